@@ -1,0 +1,74 @@
+#pragma once
+
+#include <iosfwd>
+
+#include <tickwire/sim/Fields.hpp>
+#include <tickwire/sim/Fixed.hpp>
+
+namespace tickwire {
+
+/// Worlds lie within this distance of the origin, so that any difference of two places fits Fixed.
+inline constexpr int worldLimit = 16'000;
+
+/// A point or a step. y grows downward.
+struct Vec2 {
+  Fixed x{};
+  Fixed y{};
+  TICKWIRE_FIELDS(x, y)
+
+  friend constexpr bool operator==(Vec2, Vec2) = default;
+  friend constexpr Vec2 operator+(Vec2 a, Vec2 b) { return {a.x + b.x, a.y + b.y}; }
+  friend constexpr Vec2 operator-(Vec2 a, Vec2 b) { return {a.x - b.x, a.y - b.y}; }
+  friend constexpr Vec2 operator-(Vec2 a) { return {-a.x, -a.y}; }
+  friend constexpr Vec2 operator*(Vec2 a, Fixed b) { return {a.x * b, a.y * b}; }
+  friend constexpr Vec2 operator/(Vec2 a, Fixed b) { return {a.x / b, a.y / b}; }
+  constexpr Vec2& operator+=(Vec2 other) { return *this = *this + other; }
+  constexpr Vec2& operator-=(Vec2 other) { return *this = *this - other; }
+  constexpr Vec2& operator*=(Fixed factor) { return *this = *this * factor; }
+};
+
+constexpr Fixed half(Fixed value) { return Fixed::fromRaw(value.raw() >> 1); }
+constexpr Vec2 half(Vec2 v) { return {half(v.x), half(v.y)}; }
+constexpr Wide dot(Vec2 a, Vec2 b) { return Wide{a.x, b.x} + Wide{a.y, b.y}; }
+constexpr Wide squaredLength(Vec2 v) { return dot(v, v); }
+inline Fixed length(Vec2 v) { return sqrt(squaredLength(v)); }
+
+/// The unit step at an angle. Angles are degrees: 0 is up, and they grow clockwise.
+inline Vec2 direction(Fixed degrees) { return {sin(degrees), -cos(degrees)}; }
+/// The angle of a step, within [0, 360); zero for no step.
+Fixed angleOf(Vec2 v);
+
+std::ostream& operator<<(std::ostream& out, Vec2 v);
+
+/// An upright rectangle. It includes `min` and excludes `max`, so boxes that only touch are apart.
+struct Box {
+  Vec2 min{};
+  Vec2 max{};
+  TICKWIRE_FIELDS(min, max)
+
+  static constexpr Box around(Vec2 center, Vec2 size) {
+    return {center - half(size), center - half(size) + size};
+  }
+  constexpr Vec2 size() const { return max - min; }
+  constexpr Vec2 center() const { return min + half(size()); }
+  constexpr bool contains(Vec2 point) const {
+    return min.x <= point.x && point.x < max.x && min.y <= point.y && point.y < max.y;
+  }
+  constexpr bool overlaps(const Box& other) const {
+    return min.x < other.max.x && other.min.x < max.x && min.y < other.max.y && other.min.y < max.y;
+  }
+  friend constexpr bool operator==(const Box&, const Box&) = default;
+};
+
+/// Square cells laid over the world. In grid units, the middle of cell (c, r) is the point {c, r}.
+struct Grid {
+  /// The middle of cell (0, 0), in world units.
+  Vec2 origin{};
+  Fixed cellSize = 1;
+
+  constexpr Vec2 toWorld(Vec2 gridPoint) const { return origin + gridPoint * cellSize; }
+  constexpr Vec2 toGrid(Vec2 worldPoint) const { return (worldPoint - origin) / cellSize; }
+  friend constexpr bool operator==(const Grid&, const Grid&) = default;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,175 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tickwire/sim/Geometry.hpp>
+#include <tickwire/sim/Ids.hpp>
+
+namespace tickwire {
+
+/// The values are stored in replay files: add new keys at the end.
+// clang-format off
+enum class Key : std::uint8_t {
+  Up, Down, Left, Right, Space, Enter, Tab, Backspace, Shift, Control,
+  A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X, Y, Z,
+  Num0, Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9,
+};
+// clang-format on
+inline constexpr std::size_t keyCount = static_cast<std::size_t>(Key::Num9) + 1;
+
+/// As in the source: "Up", "W", "Num1".
+std::string_view nameOf(Key key);
+/// Accepts any letter case.
+std::optional<Key> keyNamed(std::string_view name);
+
+struct Keys {
+  /// Bit N is the Key of value N.
+  std::uint64_t bits = 0;
+
+  static constexpr Keys of(std::initializer_list<Key> list) {
+    Keys keys;
+    for (const Key key : list) keys.set(key);
+    return keys;
+  }
+  constexpr bool has(Key key) const { return (bits & bit(key)) != 0; }
+  constexpr bool any() const { return bits != 0; }
+  constexpr void set(Key key, bool on = true) { bits = on ? bits | bit(key) : bits & ~bit(key); }
+
+  friend constexpr Keys operator&(Keys a, Keys b) { return {a.bits & b.bits}; }
+  friend constexpr Keys operator|(Keys a, Keys b) { return {a.bits | b.bits}; }
+  friend constexpr bool operator==(Keys, Keys) = default;
+
+ private:
+  static constexpr std::uint64_t bit(Key key) { return 1ULL << static_cast<unsigned>(key); }
+};
+
+/// The clicks of one tick, oldest first. An InputQueue keeps any more for the next tick.
+class Clicks {
+ public:
+  static constexpr std::size_t capacity = 4;
+
+  /// Throws if full.
+  void push(Vec2 point);
+  std::size_t size() const { return size_; }
+  bool empty() const { return size_ == 0; }
+  const Vec2* begin() const { return points_.data(); }
+  const Vec2* end() const { return begin() + size_; }
+
+  bool operator==(const Clicks&) const = default;
+
+ private:
+  std::array<Vec2, capacity> points_{};
+  std::uint32_t size_ = 0;
+};
+
+/// What one seat does in one tick. Points are in the units of the game's Controls.
+struct Input {
+  /// Down at the end of the tick.
+  Keys held{};
+  /// Went down since the last tick, however briefly.
+  Keys pressed{};
+  Clicks clicks{};
+  Vec2 pointer{};
+
+  static Input holding(Key key) { return {.held = Keys::of({key})}; }
+  static Input tapping(Key key) { return {.pressed = Keys::of({key})}; }
+  static Input clicking(Vec2 point);
+
+  /// Held, or tapped too quickly to be seen held.
+  bool isDown(Key key) const { return (held | pressed).has(key); }
+  bool wasPressed(Key key) const { return pressed.has(key); }
+  /// -1, 0 or 1.
+  int axis(Key negative, Key positive) const {
+    return (isDown(positive) ? 1 : 0) - (isDown(negative) ? 1 : 0);
+  }
+  /// The input of a next tick in which nothing happens.
+  Input continued() const { return {.held = held, .pointer = pointer}; }
+
+  bool operator==(const Input&) const = default;
+};
+
+/// Turns events, or inputs that came late, into one Input a tick. No press or click is lost or
+/// doubled: what does not fit a tick waits for the next, up to `backlog` of each.
+class InputQueue {
+ public:
+  static constexpr std::size_t backlog = 64;
+
+  /// A key that is already down is not pressed again.
+  void press(Key key);
+  void release(Key key) { held_.set(key, false); }
+  void releaseAll() { held_ = {}; }
+  void click(Vec2 point);
+  void point(Vec2 point) { pointer_ = point; }
+  /// Queues its presses and clicks, and takes over its held keys and pointer.
+  void add(const Input& input);
+
+  Input take();
+
+ private:
+  void queuePresses(Keys keys);
+
+  Keys held_;
+  Vec2 pointer_;
+  std::vector<Keys> presses_;
+  std::vector<Vec2> clicks_;
+};
+
+/// A source of one seat's input.
+class AbstractInputWrapper {
+ public:
+  virtual ~AbstractInputWrapper() = default;
+  /// What happened since the last call.
+  virtual Input take() = 0;
+};
+
+/// A key that a game reads.
+struct Binding {
+  Key key{};
+  /// For the player, such as "Move up".
+  std::string action{};
+  /// Viewers send `key` for this one too. When two share a keyboard, it is the first seat's.
+  std::optional<Key> alternate{};
+  bool operator==(const Binding&) const = default;
+};
+
+/// The input that a game declares. It never sees, sends or records any other.
+struct Controls {
+  std::vector<Binding> bindings{};
+  bool clicks = false;
+  bool pointer = false;
+  /// The units of clicks and the pointer: world units unless set.
+  Grid units{};
+
+  Keys keys() const;
+  /// Only the declared part of `input`.
+  Input filter(const Input& input) const;
+  bool operator==(const Controls&) const = default;
+};
+
+/// `away` is a person who dropped and whose seat is held: the bot stands in.
+/// The values are stored in replay files.
+enum class Occupant : std::uint8_t { nobody, person, bot, away };
+
+/// A join or a leave. Games get it as an event too.
+struct SeatChange {
+  Seat seat{};
+  Occupant occupant = Occupant::nobody;
+  std::string name{};
+  bool operator==(const SeatChange&) const = default;
+};
+
+/// All that reaches a world from outside in one tick.
+struct TickInputs {
+  std::vector<SeatChange> seatChanges{};
+  /// By seat. A seat past the end does nothing.
+  std::vector<Input> inputs{};
+  bool operator==(const TickInputs&) const = default;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <new>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <tickwire/sim/Fields.hpp>
+#include <tickwire/sim/Ids.hpp>
+
+namespace tickwire {
+
+inline constexpr std::size_t maxSprites = std::size_t{1} << 20;
+/// Of one text, in bytes of UTF-8.
+inline constexpr std::size_t maxTextBytes = 256;
+
+namespace detail {
+
+/// Starts storage on a cache line, so that no vector load straddles two.
+template <class T>
+struct LineAllocator {
+  using value_type = T;
+  static constexpr std::align_val_t line{64};
+
+  LineAllocator() = default;
+  template <class Other>
+  explicit LineAllocator(const LineAllocator<Other>& /*unused*/) {}
+  T* allocate(std::size_t count) { return static_cast<T*>(operator new(count * sizeof(T), line)); }
+  void deallocate(T* storage, std::size_t /*count*/) { operator delete(storage, line); }
+  bool operator==(const LineAllocator&) const = default;
+};
+
+}  // namespace detail
+
+/// Words in equally long columns, in one allocation.
+class Columns {
+ public:
+  Columns() = default;
+  explicit Columns(std::size_t width, std::size_t rows = 0) : width_(width) { resize(rows); }
+
+  std::size_t width() const { return width_; }
+  std::size_t rows() const { return rows_; }
+
+  std::span<Word> operator[](std::size_t column) {
+    return {words_.data() + column * stride_, rows_};
+  }
+  std::span<const Word> operator[](std::size_t column) const {
+    return {words_.data() + column * stride_, rows_};
+  }
+
+  /// Keeps the rows that remain. New rows are zero. Growth is amortised.
+  void resize(std::size_t rows);
+
+  /// The T whose words lie in `row`, from column `first` on.
+  template <class T>
+  T read(std::size_t row, std::size_t first = 0) const {
+    return unflatten<T>([&] { return words_[first++ * stride_ + row]; });
+  }
+  template <class T>
+  void write(const T& value, std::size_t row, std::size_t first = 0) {
+    flatten(value, [&](Word word) { words_[first++ * stride_ + row] = word; });
+  }
+
+  bool operator==(const Columns& other) const;
+
+ private:
+  std::vector<Word, detail::LineAllocator<Word>> words_;
+  std::size_t width_ = 0;
+  std::size_t rows_ = 0;
+  std::size_t stride_ = 0;
+};
+
+using Texts = std::map<TextId, std::string>;
+
+/// One tick as words. Saved states and frames are both tables, so one codec carries both.
+struct Table {
+  Tick tick{};
+  std::vector<Word> globals{};
+  /// A row for each sprite index.
+  Columns columns{};
+  Texts texts{};
+
+  /// The size of the words, in bytes.
+  std::size_t bytes() const {
+    return (globals.size() + columns.width() * columns.rows()) * sizeof(Word);
+  }
+  bool operator==(const Table&) const = default;
+};
+
+/// The names of a table's words.
+struct Schema {
+  std::vector<Field> globals{};
+  std::vector<Field> columns{};
+  bool operator==(const Schema&) const = default;
+};
+
+enum class Hash : std::uint64_t {};
+
+/// Equal on every platform for equal tables. Passing the last tick's hash makes a chain.
+Hash hashOf(const Table& table, Hash previous = {});
+/// Sixteen hex digits.
+std::string toString(Hash hash);
+
+}  // namespace tickwire

@@ -1,0 +1,101 @@
+#include <tickwire/sim/Input.hpp>
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include <tickwire/sim/Error.hpp>
+
+namespace tickwire {
+namespace {
+
+// clang-format off
+constexpr std::array<std::string_view, keyCount> keyNames{
+    "Up", "Down", "Left", "Right", "Space", "Enter", "Tab", "Backspace", "Shift", "Control",
+    "A", "B", "C", "D", "E", "F", "G", "H", "I", "J", "K", "L", "M",
+    "N", "O", "P", "Q", "R", "S", "T", "U", "V", "W", "X", "Y", "Z",
+    "Num0", "Num1", "Num2", "Num3", "Num4", "Num5", "Num6", "Num7", "Num8", "Num9"};
+// clang-format on
+
+constexpr int lowerCase(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+}  // namespace
+
+std::string_view nameOf(Key key) { return keyNames.at(static_cast<std::size_t>(key)); }
+
+std::optional<Key> keyNamed(std::string_view name) {
+  for (std::size_t key = 0; key < keyCount; ++key) {
+    if (std::ranges::equal(name, keyNames[key], {}, lowerCase, lowerCase)) {
+      return static_cast<Key>(key);
+    }
+  }
+  return {};
+}
+
+void Clicks::push(Vec2 point) {
+  if (size_ == capacity) throw Error(fmt::format("a tick holds at most {} clicks", capacity));
+  points_[size_++] = point;
+}
+
+Input Input::clicking(Vec2 point) {
+  Input input{.pointer = point};
+  input.clicks.push(point);
+  return input;
+}
+
+void InputQueue::press(Key key) {
+  if (!held_.has(key)) queuePresses(Keys::of({key}));
+  held_.set(key);
+}
+
+void InputQueue::click(Vec2 point) {
+  pointer_ = point;
+  if (clicks_.size() < backlog) clicks_.push_back(point);
+}
+
+void InputQueue::add(const Input& input) {
+  queuePresses(input.pressed);
+  for (const Vec2 point : input.clicks) click(point);
+  held_ = input.held;
+  pointer_ = input.pointer;
+}
+
+void InputQueue::queuePresses(Keys keys) {
+  if (!keys.any()) return;
+  if (!presses_.empty() && !(presses_.back() & keys).any()) {
+    presses_.back() = presses_.back() | keys;
+  } else if (presses_.size() < backlog) {
+    presses_.push_back(keys);
+  }
+}
+
+Input InputQueue::take() {
+  Input input{.held = held_, .pointer = pointer_};
+  if (!presses_.empty()) {
+    input.pressed = presses_.front();
+    presses_.erase(presses_.begin());
+  }
+  while (!clicks_.empty() && input.clicks.size() < Clicks::capacity) {
+    input.clicks.push(clicks_.front());
+    clicks_.erase(clicks_.begin());
+  }
+  return input;
+}
+
+Keys Controls::keys() const {
+  Keys declared;
+  for (const Binding& binding : bindings) declared.set(binding.key);
+  return declared;
+}
+
+Input Controls::filter(const Input& input) const {
+  const Keys declared = keys();
+  return {.held = input.held & declared,
+          .pressed = input.pressed & declared,
+          .clicks = clicks ? input.clicks : Clicks{},
+          .pointer = pointer ? input.pointer : Vec2{}};
+}
+
+}  // namespace tickwire

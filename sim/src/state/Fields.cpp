@@ -1,0 +1,38 @@
+#include <tickwire/sim/Fields.hpp>
+
+#include <fmt/core.h>
+
+namespace tickwire {
+
+std::string toString(Word word, FieldKind kind) {
+  switch (kind) {
+    case FieldKind::fixed:
+      return toString(Fixed::fromRaw(word));
+    case FieldKind::boolean:
+      return word != 0 ? "true" : "false";
+    case FieldKind::natural:
+      return std::to_string(static_cast<std::uint32_t>(word));
+    case FieldKind::bits:
+      return fmt::format("{:#010x}", static_cast<std::uint32_t>(word));
+    case FieldKind::integer:
+      break;
+  }
+  return std::to_string(word);
+}
+
+std::string detail::takeFieldName(std::string_view& names, const std::string& path) {
+  names.remove_prefix(names.find_first_not_of(", "));
+  std::string_view name = names.substr(0, names.find_first_of(", "));
+  names.remove_prefix(name.size());
+  if (name.ends_with('_')) name.remove_suffix(1);
+  return path.empty() ? std::string{name} : fmt::format("{}.{}", path, name);
+}
+
+std::string_view detail::typeNameIn(std::string_view signature) {
+  constexpr std::string_view marker = "T = ";
+  signature.remove_prefix(signature.find(marker) + marker.size());
+  const std::string_view name = signature.substr(0, signature.find_first_of("<;]"));
+  return name.substr(name.rfind(':') + 1);
+}
+
+}  // namespace tickwire

@@ -1,0 +1,102 @@
+#include <tickwire/sim/Table.hpp>
+
+#include <algorithm>
+#include <bit>
+
+#include <fmt/core.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+namespace tickwire {
+namespace {
+
+static_assert(std::endian::native == std::endian::little, "Hashes read words as little-endian.");
+
+/// Long columns take an odd number of cache lines, so that neighbours use different cache sets.
+std::size_t strideFor(std::size_t rows) {
+  constexpr std::size_t line = 16;
+  return rows <= line ? rows : ((rows + line - 1) / line | 1) * line;
+}
+
+/// Hashes the pieces of a table. Short ones are gathered first, as each call has a fixed cost.
+class Hasher {
+ public:
+  explicit Hasher(Hash seed) : hash_(static_cast<std::uint64_t>(seed)) {}
+
+  template <class T>
+  void add(std::span<const T> piece) {
+    const auto bytes = std::as_bytes(piece);
+    if (used_ + bytes.size() > gathered_.size()) flush();
+    if (bytes.size() > gathered_.size()) {
+      mix(bytes);
+    } else {
+      std::ranges::copy(bytes, gathered_.data() + used_);
+      used_ += bytes.size();
+    }
+  }
+  void add(std::initializer_list<std::uint64_t> numbers) { add(std::span{numbers}); }
+
+  Hash finish() {
+    flush();
+    return Hash{hash_};
+  }
+
+ private:
+  void mix(std::span<const std::byte> bytes) {
+    const std::array both{hash_, XXH3_64bits(bytes.data(), bytes.size())};
+    hash_ = XXH3_64bits(both.data(), sizeof both);
+  }
+  void flush() { mix(std::span{gathered_}.first(std::exchange(used_, 0))); }
+
+  std::uint64_t hash_;
+  std::array<std::byte, 4096> gathered_;
+  std::size_t used_ = 0;
+};
+
+}  // namespace
+
+void Columns::resize(std::size_t rows) {
+  if (rows > stride_) {
+    Columns grown;
+    grown.width_ = width_;
+    grown.rows_ = rows_;
+    grown.stride_ = strideFor(std::max(rows, rows_ + rows_ / 2));
+    grown.words_.resize(width_ * grown.stride_);
+    for (std::size_t column = 0; column < width_; ++column) {
+      std::ranges::copy((*this)[column], grown[column].begin());
+    }
+    *this = std::move(grown);
+  }
+  // What lies past the last row is kept zero, so that growing writes nothing.
+  for (std::size_t column = 0; rows < rows_ && column < width_; ++column) {
+    std::ranges::fill((*this)[column].subspan(rows), 0);
+  }
+  rows_ = rows;
+}
+
+bool Columns::operator==(const Columns& other) const {
+  if (width_ != other.width_ || rows_ != other.rows_) return false;
+  for (std::size_t column = 0; column < width_; ++column) {
+    if (!std::ranges::equal((*this)[column], other[column])) return false;
+  }
+  return true;
+}
+
+Hash hashOf(const Table& table, Hash previous) {
+  Hasher hasher{previous};
+  hasher.add({static_cast<std::uint64_t>(table.tick.count), table.globals.size(),
+              table.columns.width(), table.columns.rows()});
+  hasher.add(std::span{table.globals});
+  for (std::size_t column = 0; column < table.columns.width(); ++column) {
+    hasher.add(table.columns[column]);
+  }
+  for (const auto& [id, text] : table.texts) {
+    hasher.add({static_cast<std::uint64_t>(id) << 32 | text.size()});
+    hasher.add(std::span{text});
+  }
+  return hasher.finish();
+}
+
+std::string toString(Hash hash) { return fmt::format("{:016x}", static_cast<std::uint64_t>(hash)); }
+
+}  // namespace tickwire
