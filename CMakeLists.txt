@@ -19,7 +19,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Modules.cmake)
 
 add_subdirectory(sim)
-# add_subdirectory(protocol)
+add_subdirectory(protocol)
 
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()

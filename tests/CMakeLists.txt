@@ -16,3 +16,5 @@ function(tickwire_tests name)
 endfunction()
 
 tickwire_tests(sim tickwire::sim)
+tickwire_tests(protocol tickwire::protocol tickwire_schemas)
+target_include_directories(protocol_tests PRIVATE ${PROJECT_SOURCE_DIR}/protocol/src)

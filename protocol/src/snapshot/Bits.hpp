@@ -1,0 +1,140 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <vector>
+
+namespace tickwire::snapshot {
+
+static_assert(std::endian::native == std::endian::little, "Bits are moved eight bytes at a time.");
+
+/// Throws an Error that calls the data damaged, and says how.
+[[noreturn]] void damaged(const char* how);
+
+constexpr std::uint64_t lowBits(unsigned width) { return (std::uint64_t{1} << width) - 1; }
+constexpr unsigned widthOf(std::uint64_t value) {
+  return static_cast<unsigned>(std::bit_width(value));
+}
+
+/// Appends to a byte vector, lowest bit first. The vector is valid again after finish().
+class BitWriter {
+ public:
+  explicit BitWriter(std::vector<std::uint8_t>& out) : out_(out), at_{.byte = out.size()} {}
+
+  /// The low `width` bits of `value`; at most 56.
+  void bits(std::uint64_t value, unsigned width) {
+    makeRoom(0);
+    at_.put(out_.data(), value, width);
+  }
+  void flag(bool value) { bits(value ? 1 : 0, 1); }
+
+  /// An Exp-Golomb code, for values below 2^63: short for those below about 2^order.
+  void number(std::uint64_t value, unsigned order = 0) {
+    value += std::uint64_t{1} << order;
+    const unsigned tail = widthOf(value) - 1;
+    wide(std::uint64_t{1} << (tail - order), tail - order + 1);
+    wide(value, tail);
+  }
+
+  void packed(std::span<const std::uint32_t> values, unsigned width) {
+    makeRoom(values.size_bytes());
+    Cursor at = at_;  // A local stays in registers, where a member might alias the bytes.
+    std::uint8_t* const data = out_.data();
+    for (const std::uint32_t value : values) at.put(data, value, width);
+    at_ = at;
+  }
+
+  /// Pads the last byte with zeros.
+  void finish() { out_.resize(at_.byte + (at_.used > 0 ? 1 : 0)); }
+
+ private:
+  struct Cursor {
+    std::size_t byte = 0;
+    std::uint64_t pending = 0;
+    unsigned used = 0;
+
+    void put(std::uint8_t* data, std::uint64_t value, unsigned width) {
+      pending |= (value & lowBits(width)) << used;
+      used += width;
+      std::memcpy(data + byte, &pending, sizeof pending);
+      byte += used / 8;
+      pending >>= used & ~7U;
+      used %= 8;
+    }
+  };
+
+  void wide(std::uint64_t value, unsigned width) {
+    bits(value, std::min(width, 32U));
+    if (width > 32) bits(value >> 32, width - 32);
+  }
+  void makeRoom(std::size_t bytes) {
+    if (at_.byte + bytes + 8 > out_.size()) out_.resize(at_.byte + bytes + 64);
+  }
+
+  std::vector<std::uint8_t>& out_;
+  Cursor at_;
+};
+
+/// Reads what a BitWriter wrote. Throws rather than read past the end.
+class BitReader {
+ public:
+  explicit BitReader(std::span<const std::uint8_t> bytes) : bytes_(bytes) {}
+
+  std::uint32_t bits(unsigned width) {
+    const std::uint64_t value = peek(position_) & lowBits(width);
+    skip(width);
+    return static_cast<std::uint32_t>(value);
+  }
+  bool flag() { return bits(1) != 0; }
+
+  /// Throws if the number is above `most`.
+  std::uint64_t number(std::uint64_t most, unsigned order = 0) {
+    auto zeros = static_cast<unsigned>(std::countr_zero(peek(position_) | 1ULL << 32));
+    if (zeros == 32) zeros += static_cast<unsigned>(std::countr_zero(peek(position_ + 32)));
+    const unsigned tail = zeros + order;
+    if (tail > 63) damaged("a number is too long");
+    skip(zeros + 1);
+    std::uint64_t value = bits(std::min(tail, 32U));
+    if (tail > 32) value |= std::uint64_t{bits(tail - 32)} << 32;
+    value += lowBits(tail) - lowBits(order);
+    if (value > most) damaged("a number is past its limit");
+    return value;
+  }
+
+  void packed(std::span<std::uint32_t> values, unsigned width) {
+    std::size_t position = position_;
+    skip(values.size() * width);
+    for (std::uint32_t& value : values) {
+      value = static_cast<std::uint32_t>(peek(position) & lowBits(width));
+      position += width;
+    }
+  }
+
+  /// The bytes after the last one that was read from.
+  std::span<const std::uint8_t> rest() const { return bytes_.subspan((position_ + 7) / 8); }
+
+ private:
+  /// At least 57 bits, which are zero past the end.
+  std::uint64_t peek(std::size_t position) const {
+    const std::size_t byte = position / 8;
+    std::uint64_t window = 0;
+    if (byte + sizeof window <= bytes_.size()) {
+      std::memcpy(&window, bytes_.data() + byte, sizeof window);
+    } else {
+      for (std::size_t at = bytes_.size(); at > byte; --at) window = window << 8 | bytes_[at - 1];
+    }
+    return window >> position % 8;
+  }
+  void skip(std::size_t width) {
+    position_ += width;
+    if (position_ > bytes_.size() * 8) damaged("it ends too soon");
+  }
+
+  std::span<const std::uint8_t> bytes_;
+  std::size_t position_ = 0;
+};
+
+}  // namespace tickwire::snapshot

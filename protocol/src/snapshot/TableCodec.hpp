@@ -1,0 +1,43 @@
+#pragma once
+
+#include <tickwire/protocol/TableDelta.hpp>
+
+#include "snapshot/ColumnCodec.hpp"
+
+// The two halves of a table's delta. Slices keep their texts and ticks apart from their words.
+namespace tickwire::snapshot {
+
+/// How many ticks `later` comes after `earlier`. It holds any distance between two ticks.
+constexpr std::uint64_t ticksBetween(Tick earlier, Tick later) {
+  return static_cast<std::uint64_t>(later.count) - static_cast<std::uint64_t>(earlier.count);
+}
+
+/// Flat unless the ticks rise.
+Slope slopeOf(Tick older, Tick newer, Tick target);
+
+/// Baselines with the gaps filled: a missing `newer` is empty, and a missing `older` is `newer`.
+struct TablePast {
+  TablePast(Baselines baselines, Slope lineSlope);
+
+  const Table& newer;
+  const Table& older;
+  Slope slope;
+};
+
+/// What a reader accepts.
+struct TableLimits {
+  std::size_t rows = maxSprites;
+  std::size_t columns = maxTableColumns;
+};
+
+/// Throws if the table is past a limit.
+void requireCodable(const Table& table);
+
+/// The shape, the globals and the columns.
+void writeWords(const TablePast& past, const Table& table, BitWriter& out);
+void readWords(const TablePast& past, TableLimits limits, Table& table, BitReader& in);
+
+void writeTexts(const Texts& before, const Texts& texts, BitWriter& out);
+void readTexts(const Texts& before, Texts& texts, BitReader& in);
+
+}  // namespace tickwire::snapshot
