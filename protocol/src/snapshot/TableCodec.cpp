@@ -120,6 +120,12 @@ TablePast::TablePast(Baselines baselines, Slope lineSlope)
       older(baselines.newer != nullptr && baselines.older != nullptr ? *baselines.older : newer),
       slope(lineSlope) {}
 
+TablePast pastOf(Baselines baselines, Tick tick) {
+  const auto [newer, older] = baselines;
+  if (newer == nullptr || older == nullptr) return {baselines, {}};
+  return {baselines, slopeOf(older->tick, newer->tick, tick)};
+}
+
 void requireCodable(const Table& table) {
   const auto [globals, width, rows] = shapeOf(table);
   requireAtMost(globals, maxTableGlobals, "words of game state");
@@ -204,19 +210,9 @@ void readTexts(const Texts& before, Texts& texts, BitReader& in) {
 
 }  // namespace snapshot
 
-namespace {
-
-snapshot::TablePast pastOf(Baselines baselines, Tick tick) {
-  const auto [newer, older] = baselines;
-  if (newer == nullptr || older == nullptr) return {baselines, {}};
-  return {baselines, snapshot::slopeOf(older->tick, newer->tick, tick)};
-}
-
-}  // namespace
-
 void encodeTable(const Table& table, Baselines baselines, std::vector<std::uint8_t>& out) {
   snapshot::requireCodable(table);
-  const snapshot::TablePast past = pastOf(baselines, table.tick);
+  const snapshot::TablePast past = snapshot::pastOf(baselines, table.tick);
   snapshot::BitWriter writer{out};
   writeWords(past, table, writer);
   writeTexts(past.newer.texts, table.texts, writer);
@@ -225,7 +221,7 @@ void encodeTable(const Table& table, Baselines baselines, std::vector<std::uint8
 
 std::span<const std::uint8_t> decodeTable(std::span<const std::uint8_t> bytes, Tick tick,
                                           Baselines baselines, Table& table) {
-  const snapshot::TablePast past = pastOf(baselines, tick);
+  const snapshot::TablePast past = snapshot::pastOf(baselines, tick);
   snapshot::BitReader reader{bytes};
   table.tick = tick;
   readWords(past, {}, table, reader);

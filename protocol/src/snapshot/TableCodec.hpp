@@ -24,6 +24,9 @@ struct TablePast {
   Slope slope;
 };
 
+/// For a table of `tick`, from baselines that hold their own ticks.
+TablePast pastOf(Baselines baselines, Tick tick);
+
 /// What a reader accepts.
 struct TableLimits {
   std::size_t rows = maxSprites;

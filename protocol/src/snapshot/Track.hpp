@@ -1,0 +1,60 @@
+#pragma once
+
+#include "snapshot/History.hpp"
+
+namespace tickwire::snapshot {
+
+/// A part of a slice's version, ready to be written.
+struct Piece {
+  PieceHeader header;
+  std::shared_ptr<const Encoding> encoding;
+};
+
+/// What one viewer has of one slice, and what is on its way there.
+///
+/// A short version is sent once: if it is lost, the next tick's makes up for it. A long one would
+/// seldom arrive whole that way, so its lost parts go again, and the slice waits until it is in.
+class Track {
+ public:
+  /// Whether the viewer is known to hold `current` exactly, and to have seen it stand still.
+  bool isSettled(const Version& current, std::size_t slice) const;
+  bool isWaiting() const { return awaited_ != nullptr; }
+
+  /// Part 0 of the next version, and the version itself. Nothing counts as sent until sent().
+  std::pair<Piece, Held> prepare(History& history, Held target, std::size_t slice,
+                                 std::size_t sliceCount);
+  void sent(const Piece& first, Held target);
+
+  /// One part of the version of `tick` has arrived.
+  void acked(Tick tick);
+  /// Gives the part if it has to go again.
+  std::optional<Piece> lost(Tick tick, std::size_t part);
+
+ private:
+  /// A version that becomes a baseline when all its parts are acknowledged.
+  struct Candidate {
+    Held held;
+    Tick oldestNeeded;
+    std::size_t partsLeft;
+  };
+
+  Tick floor(Tick now) const;
+  void dropUnusable(Tick now, std::size_t mostKept);
+  void reviewRounding(History& history, const Held& target, std::size_t slice);
+  std::vector<Candidate>::iterator candidateOf(Tick tick);
+
+  Held newer_;
+  Held older_;
+  std::vector<Candidate> candidates_;
+  /// The ticks of the versions that the viewer may be keeping.
+  std::vector<Tick> kept_;
+  std::unique_ptr<Piece> awaited_;
+  /// Since this tick, every version sent has been the exact one with this serial.
+  Tick steadySince_{};
+  std::uint64_t steadySerial_ = 0;
+  bool everSent_ = false;
+  bool rounding_ = false;
+  std::int64_t reviewed_ = -1;
+};
+
+}  // namespace tickwire::snapshot
