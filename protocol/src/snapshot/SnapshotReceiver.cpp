@@ -35,6 +35,21 @@ struct SliceState {
   }
 };
 
+void requireSlice(const Table& table, std::size_t slice, SnapshotKind kind) {
+  const Columns& columns = table.columns;
+  if (slice > 0 && !table.globals.empty()) damaged("only the first slice has globals");
+  if (kind == SnapshotKind::frames) {
+    if (columns.width() != Frame::columnCount) damaged("it is not a frame");
+    if (table.texts.size() > sliceRows) damaged("a slice has more texts than rows");
+    return;
+  }
+  const std::size_t rowsBefore = columns.rows() == 0 ? 0 : slice * sliceRows;
+  if (table.bytes() + rowsBefore * columns.width() * sizeof(Word) > maxSnapshotStateBytes ||
+      table.texts.size() > maxSnapshotStateTexts) {
+    damaged("the state is too large");
+  }
+}
+
 void applyRecords(std::span<const DrawItem> records, std::size_t slice, Columns& columns) {
   for (const DrawItem& item : records) {
     const std::size_t row = item.id.index % sliceRows;
@@ -137,16 +152,8 @@ class SnapshotReceiver::Impl {
     snapshot::BitReader in{body};
     readWords(past, {sliceRows, isFrame ? Frame::columnCount : maxTableColumns}, *table, in);
     readTexts(past.newer.texts, table->texts, in);
-    if (isFrame ? table->columns.width() != Frame::columnCount : !records.empty()) {
-      damaged("frames and states are mixed up");
-    }
-    // Of a state, all that precedes the slice is taken to be as wide.
-    const std::size_t before = isFrame ? 0 : header.slice * sliceRows * table->columns.width();
-    const bool empty = table->columns.rows() == 0;
-    if (table->bytes() + (empty ? 0 : before * sizeof(Word)) > maxSnapshotStateBytes ||
-        table->texts.size() > (isFrame ? sliceRows : maxSnapshotStateTexts)) {
-      damaged("a slice is too large");
-    }
+    if (!isFrame && !records.empty()) damaged("a state has records");
+    requireSlice(*table, header.slice, kind_);
     applyRecords(records, header.slice, table->columns);
 
     if (header.keep) {
