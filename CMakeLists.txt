@@ -20,6 +20,7 @@ include(cmake/Modules.cmake)
 
 add_subdirectory(sim)
 add_subdirectory(protocol)
+add_subdirectory(server)
 
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()

@@ -1,11 +1,12 @@
 find_package(GTest REQUIRED)
 find_package(benchmark REQUIRED)
+find_package(nlohmann_json REQUIRED)
 include(GoogleTest)
 
-# tickwire_tests(NAME LIBRARY...) makes NAME_tests from the *Test.cpp files under tests/NAME.
+# tickwire_tests(NAME LIBRARY...) makes NAME_tests from the sources under tests/NAME.
 function(tickwire_tests name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
-  string(REPLACE / _ target ${name}_tests)
+  set(target ${name}_tests)
   add_executable(${target} ${sources})
   target_link_libraries(${target} PRIVATE ${ARGN} GTest::gmock GTest::gtest_main fmt::fmt)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
@@ -15,6 +16,20 @@ function(tickwire_tests name)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endfunction()
 
-tickwire_tests(sim tickwire::sim)
+tickwire_tests(sim tickwire::games)
+target_include_directories(sim_tests PRIVATE ${PROJECT_SOURCE_DIR}/sim/src)
 tickwire_tests(protocol tickwire::protocol tickwire_schemas)
 target_include_directories(protocol_tests PRIVATE ${PROJECT_SOURCE_DIR}/protocol/src)
+
+tickwire_tests(e2e nlohmann_json::nlohmann_json)
+target_compile_definitions(e2e_tests PRIVATE TICKWIRE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+add_dependencies(e2e_tests tickwire)
+
+file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
+add_executable(tickwire-bench ${benchmarks})
+target_link_libraries(tickwire-bench PRIVATE
+  tickwire::games tickwire::protocol tickwire_schemas benchmark::benchmark_main)
+target_include_directories(tickwire-bench PRIVATE ${PROJECT_SOURCE_DIR}/protocol/src)
+tickwire_warnings(tickwire-bench)
+# Each runs once, so that they keep working. Nothing is timed.
+add_test(NAME benchmarks COMMAND tickwire-bench --benchmark_min_time=0 --benchmark_filter=-000000)

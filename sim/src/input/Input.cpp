@@ -1,10 +1,10 @@
 #include <tickwire/sim/Input.hpp>
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include <tickwire/sim/Error.hpp>
+
+#include "Text.hpp"
 
 namespace tickwire {
 namespace {
@@ -17,17 +17,13 @@ constexpr std::array<std::string_view, keyCount> keyNames{
     "Num0", "Num1", "Num2", "Num3", "Num4", "Num5", "Num6", "Num7", "Num8", "Num9"};
 // clang-format on
 
-constexpr int lowerCase(char letter) {
-  return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
 }  // namespace
 
 std::string_view nameOf(Key key) { return keyNames.at(static_cast<std::size_t>(key)); }
 
 std::optional<Key> keyNamed(std::string_view name) {
   for (std::size_t key = 0; key < keyCount; ++key) {
-    if (std::ranges::equal(name, keyNames[key], {}, lowerCase, lowerCase)) {
+    if (equalIgnoringCase(name, keyNames[key])) {
       return static_cast<Key>(key);
     }
   }

@@ -1,0 +1,16 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+tickwire_module(server src/*.cpp)
+target_link_libraries(tickwire_server
+  PUBLIC tickwire::sim
+  PRIVATE tickwire::protocol fmt::fmt spdlog::spdlog $<BUILD_INTERFACE:CLI11::CLI11>
+          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_compile_definitions(tickwire_server PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")
+# Flag parsing is slow to optimise and runs once.
+set_source_files_properties(src/Program.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+add_executable(tickwire main.cpp)
+target_link_libraries(tickwire PRIVATE tickwire::server tickwire::games)
+tickwire_warnings(tickwire)
+install(TARGETS tickwire)

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include <tickwire/sim/Game.hpp>
+
+namespace tickwire {
+
+/// The whole headless program, with every command, for the games that `makeGames` gives.
+/// Returns the exit status. An error, also from `makeGames`, is printed as one line.
+///
+///     int main(int argc, char** argv) { return runProgram(argc, argv, games::all); }
+int runProgram(int argc, const char* const* argv,
+               const std::function<std::vector<Game>()>& makeGames);
+
+}  // namespace tickwire

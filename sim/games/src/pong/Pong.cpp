@@ -1,0 +1,248 @@
+#include <tickwire/games/Pong.hpp>
+
+#include <fmt/core.h>
+
+#include <tickwire/games/Games.hpp>
+
+#include "pong/PongBot.hpp"
+
+namespace tickwire::games {
+namespace {
+
+using Phase = Pong::Phase;
+
+constexpr Option<int> points{"points", "Points that win a game", 11, 1, 99};
+
+constexpr int second = 60;
+constexpr Box court = Pong::court;
+constexpr Vec2 center = court.center();
+constexpr Fixed serveSpeed = 6;
+constexpr Fixed speedGain = 0.6;
+constexpr Fixed widestServe = 35;
+constexpr Fixed widestReturn = 55;
+constexpr Color dim = rgb(0x8a97b0);
+constexpr std::array sides{Pong::left, Pong::right};
+constexpr PerSeat<Color, 2> colors{{rgb(0x5cc8ff), rgb(0xffb454)}};
+constexpr SpriteGraphicsComponent drawn;
+constexpr SimplePhysicsComponent moving;
+
+struct Ball {};
+
+/// A paddle or a goal, and whose it is.
+struct Paddle {
+  Seat seat{};
+  TICKWIRE_FIELDS(seat)
+};
+struct Goal {
+  Seat seat{};
+  TICKWIRE_FIELDS(seat)
+};
+
+void steer(Sprite& paddle, const Input& input) {
+  const Box box = paddle.box();
+  paddle.velocity.y = clamp(Pong::paddleSpeed * input.axis(Key::Up, Key::Down),
+                            court.min.y - box.min.y, court.max.y - box.max.y);
+}
+
+Sprite label(Vec2 position, Fixed height, Color color, TextId text = {}) {
+  return {.position = position, .size = {360, height}, .look = {Shape::text, color, {}, text}};
+}
+
+void setup(GameEngine& engine) {
+  World& world = engine.world();
+  auto& pong = world.state<Pong>();
+  engine.setWorldSize(court.size());
+  engine.setTargetFPS(second);
+  engine.setBackground(rgb(0x10141c));
+
+  engine.addSprite({.position = center, .size = {2, 600}, .look = {.color = rgb(0x252d3d)}}, drawn);
+  for (const Seat seat : sides) {
+    const auto at = [&](Fixed fromNet, Fixed y) {
+      return Vec2{center.x - fromNet * Pong::forward(seat), y};
+    };
+    Pong::Side& side = pong.sides[seat];
+    side.scoreLabel = engine.addSprite(label(at(200, 70), 72, colors[seat]), drawn);
+    engine.addSprite(label(at(200, 128), 20, dim, world.nameText(seat)), drawn);
+    engine.addSprite({.position = at(400, center.y), .size = {32, 600}}, Goal{seat});
+    side.paddle = engine.addSprite(
+        {.position = at(355, center.y), .size = Pong::paddleSize, .look = {.color = colors[seat]}},
+        drawn, moving, Paddle{seat}, AIInputComponent{seat});
+  }
+  pong.ball =
+      engine.addSprite({.position = center, .size = Pong::ballSize, .look = {Shape::ellipse}},
+                       drawn, moving, Ball{});
+  pong.headline = engine.addSprite(label({center.x, 230}, 48, Color::white), drawn);
+  pong.hint = engine.addSprite(label({center.x, 370}, 22, dim), drawn);
+
+  const BounceBoundsVisitor walls{court};
+  engine.addControl(steer);
+  engine.addVisitor(RayCastCollisionVisitor{only<Ball>, only<Paddle>, walls});
+  engine.addVisitor(ForceVisitor{});
+  engine.addVisitor(walls, only<Ball>);
+  engine.addVisitor(BoundingBoxCollisionVisitor{only<Ball>, only<Goal>});
+  engine.addVisitor(SimpleDrawingVisitor{});
+}
+
+void announce(World& world, const Pong& pong, std::string_view headline,
+              std::string_view hint = {}) {
+  world.setText(pong.headline, headline);
+  world.setText(pong.hint, hint);
+}
+
+void setScore(World& world, Pong::Side& side, int score) {
+  side.score = score;
+  world.setText(side.scoreLabel, std::to_string(score));
+}
+
+/// Enters a phase in which the ball rests at the center.
+void rest(World& world, Pong& pong, Phase phase, int ticks) {
+  pong.phase = phase;
+  pong.pause = ticks;
+  SpriteEdit ball = world.edit(pong.ball);
+  ball->jumpTo(center);
+  ball->velocity = {};
+}
+
+void startGame(World& world, Pong& pong) {
+  for (const Seat seat : sides) {
+    setScore(world, pong.sides[seat], 0);
+    pong.sides[seat].wantsRematch = false;
+  }
+  pong.receiver = world.random().oneIn(2) ? Pong::left : Pong::right;
+  rest(world, pong, Phase::countdown, 3 * second);
+}
+
+/// The velocity away from a seat's end, `slope` degrees below the level.
+Vec2 awayFrom(Seat seat, Fixed slope, Fixed speed) {
+  return direction((90 + slope) * Pong::forward(seat)) * speed;
+}
+
+void serve(World& world, Pong& pong) {
+  const Fixed slope = world.random().between(-widestServe, widestServe);
+  world.edit(pong.ball)->velocity = awayFrom(opponentOf(pong.receiver), slope, serveSpeed);
+  pong.phase = Phase::rally;
+  pong.returns = 0;
+  announce(world, pong, "");
+}
+
+/// Any touch returns the ball, and from the paddle's face, so it cannot stick in an edge.
+void returnBall(World& world, Pong& pong, const Hit& hit) {
+  const Seat seat = world.get<Paddle>(hit.target).seat;
+  const Sprite paddle = world.sprite(hit.target);
+  SpriteEdit ball = world.edit(pong.ball);
+  const Vec2 reach = half(paddle.size + ball->size);
+  const Fixed offCenter = clamp((hit.point.y - paddle.position.y) / reach.y, -1, 1);
+  const Fixed speed = min(length(ball->velocity) + speedGain, Pong::topSpeed);
+  ++pong.returns;
+  ball->position = {paddle.position.x + reach.x * Pong::forward(seat), hit.point.y};
+  ball->velocity = awayFrom(seat, offCenter * widestReturn, speed);
+}
+
+void concede(World& world, Pong& pong, Seat loser) {
+  const Seat scorer = opponentOf(loser);
+  const int score = pong.sides[scorer].score + 1;
+  setScore(world, pong.sides[scorer], score);
+  pong.receiver = loser;
+  if (score < world.option(points)) return rest(world, pong, Phase::serving, second);
+
+  const std::string summary = fmt::format("{} wins {}-{}", scorer == Pong::left ? "Left" : "Right",
+                                          score, pong.sides[loser].score);
+  announce(world, pong, summary, "Press Space for a rematch");
+  world.emit(Result{scorer, summary});
+  rest(world, pong, Phase::over, 2 * second);
+}
+
+void playRally(World& world, Pong& pong) {
+  const auto hits = RayCastCollisionVisitor::getHits(world);
+  if (!hits.empty()) return returnBall(world, pong, hits.front());
+  for (const Collision& goal : BoundingBoxCollisionVisitor::getCollisions(world)) {
+    concede(world, pong, world.get<Goal>(goal.second).seat);
+  }
+}
+
+void awaitRematch(World& world, Pong& pong) {
+  if (world.playerCount() < sides.size()) {
+    if (pong.pause == 0) pong.phase = Phase::waiting;
+    return;
+  }
+  for (const Seat seat : sides) {
+    if (!world.input(seat).wasPressed(Key::Space)) continue;
+    pong.sides[seat].wantsRematch = true;
+    world.setText(pong.hint, fmt::format("{} is ready. Space for a rematch",
+                                         seat == Pong::left ? "Left" : "Right"));
+  }
+  const bool agreed = pong.sides[Pong::left].wantsRematch && pong.sides[Pong::right].wantsRematch;
+  if (agreed && pong.pause == 0) startGame(world, pong);
+}
+
+void changeSeat(World& world, Pong& pong, const SeatChange& change) {
+  Pong::Side& side = pong.sides[change.seat];
+  if (change.occupant == Occupant::nobody || change.occupant == Occupant::away) {
+    world.set(side.paddle, AIInputComponent{change.seat});
+  } else {
+    world.set(side.paddle, PlayerInputComponent{change.seat});
+  }
+  // Whoever takes over from a bot gets a fresh game rather than its score.
+  if (side.isBot && change.occupant == Occupant::person) rest(world, pong, Phase::waiting, 0);
+  if (change.occupant != Occupant::nobody) side.isBot = change.occupant == Occupant::bot;
+}
+
+void step(World& world) {
+  auto& pong = world.state<Pong>();
+  for (const SeatChange& change : world.events<SeatChange>()) changeSeat(world, pong, change);
+  if (pong.pause > 0) --pong.pause;
+
+  switch (pong.phase) {
+    case Phase::waiting:
+      if (world.playerCount() == sides.size()) return startGame(world, pong);
+      return announce(world, pong, "PONG", "Waiting for a second player");
+    case Phase::countdown:
+      announce(world, pong, std::to_string(pong.pause / second + 1),
+               "Move with the arrows, or W and S");
+      [[fallthrough]];
+    case Phase::serving:
+      if (pong.pause == 0) serve(world, pong);
+      return;
+    case Phase::rally:
+      return playRally(world, pong);
+    case Phase::over:
+      return awaitRematch(world, pong);
+  }
+}
+
+void invariants(const World& world) {
+  const auto& pong = world.state<Pong>();
+  const Sprite ball = world.sprite(pong.ball);
+  require(court.contains(ball.position), "the ball is in the court");
+  require(length(ball.velocity) < Pong::topSpeed + 0.01, "the ball is no faster than the cap");
+  require((pong.phase == Phase::rally) == (ball.velocity.x != 0),
+          "the ball moves in a rally, and only then");
+  require(pong.receiver.index < sides.size(), "a player receives the serve");
+  for (const Seat seat : sides) {
+    const Pong::Side& side = pong.sides[seat];
+    const Box paddle = world.sprite(side.paddle).box();
+    require(side.score >= 0 && side.score <= world.option(points), "scores stop at the target");
+    require(paddle.min.y >= court.min.y && paddle.max.y <= court.max.y, "paddles are in the court");
+    require(!paddle.overlaps(ball.box()), "the ball is never inside a paddle");
+  }
+}
+
+}  // namespace
+
+Game pong() {
+  return {.name = "pong",
+          .summary = "Two paddles, one ball, first to 11",
+          .leastSeats = 2,
+          .mostSeats = 2,
+          .options = {points, pongLevel},
+          .controls = {.bindings = {{Key::Up, "Move up", Key::W},
+                                    {Key::Down, "Move down", Key::S},
+                                    {Key::Space, "Rematch"}}},
+          .predictable = true,
+          .setup = setup,
+          .step = step,
+          .invariants = invariants,
+          .bot = pongBot};
+}
+
+}  // namespace tickwire::games

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include <tickwire/sim/MotionVisitors.hpp>
+#include <tickwire/sim/Visitor.hpp>
+
+namespace tickwire {
+
+/// The group that the collision visitors test unless given another.
+struct Watched {};
+
+/// Two overlapping boxes. Moving `first` by `normal * depth` is the shortest way to part them.
+struct Collision {
+  SpriteId first{};
+  SpriteId second{};
+  Vec2 normal{};
+  Fixed depth{};
+  bool operator==(const Collision&) const = default;
+};
+
+/// Finds each sprite of the first group that overlaps one of the second.
+///
+///     engine.addVisitor(BoundingBoxCollisionVisitor{only<Bullet>, only<Rock>});
+///     for (const Collision& hit : BoundingBoxCollisionVisitor::getCollisions(world)) ...
+///
+/// Pairs come ordered by the index of `first`, then of `second`. Two sprites that are each in both
+/// groups come once, the lower index first. All are judged as they stood when the visitor began.
+class BoundingBoxCollisionVisitor : public Visitor {
+ public:
+  using Handler = std::function<void(World&, const Collision&)>;
+
+  /// Without a handler, each pair is stored as an event. With one, any number are streamed to it.
+  explicit BoundingBoxCollisionVisitor(Group first = only<Watched>, Group second = everySprite,
+                                       Handler handler = {})
+      : first_(first), second_(second), handler_(std::move(handler)) {}
+
+  static void setWatched(World& world, SpriteId id, bool watched = true);
+  /// The pairs stored in this tick.
+  static std::vector<Collision> getCollisions(const World& world) {
+    return world.events<Collision>();
+  }
+
+  detail::Mask prepare(World& world) const override;
+  void visitBatch(World& world, const Batch& batch) const override;
+
+ private:
+  Group first_;
+  Group second_;
+  Handler handler_;
+};
+
+/// Where a moving box, or a ray, first meets a sprite.
+struct Hit {
+  /// No sprite, for castRay and castBox.
+  SpriteId mover{};
+  SpriteId target{};
+  /// The share of the way that was covered, from 0 to under 1. Zero if they overlapped already.
+  Fixed time{};
+  /// The mover's center at that moment.
+  Vec2 point{};
+  /// Points out of the face of `target` that was met.
+  Vec2 normal{};
+  bool operator==(const Hit&) const = default;
+};
+
+/// Sweeps each mover along its velocity, and stores its first Hit as an event, so that nothing
+/// tunnels however fast it is. Targets move too. Add it before the ForceVisitor.
+///
+///     engine.addVisitor(RayCastCollisionVisitor{only<Ball>, only<Paddle>,
+///     BounceBoundsVisitor{court}});
+///
+/// Hits come in the order of the movers' indexes. Of two targets met at once, the lower index wins.
+class RayCastCollisionVisitor : public Visitor {
+ public:
+  /// With `walls`, a mover's path bounces as that visitor will make it.
+  explicit RayCastCollisionVisitor(Group movers = only<Watched>, Group targets = everySprite,
+                                   std::optional<BounceBoundsVisitor> walls = {})
+      : movers_(movers), targets_(targets), walls_(std::move(walls)) {}
+
+  static std::vector<Hit> getHits(const World& world) { return world.events<Hit>(); }
+
+  /// The first sprite of `targets`, as it stands, on the way from `from` to `from + way`.
+  static std::optional<Hit> castRay(const World& world, Vec2 from, Vec2 way,
+                                    Group targets = everySprite, SpriteId except = {}) {
+    return castBox(world, {from, from}, way, targets, except);
+  }
+  static std::optional<Hit> castBox(const World& world, const Box& box, Vec2 way,
+                                    Group targets = everySprite, SpriteId except = {});
+
+  detail::Mask prepare(World& world) const override;
+  void visitBatch(World& world, const Batch& batch) const override;
+
+ private:
+  Group movers_;
+  Group targets_;
+  std::optional<BounceBoundsVisitor> walls_;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <concepts>
+#include <functional>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include <tickwire/sim/Components.hpp>
+#include <tickwire/sim/Scene.hpp>
+#include <tickwire/sim/detail/Parameters.hpp>
+
+namespace tickwire {
+
+/// What a seat should do next, judged from the world alone.
+using Bot = std::function<Input(const World&, Seat)>;
+
+/// Called after each part of a tick with that part's name: "joins and leaves", "input components",
+/// each visitor's type, "step", "removals", "spawns". It may save the world, to see who wrote what.
+using StepObserver = std::function<void(std::string_view part, const World&)>;
+
+/// A world, a scene, and the visitors that run on them. A copy runs on by itself.
+///
+///     GameEngine engine;
+///     engine.addSprite({.velocity = {2, 0}, .size = {8, 8}}, SimplePhysicsComponent{},
+///                      SpriteGraphicsComponent{});
+///     engine.addVisitor(ForceVisitor{});
+///     engine.addVisitor(SimpleDrawingVisitor{});
+///     const Frame& frame = engine.update();
+///
+/// Setup ends with the first tick. After it, the calls that set the engine up throw.
+class GameEngine {
+ public:
+  explicit GameEngine(Seed seed = {}, Stage stage = {}, Options options = {});
+
+  World& world() { return world_; }
+  const World& world() const { return world_; }
+
+  template <class... Components>
+  SpriteId addSprite(const Sprite& sprite, const Components&... components) {
+    scene_->checkLayers({&sprite.layer, 1});
+    return world_.spawn(sprite, components...);
+  }
+
+  // Setup.
+
+  template <std::derived_from<Visitor> V>
+  void addVisitor(V visitor, Group group = everySprite) {
+    requireSetup("addVisitor");
+    passes_.push_back(passOf<Visitor>(std::move(visitor), group));
+  }
+  /// Drawing changes no state, so a drawing visitor may be added at any time.
+  template <std::derived_from<DrawingVisitor> V>
+  void addVisitor(V visitor, Group group = everySprite) {
+    drawingPasses_.push_back(passOf<DrawingVisitor>(std::move(visitor), group));
+  }
+
+  /// Adds the code that turns input into action, for each sprite with an input component. It takes
+  /// `const Input&`, and whatever else a SpriteVisitor's `visit` may.
+  template <class Function>
+  void addControl(Function control, Group group = everySprite) {
+    using Parameters = decltype(detail::parametersOf(control));
+    addControl({Parameters::prepare(world_) | prepareGroup(world_, group),
+                [control](World& world, SpriteId id, const Input& input) {
+                  Parameters::call(control, world, id, input);
+                }});
+  }
+
+  template <std::derived_from<AbstractScene> S>
+  void setScene(S scene) {
+    requireSetup("setScene");
+    scene_ = std::make_shared<const S>(std::move(scene));
+  }
+  /// The game's own rules, which run after the visitors.
+  void setStep(std::function<void(World&)> step);
+  /// Whom an AIInputComponent asks.
+  void setBot(Bot bot);
+  /// Ticks a second. Only servers and viewers keep time: game code counts ticks.
+  void setTargetFPS(int tickRate);
+  void setWorldSize(Vec2 size);
+  void setBackground(Color color);
+  /// How many sprites local visitors get at a time. It changes speed, never results.
+  void setBatchSize(std::size_t sprites);
+  /// Fixes the layout of the state. The first tick does so by itself.
+  void finishSetup();
+
+  // Running.
+
+  /// One tick: joins and leaves, input components, visitors, the step, removals, spawns.
+  void step(const TickInputs& inputs = {}, const StepObserver& observer = {});
+  /// Runs the drawing visitors. The frame is valid until the next call.
+  const Frame& draw();
+  const Frame& update(const TickInputs& inputs = {}) {
+    step(inputs);
+    return draw();
+  }
+
+ private:
+  struct Control {
+    detail::Mask filter;
+    std::function<void(World&, SpriteId, const Input&)> run;
+  };
+  class InputVisitor;
+
+  template <class Kind, class V>
+  Pass<Kind> passOf(V visitor, Group group) {
+    const detail::Mask wanted = visitor.prepare(world_);
+    return {std::make_shared<const V>(std::move(visitor)), detail::typeName<V>(),
+            wanted | prepareGroup(world_, group)};
+  }
+  void addControl(Control control);
+  void requireSetup(std::string_view call) const;
+  void changeStage(std::string_view call, const std::function<void(Stage&)>& change);
+  void checkLayers() const;
+
+  World world_;
+  std::shared_ptr<const AbstractScene> scene_ = std::make_shared<const SimpleScene>();
+  std::vector<Control> controls_;
+  Bot bot_;
+  std::vector<Pass<Visitor>> inputPass_;
+  std::vector<Pass<Visitor>> passes_;
+  std::vector<Pass<DrawingVisitor>> drawingPasses_;
+  std::function<void(World&)> step_;
+  std::size_t batchSize_ = 1024;
+  Frame frame_;
+};
+
+}  // namespace tickwire

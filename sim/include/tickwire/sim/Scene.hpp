@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <tickwire/sim/Visitor.hpp>
+
+namespace tickwire {
+
+/// A visitor, with the sprites that it is limited to.
+template <class Kind>
+struct Pass {
+  std::shared_ptr<const Kind> visitor;
+  std::string_view name;
+  detail::Mask filter = 0;
+};
+
+/// Decides the order in which a world's sprites are visited and drawn. It holds no state.
+class AbstractScene {
+ public:
+  virtual ~AbstractScene() = default;
+
+  /// Runs the passes in turn. Neighbouring local visitors share each batch while it is in cache.
+  void accept(std::span<const Pass<Visitor>> passes, World& world, std::size_t batchSize) const;
+  void accept(const Pass<DrawingVisitor>& pass, const World& world, Frame& frame) const;
+
+  /// Throws if one of these sprite layers has no place in the scene.
+  virtual void checkLayers(std::span<const Word> layers) const = 0;
+
+ private:
+  virtual bool isLayered() const = 0;
+  /// Every row, in visit order; or nothing, for the order of the indexes.
+  virtual std::vector<std::uint32_t> order(const World& world) const = 0;
+};
+
+/// Flat: visits and draws by index, and ignores layers.
+class SimpleScene : public AbstractScene {
+ public:
+  void checkLayers(std::span<const Word> /*layers*/) const override {}
+
+ private:
+  bool isLayered() const override { return false; }
+  std::vector<std::uint32_t> order(const World& /*world*/) const override { return {}; }
+};
+
+/// Visits and draws from layer 0 up, and by index within a layer.
+///
+///     engine.setScene(LayeredScene{3});  // layers 0, 1 and 2
+class LayeredScene : public AbstractScene {
+ public:
+  static constexpr int maxLayers = 256;
+
+  explicit LayeredScene(int layers);
+
+  void checkLayers(std::span<const Word> layers) const override;
+
+ private:
+  bool isLayered() const override { return true; }
+  std::vector<std::uint32_t> order(const World& world) const override;
+
+  int layers_;
+};
+
+}  // namespace tickwire

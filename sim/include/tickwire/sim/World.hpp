@@ -1,0 +1,260 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tickwire/sim/Error.hpp>
+#include <tickwire/sim/Options.hpp>
+#include <tickwire/sim/Random.hpp>
+#include <tickwire/sim/Stage.hpp>
+#include <tickwire/sim/detail/SpriteStore.hpp>
+
+namespace tickwire {
+
+/// Of one type, in one tick.
+inline constexpr std::size_t maxEvents = std::size_t{1} << 22;
+inline constexpr std::size_t maxComponents = 29;
+
+/// A copy of a sprite whose changed fields go back to the world when it leaves scope.
+class SpriteEdit {
+ public:
+  SpriteEdit(detail::SpriteStore& store, SpriteId id)
+      : store_(store), id_(id), before_(store.columns.read<Sprite>(store.rowOf(id))) {}
+  SpriteEdit(const SpriteEdit&) = delete;
+  SpriteEdit& operator=(const SpriteEdit&) = delete;
+  ~SpriteEdit() {
+    if (store_.contains(id_)) store_.writeChanges(id_.index, before_, sprite_);
+  }
+
+  Sprite* operator->() { return &sprite_; }
+  Sprite& operator*() { return sprite_; }
+
+ private:
+  detail::SpriteStore& store_;
+  SpriteId id_;
+  Sprite before_;
+  Sprite sprite_ = before_;
+};
+
+/// All that changes in a match, and the context that visitors and a game's step are given.
+///
+///     const SpriteId ship = world.spawn({.size = {20, 20}}, SpriteGraphicsComponent{}, Health{3});
+///     world.edit(ship)->velocity.x = 2;
+///     if (--world.get<Health>(ship).points == 0) world.remove(ship);
+///
+/// Every call that takes a SpriteId, except contains(), throws if it is stale.
+class World {
+ public:
+  World(Stage stage, Options options, Seed seed);
+
+  Tick tick() const { return tick_; }
+  const Stage& stage() const { return *stage_; }
+  Box bounds() const { return {{}, stage_->size}; }
+  template <class T>
+  T option(const Option<T>& which) const {
+    return (*options_)[which];
+  }
+  /// Throws if the game's assets have no such file.
+  TextureId texture(std::string_view name) const;
+  Random& random() { return random_; }
+  const Random& random() const { return random_; }
+
+  // Sprites.
+
+  /// During a tick, the id works at once, but visitors first see the sprite in the next tick.
+  template <class... Components>
+  SpriteId spawn(const Sprite& sprite, const Components&... components) {
+    (declare<Components>(), ...);
+    const SpriteId id = insert(sprite);
+    (set(id, components), ...);
+    return id;
+  }
+  /// During a tick, the sprite stays until the tick ends, and may be removed more than once.
+  void remove(SpriteId id);
+  bool contains(SpriteId id) const { return sprites_.contains(id); }
+  std::size_t spriteCount() const { return sprites_.count(); }
+  /// A copy. It is const so that a write to it, which would be lost, does not compile.
+  const Sprite sprite(SpriteId id) const {
+    return sprites_.columns.read<Sprite>(sprites_.rowOf(id));
+  }
+  SpriteEdit edit(SpriteId id) { return {sprites_, id}; }
+  /// The sprites that have all these components, by index.
+  template <class... Components>
+  std::vector<SpriteId> all() const {
+    return matching(maskOf<Components...>());
+  }
+
+  /// Makes the sprite show a text, which lasts as long as the sprite.
+  void setText(SpriteId id, std::string_view text);
+  std::string_view text(TextId id) const;
+
+  // Components: plain data with TICKWIRE_FIELDS. An empty one is a group. Those that name the same
+  // type in `using Slot = ...` replace one another.
+
+  /// Any use during setup declares a component. One that is first used later needs this in setup.
+  template <class T>
+  void declare() {
+    if (parts_.find<detail::ComponentPart<T>>() != nullptr) return;
+    admit(detail::typeName<T>(), true);
+    detail::Membership& part = parts_.add<detail::ComponentPart<T>>();
+    part.slot = detail::typeKey<T>();
+    if constexpr (requires { typename T::Slot; }) part.slot = detail::typeKey<typename T::Slot>();
+    enroll(part, wordCount<T>);
+  }
+  template <class T>
+  void set(SpriteId id, const T& component) {
+    declare<T>();
+    auto& part = require<detail::ComponentPart, T>();
+    part.put(sprites_.rowOf(id), component);
+    fillSlot(id, part);
+  }
+  template <class T>
+  void unset(SpriteId id) {
+    sprites_.changeMask(sprites_.rowOf(id), 0, require<detail::ComponentPart, T>().bit);
+  }
+  template <class T>
+  bool has(SpriteId id) const {
+    const auto* part = parts_.find<detail::ComponentPart<T>>();
+    const std::size_t row = sprites_.rowOf(id);
+    return part != nullptr && sprites_.matches(row, part->bit);
+  }
+  /// Throws if the sprite lacks it.
+  template <class T>
+  T& get(SpriteId id) {
+    return component<T>(id);
+  }
+  template <class T>
+  const T& get(SpriteId id) const {
+    return component<T>(id);
+  }
+
+  /// The game's own struct, with TICKWIRE_FIELDS. The first call, during setup, creates it.
+  template <class T>
+  T& state() {
+    if (parts_.find<detail::StatePart<T>>() == nullptr) {
+      admit(detail::typeName<T>(), false);
+      parts_.add<detail::StatePart<T>>();
+      shape_.global += wordCount<T>;
+    }
+    return require<detail::StatePart, T>().value;
+  }
+  template <class T>
+  const T& state() const {
+    return require<detail::StatePart, T>().value;
+  }
+
+  // Events: any copyable type. They last until the next tick starts, and are not saved.
+
+  template <class T>
+  void emit(T event) {
+    auto* part = events_.find<detail::EventPart<T>>();
+    auto& queue = (part != nullptr ? *part : events_.add<detail::EventPart<T>>()).events;
+    if (queue.size() == maxEvents) throwTooManyEvents(detail::typeName<T>());
+    queue.push_back(std::move(event));
+  }
+  /// Those of this tick so far, oldest first.
+  template <class T>
+  std::vector<T> events() const {
+    const auto* part = events_.find<detail::EventPart<T>>();
+    return part != nullptr ? part->events : std::vector<T>{};
+  }
+
+  // Seats. Each call throws for a seat that the game does not have.
+
+  std::vector<Seat> seats() const;
+  const Input& input(Seat seat) const { return inputs_[indexOf(seat)]; }
+  Occupant occupant(Seat seat) const { return occupants_[indexOf(seat)]; }
+  /// The seats that are taken or held.
+  std::size_t playerCount() const;
+  /// A handle to the occupant's name, for a Look. It follows joins and leaves.
+  TextId nameText(Seat seat) const;
+  std::string_view name(Seat seat) const { return text(nameText(seat)); }
+
+  // The state as a whole. Call these between ticks.
+
+  Schema schema() const;
+  /// Reuses the table's memory.
+  void save(Table& table) const;
+  Table save() const;
+  /// Takes a state saved by a world with the same setup. Throws, changing nothing, if it is not
+  /// one.
+  void restore(const Table& table);
+  Hash hash() const { return hashOf(save()); }
+
+  // For visitors that work on whole columns.
+
+  detail::SpriteStore& store() { return sprites_; }
+  const detail::SpriteStore& store() const { return sprites_; }
+  template <class... Components>
+  detail::Mask maskOf() const {
+    return (detail::SpriteStore::active | ... | require<detail::ComponentPart, Components>().bit);
+  }
+
+ private:
+  friend class GameEngine;
+  void beginTick(const TickInputs& inputs);
+  void finishRemovals();
+  void finishSpawns();
+
+  template <template <class> class PartOf, class T>
+  PartOf<T>& require() const {
+    auto* part = parts_.find<PartOf<T>>();
+    if (part == nullptr) throwUndeclared(detail::typeName<T>());
+    return *part;
+  }
+  template <class T>
+  T& component(SpriteId id) const {
+    if (!has<T>(id)) throwMissing(id, detail::typeName<T>());
+    return require<detail::ComponentPart, T>()[id.index];
+  }
+  void admit(std::string_view type, bool isComponent);
+  void enroll(detail::Membership& part, std::size_t words);
+  void fillSlot(SpriteId id, const detail::Membership& part);
+  SpriteId insert(const Sprite& sprite);
+  void putText(TextId id, std::string_view text);
+  std::vector<SpriteId> matching(detail::Mask filter) const;
+  std::size_t indexOf(Seat seat) const;
+  void validate(const Table& table) const;
+  [[noreturn]] static void throwUndeclared(std::string_view type);
+  [[noreturn]] static void throwMissing(SpriteId id, std::string_view type);
+  [[noreturn]] static void throwTooManyEvents(std::string_view type);
+
+  std::shared_ptr<const Stage> stage_;
+  std::shared_ptr<const Options> options_;
+  std::vector<std::string_view> typeNames_;
+  /// The slot of each component, in the order of their bits.
+  std::vector<std::size_t> slots_;
+  /// How many globals and columns a saved state has.
+  detail::Cursor shape_;
+  bool setupIsOver_ = false;
+
+  Tick tick_;
+  Random random_;
+  std::vector<Occupant> occupants_;
+  detail::SpriteStore sprites_;
+  detail::Parts parts_;
+  Texts texts_;
+
+  bool inTick_ = false;
+  std::vector<Input> inputs_;
+  detail::Parts events_;
+  std::vector<SpriteId> removals_;
+  std::vector<SpriteId> spawns_;
+};
+
+/// The sprites that have certain components. Write one as `only<Ball>`.
+struct Group {
+  void (*declare)(World&);
+  detail::Mask (*mask)(const World&);
+};
+
+template <class... Components>
+inline constexpr Group only{
+    []([[maybe_unused]] World& world) { (world.declare<Components>(), ...); },
+    [](const World& world) { return world.maskOf<Components...>(); }};
+inline constexpr Group everySprite = only<>;
+
+}  // namespace tickwire

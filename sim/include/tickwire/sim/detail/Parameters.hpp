@@ -1,0 +1,60 @@
+#pragma once
+
+#include <type_traits>
+
+#include <tickwire/sim/Visitor.hpp>
+
+// Calls a user's function with whatever its parameters ask for.
+namespace tickwire::detail {
+
+template <class T>
+concept IsComponent = !std::same_as<T, Sprite> && !std::same_as<T, SpriteId> &&
+                      !std::same_as<T, World> && !std::same_as<T, Input>;
+
+template <class... Parameter>
+struct Parameters {
+  static constexpr bool onlySprite = (std::same_as<std::remove_cvref_t<Parameter>, Sprite> && ...);
+
+  /// The mask of the sprites that have every component asked for.
+  static Mask prepare(World& world) {
+    return (everySprite.mask(world) | ... | maskFor<std::remove_cvref_t<Parameter>>(world));
+  }
+
+  template <class Function, class... Extra>
+  static void call(Function&& function, World& world, SpriteId id, const Extra&... extra) {
+    SpriteEdit sprite = world.edit(id);
+    function(argument<std::remove_cvref_t<Parameter>>(world, id, *sprite, extra...)...);
+  }
+
+ private:
+  template <class T>
+  static Mask maskFor([[maybe_unused]] World& world) {
+    if constexpr (IsComponent<T>) {
+      return prepareGroup(world, only<T>);
+    } else {
+      return 0;
+    }
+  }
+
+  template <class T, class... Extra>
+  static auto& argument(World& world, const SpriteId& id, Sprite& sprite, const Extra&... extra) {
+    if constexpr (IsComponent<T>) {
+      return world.get<T>(id);
+    } else {
+      static_assert(!std::same_as<T, Input> || sizeof...(Extra) == 1,
+                    "Only control code is given an Input. A visitor reads world.input(seat).");
+      using Reference =
+          std::conditional_t<std::same_as<T, Sprite> || std::same_as<T, World>, T&, const T&>;
+      return std::get<Reference>(std::tie(world, id, sprite, extra...));
+    }
+  }
+};
+
+template <class... Parameter>
+Parameters<Parameter...> parametersOf(void (*)(Parameter...));
+template <class Class, class... Parameter>
+Parameters<Parameter...> parametersOf(void (Class::*)(Parameter...) const);
+template <class Lambda>
+auto parametersOf(const Lambda&) -> decltype(parametersOf(&Lambda::operator()));
+
+}  // namespace tickwire::detail

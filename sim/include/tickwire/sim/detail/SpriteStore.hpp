@@ -1,0 +1,93 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <tickwire/sim/Sprite.hpp>
+#include <tickwire/sim/detail/Parts.hpp>
+
+namespace tickwire::detail {
+
+/// Every sprite's fields, generation and mask, in columns. A sprite keeps its row for life, and a
+/// new one takes the lowest free row, so ids and visit order follow from the saved state alone.
+class SpriteStore {
+ public:
+  /// Where Sprite's members start, then the store's own columns.
+  enum Column : std::size_t {
+    x,
+    y,
+    velocityX,
+    velocityY,
+    width,
+    height,
+    angle,
+    shape,
+    color,
+    texture,
+    text,
+    layer,
+    jumps,
+    generation,
+    mask,
+    columnCount
+  };
+  static_assert(generation == wordCount<Sprite>);
+
+  /// The id is valid.
+  static constexpr Mask exists = 1;
+  /// Visitors see it. A sprite spawned during a tick lacks this until the tick ends.
+  static constexpr Mask active = 2;
+  static constexpr int ownBits = 2;
+
+  std::size_t rows() const { return columns.rows(); }
+  std::size_t count() const { return members_[0]; }
+  bool matches(std::size_t row, Mask filter) const {
+    return (columns[mask][row] & filter) == filter;
+  }
+  bool allMatch(Mask filter) const;
+  SpriteId idAt(std::size_t row) const {
+    return {static_cast<std::uint32_t>(row), columns.read<std::uint32_t>(row, generation)};
+  }
+  bool contains(SpriteId id) const {
+    return id.index < rows() && idAt(id.index) == id && matches(id.index, exists);
+  }
+  /// Throws if the id is stale.
+  std::size_t rowOf(SpriteId id) const {
+    if (!contains(id)) throwStale(id);
+    return id.index;
+  }
+
+  SpriteId insert(const Sprite& sprite);
+  void erase(std::size_t row);
+  void changeMask(std::size_t row, Mask add, Mask drop = 0);
+
+  /// Writes the fields that differ, and so keeps what others wrote since `before` was read.
+  void writeChanges(std::size_t row, const Sprite& before, const Sprite& after) {
+    const auto old = toWords(before);
+    std::size_t column = 0;
+    flatten(after, [&](Word word) {
+      if (word != old[column]) columns[column][row] = word;
+      ++column;
+    });
+  }
+
+  static void describe(Schema& schema);
+  void save(Table& table, Cursor& at) const;
+  /// Call recount() once the components have added their bits.
+  void restore(const Table& table, Cursor& at);
+  void recount();
+
+  Columns columns{columnCount};
+
+ private:
+  [[noreturn]] static void throwStale(SpriteId id);
+
+  /// A min-heap.
+  std::vector<std::uint32_t> freeRows_;
+  /// How many rows have each bit.
+  std::array<std::uint32_t, 32> members_{};
+};
+
+}  // namespace tickwire::detail

@@ -1,0 +1,160 @@
+#include <tickwire/sim/GameEngine.hpp>
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace tickwire {
+namespace {
+
+Input seek(const World& world, SpriteId seeker, const AIInputComponent& ai) {
+  if (!world.contains(ai.target)) return {};
+  const Vec2 place = world.sprite(ai.target).position;
+  const Vec2 way = place - world.sprite(seeker).position;
+  Input input{.pointer = place};
+  input.held.set(Key::Left, way.x < -ai.slack);
+  input.held.set(Key::Right, way.x > ai.slack);
+  input.held.set(Key::Up, way.y < -ai.slack);
+  input.held.set(Key::Down, way.y > ai.slack);
+  return input;
+}
+
+}  // namespace
+
+/// Runs the input components: finds each sprite's Input and hands it to the control code.
+class GameEngine::InputVisitor : public Visitor {
+ public:
+  InputVisitor(std::vector<Control> controls, Bot bot)
+      : controls_(std::move(controls)), bot_(std::move(bot)) {}
+
+  void visitBatch(World& world, const Batch& batch) const override {
+    const detail::Mask player = world.maskOf<PlayerInputComponent>();
+    const detail::Mask ai = world.maskOf<AIInputComponent>();
+    batch.forEach(world, [&](SpriteId id) {
+      if (world.store().matches(id.index, player)) {
+        control(world, id, world.input(world.get<PlayerInputComponent>(id).seat));
+      } else if (world.store().matches(id.index, ai)) {
+        control(world, id, decide(world, id));
+      }
+    });
+  }
+
+ private:
+  Input decide(const World& world, SpriteId id) const {
+    const auto& ai = world.get<AIInputComponent>(id);
+    if (ai.target != SpriteId{}) return seek(world, id, ai);
+    if (!bot_) {
+      throw Error(fmt::format(
+          "the AIInputComponent of sprite {} has no target, and the game no bot", id.index));
+    }
+    return world.stage().controls.filter(bot_(world, ai.seat));
+  }
+
+  void control(World& world, SpriteId id, const Input& input) const {
+    for (const Control& each : controls_) {
+      if (world.store().matches(id.index, each.filter)) each.run(world, id, input);
+    }
+  }
+
+  std::vector<Control> controls_;
+  Bot bot_;
+};
+
+GameEngine::GameEngine(Seed seed, Stage stage, Options options)
+    : world_(std::move(stage), std::move(options), seed) {}
+
+void GameEngine::requireSetup(std::string_view call) const {
+  if (world_.setupIsOver_)
+    throw Error(fmt::format("{} is for setup: call it before the first tick", call));
+}
+
+void GameEngine::addControl(Control control) {
+  requireSetup("addControl");
+  only<PlayerInputComponent, AIInputComponent>.declare(world_);
+  controls_.push_back(std::move(control));
+}
+
+void GameEngine::setStep(std::function<void(World&)> step) {
+  requireSetup("setStep");
+  step_ = std::move(step);
+}
+
+void GameEngine::setBot(Bot bot) {
+  requireSetup("setBot");
+  bot_ = std::move(bot);
+}
+
+void GameEngine::changeStage(std::string_view call, const std::function<void(Stage&)>& change) {
+  requireSetup(call);
+  Stage stage = world_.stage();
+  change(stage);
+  stage.validate();
+  world_.stage_ = std::make_shared<const Stage>(std::move(stage));
+}
+
+void GameEngine::setTargetFPS(int tickRate) {
+  changeStage("setTargetFPS", [&](Stage& stage) { stage.tickRate = tickRate; });
+}
+
+void GameEngine::setWorldSize(Vec2 size) {
+  changeStage("setWorldSize", [&](Stage& stage) { stage.size = size; });
+}
+
+void GameEngine::setBackground(Color color) {
+  changeStage("setBackground", [&](Stage& stage) { stage.background = color; });
+}
+
+void GameEngine::setBatchSize(std::size_t sprites) {
+  batchSize_ = std::clamp<std::size_t>(sprites, 1, maxSprites);
+}
+
+void GameEngine::finishSetup() {
+  if (world_.setupIsOver_) return;
+  checkLayers();
+  if (!controls_.empty()) {
+    inputPass_.push_back(
+        passOf<Visitor>(InputVisitor{std::exchange(controls_, {}), bot_}, everySprite));
+  }
+  world_.setupIsOver_ = true;
+}
+
+void GameEngine::checkLayers() const {
+  scene_->checkLayers(world_.store().columns[detail::SpriteStore::layer]);
+}
+
+void GameEngine::step(const TickInputs& inputs, const StepObserver& observer) {
+  const auto finished = [&](std::string_view part) {
+    if (observer) observer(part, world_);
+  };
+  finishSetup();
+  world_.beginTick(inputs);
+  finished("joins and leaves");
+  scene_->accept(inputPass_, world_, batchSize_);
+  finished("input components");
+  if (observer) {
+    for (const auto& pass : passes_) {
+      scene_->accept({&pass, 1}, world_, batchSize_);
+      finished(pass.name);
+    }
+  } else {
+    scene_->accept(passes_, world_, batchSize_);
+  }
+  if (step_) step_(world_);
+  finished("step");
+  world_.finishRemovals();
+  finished("removals");
+  world_.finishSpawns();
+  finished("spawns");
+  checkLayers();
+}
+
+const Frame& GameEngine::draw() {
+  frame_.table.tick = world_.tick();
+  frame_.table.texts.clear();
+  frame_.table.columns.resize(0);
+  frame_.table.columns.resize(world_.store().rows());
+  for (const auto& pass : drawingPasses_) scene_->accept(pass, world_, frame_);
+  return frame_;
+}
+
+}  // namespace tickwire
