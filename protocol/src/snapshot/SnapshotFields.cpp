@@ -1,21 +1,23 @@
 #include "snapshot/SnapshotFields.hpp"
 
+#include <bit>
 #include <cstring>
 
 namespace tickwire {
 
-// A record is a DrawItem's words. They are copied as bytes, as the verifier ignores alignment.
+// A record is a DrawItem's words. They are read as bytes, as the verifier ignores alignment.
 static_assert(sizeof(fb::Sprite) == sizeof(Words<DrawItem>));
 
 SnapshotFields::SnapshotFields(flatbuffers::FlatBufferBuilder& builder, const Snapshot& snapshot)
     : tick_(snapshot.tick) {
   if (!snapshot.slices.empty()) slices_ = builder.CreateVector(snapshot.slices);
   if (snapshot.sprites.empty()) return;
-  fb::Sprite* record = nullptr;
-  sprites_ = builder.CreateUninitializedVectorOfStructs(snapshot.sprites.size(), &record);
+  std::vector<fb::Sprite> records;
+  records.reserve(snapshot.sprites.size());
   for (const DrawItem& item : snapshot.sprites) {
-    std::memcpy(static_cast<void*>(record++), toWords(item).data(), sizeof(fb::Sprite));
+    records.push_back(std::bit_cast<fb::Sprite>(toWords(item)));
   }
+  sprites_ = builder.CreateVectorOfStructs(records);
 }
 
 void SnapshotFields::addTo(fb::MessageBuilder& message) const {
