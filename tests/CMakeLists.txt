@@ -18,7 +18,7 @@ endfunction()
 
 tickwire_tests(sim tickwire::games)
 target_include_directories(sim_tests PRIVATE ${PROJECT_SOURCE_DIR}/sim/src)
-tickwire_tests(protocol tickwire::protocol tickwire_schemas)
+tickwire_tests(protocol tickwire::games tickwire::protocol tickwire_schemas)
 target_include_directories(protocol_tests PRIVATE ${PROJECT_SOURCE_DIR}/protocol/src)
 
 tickwire_tests(e2e nlohmann_json::nlohmann_json)

@@ -252,7 +252,7 @@ PositionCosts History::positionCosts(const Held& target, const Held& newer, cons
 SnapshotFeed::SnapshotFeed(SnapshotKind kind)
     : history_(std::make_shared<snapshot::History>(kind)) {}
 
-void SnapshotFeed::publish(const Table& table) {
+void SnapshotFeed::publish(const Table& table) const {
   if (hasSenders()) history_->publish(table);
 }
 

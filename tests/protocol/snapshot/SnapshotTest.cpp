@@ -4,7 +4,10 @@
 
 #include <gmock/gmock.h>
 
+#include <tickwire/games/Games.hpp>
+#include <tickwire/protocol/NetworkRenderer.hpp>
 #include <tickwire/sim/Error.hpp>
+#include <tickwire/sim/Match.hpp>
 
 #include "tests/protocol/snapshot/SnapshotLink.hpp"
 
@@ -346,6 +349,25 @@ TEST(Snapshots, MisuseOfAFeedIsNamed) {
   const SnapshotSender sender{feed, Audience::everyone};
   EXPECT_THAT([&] { feed.publish({.columns = Columns{30, 10'000}}); },
               ThrowsMessage<Error>(HasSubstr("turn prediction off")));
+}
+
+TEST(NetworkRenderer, AViewerGetsEachFrameOfPongAndAPlayerEachState) {
+  Match match{games::pong()};
+  match.fillWithBots(2);
+  const SnapshotFeed frameFeed{frames};
+  const SnapshotFeed stateFeed{states};
+  match.engine().addVisitor(NetworkRenderer{frameFeed});
+  SnapshotLink viewer{frameFeed, frames, {.delay = 0}};
+  SnapshotLink player{stateFeed, states, {.delay = 0}};
+  for (int tick = 0; tick < 1000; ++tick) {
+    match.step();
+    const Frame& frame = match.draw();
+    stateFeed.publish(match.world().save());
+    viewer.tick();
+    player.tick();
+    ASSERT_TRUE(shows(viewer.receiver, frame.seenBy(Audience::spectators).table));
+    ASSERT_TRUE(shows(player.receiver, match.world().save()));
+  }
 }
 
 }  // namespace

@@ -50,7 +50,7 @@ class SnapshotFeed {
 
   /// Call it every tick, also when nothing changed: what was lost goes again with the next tick.
   /// It is free while there are no senders. Throws if the tick falls or the table is past a limit.
-  void publish(const Table& table);
+  void publish(const Table& table) const;
   bool hasSenders() const;
   /// The size of the slices that are held, now or as some viewer's baseline.
   std::size_t historyBytes() const;
