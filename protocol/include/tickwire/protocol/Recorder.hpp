@@ -1,0 +1,80 @@
+#pragma once
+
+#include <functional>
+
+#include <tickwire/protocol/Replay.hpp>
+
+namespace tickwire {
+
+/// Above this many bytes of state, the default detail is `inputs`.
+inline constexpr std::size_t smallStateBytes = std::size_t{64} << 10;
+
+/// Appends whole chunks somewhere. It throws if it cannot.
+using ReplaySink = std::function<void(std::span<const std::uint8_t>)>;
+
+enum class IfExists { refuse, overwrite };
+
+/// Creates the file, and any folder above it. Throws if it cannot.
+ReplaySink replayFile(const std::filesystem::path& file, IfExists ifExists = IfExists::refuse);
+/// Appends to `bytes`, which must outlive the sink.
+ReplaySink replayBytes(std::vector<std::uint8_t>& bytes);
+
+struct FreshReplayFile {
+  std::filesystem::path path;
+  ReplaySink sink;
+};
+/// Creates a file directly in `folder`, named after `label`, which may be any text, and never one
+/// that exists, even if another process asks at the same time. Throws if it cannot.
+FreshReplayFile freshReplayFile(const std::filesystem::path& folder, std::string_view label);
+
+struct RecorderOptions {
+  /// By default `full` for a state of up to smallStateBytes.
+  std::optional<Detail> detail{};
+  /// Writes each second of play at once, so that a crash loses no more. The file is larger.
+  bool live = false;
+};
+
+/// Records a match from its present tick on. A failing sink ends the recording, never the match.
+///
+///     Recorder recorder{match, replayFile("match.twr")};
+///     while (match.results().empty()) recorder.record(match.step());
+///     recorder.finish();
+///     if (recorder.trouble()) log(*recorder.trouble());
+class Recorder {
+ public:
+  /// `match` must stay where it is until finish(). At full detail it is drawn once here.
+  Recorder(Match& match, ReplaySink sink, RecorderOptions options = {});
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  /// Finishes.
+  ~Recorder();
+
+  Detail detail() const;
+
+  /// Call it after each tick, with what the tick applied. At full detail it draws the match, unless
+  /// it is given the frame.
+  void record(const TickInputs& applied, const Frame* frame = nullptr);
+  /// Steps the match and records the tick. If the tick throws, so does this, after fail().
+  void step(const TickInputs& inputs);
+
+  /// Finishes with the tick after the last one recorded, whether or not the match has tried it.
+  void fail(const FailedTick& failure);
+  /// Writes what is left, and lets go of the sink. Later ticks are not recorded.
+  void finish();
+
+  /// Why the recording ended early, in one line. What was written before still plays.
+  const std::optional<std::string>& trouble() const;
+
+ private:
+  class Writer;
+  /// Runs `write` if the recording is open, and turns its failure into trouble.
+  template <class Write>
+  void attempt(Write write);
+
+  Match& match_;
+  Detail detail_ = Detail::full;
+  std::unique_ptr<Writer> writer_;
+  std::optional<std::string> trouble_;
+};
+
+}  // namespace tickwire

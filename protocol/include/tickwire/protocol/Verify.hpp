@@ -1,0 +1,93 @@
+#pragma once
+
+#include <functional>
+
+#include <tickwire/protocol/Replay.hpp>
+
+namespace tickwire {
+
+/// A field with two values.
+struct FieldDifference {
+  /// The sprite's index. Nothing for the game's own state.
+  std::optional<std::uint32_t> sprite{};
+  /// The components that the sprite has.
+  std::vector<std::string> groups{};
+  /// Such as "position.x", "Pong.pause" or "text".
+  std::string field{};
+  /// In a diff, the first file's and the second's.
+  std::string recorded{};
+  std::string now{};
+  /// The parts of the tick that changed the field, in order. Only verification knows them.
+  std::vector<std::string> writers{};
+
+  /// Such as "sprite 9 (Ball) position.x".
+  std::string place() const;
+};
+
+/// Where two runs part.
+struct Divergence {
+  static constexpr std::size_t maxListed = 8;
+
+  /// The first tick that differs lies from `from` to `to`. At full detail they are equal.
+  Tick from{};
+  Tick to{};
+  /// The first of those that differ at `to`. Empty if only a hash was recorded.
+  std::vector<FieldDifference> fields{};
+  std::size_t fieldCount = 0;
+
+  /// "at tick 5" or "between ticks 1 and 300".
+  std::string when() const;
+};
+
+struct CompareOptions {
+  /// Fields that may differ. "look" stands for "look.color" and all else below it; "text" for
+  /// every text.
+  std::vector<std::string> ignore{};
+  /// Called now and then with the part that is done, from 0 to 1.
+  std::function<void(double)> onProgress{};
+};
+
+enum class Verdict {
+  ok,
+  diverged,
+  /// A tick threw, crashed or broke an invariant.
+  failed,
+  /// Cut short or corrupt. All before the damage was verified.
+  damaged,
+  /// Not a replay, or not one that these games can run.
+  unreadable,
+};
+
+std::string_view nameOf(Verdict verdict);
+
+struct Verification {
+  Verdict verdict = Verdict::ok;
+  std::string game{};
+  /// How many ticks ran and agreed.
+  std::int64_t ticks = 0;
+  /// Of the last state, if the recording was run to its end.
+  std::optional<Hash> hash{};
+  std::optional<Divergence> divergence{};
+  std::optional<Damage> damage{};
+  std::optional<Tick> failedTick{};
+  /// Why it failed or is unreadable.
+  std::string cause{};
+  /// What is worth knowing and is no fault, such as another rules version.
+  std::vector<std::string> notes{};
+
+  bool ok() const { return verdict == Verdict::ok; }
+  /// The verdict in a line, and then indented lines of detail. No line break ends it.
+  std::string text() const;
+};
+
+/// Runs the recorded inputs again, checks the invariants, and compares each state with the
+/// recording. A failed tick is tried again, and passes once its fault is fixed. Never throws.
+///
+///     const Verification report = verifyReplay("match.twr", games::all());
+///     if (!report.ok()) std::cerr << report.text() << '\n';
+Verification verifyReplay(const std::filesystem::path& file, std::span<const Game> games,
+                          const CompareOptions& options = {});
+Verification verifyReplay(ReplayReader& replay, const Game& game,
+                          const CompareOptions& options = {});
+
+}  // namespace tickwire
