@@ -32,7 +32,7 @@ struct Identity {
   const Word* audience;
 };
 
-TICKWIRE_VECTORISED void weigh(Identity a, Identity b, Word weight, std::span<Word> weights) {
+void weigh(Identity a, Identity b, Word weight, std::span<Word> weights) {
   for (std::size_t row = 0; row < weights.size(); ++row) {
     const Word changes = (a.generation[row] ^ b.generation[row]) | (a.jumps[row] ^ b.jumps[row]);
     const bool drawn = (a.audience[row] != 0) == (b.audience[row] != 0);
@@ -40,14 +40,14 @@ TICKWIRE_VECTORISED void weigh(Identity a, Identity b, Word weight, std::span<Wo
   }
 }
 
-TICKWIRE_VECTORISED void glide(const Word* to, const Word* weights, std::span<Word> values) {
+void glide(const Word* to, const Word* weights, std::span<Word> values) {
   for (std::size_t row = 0; row < values.size(); ++row) {
     const Fixed from = Fixed::fromRaw(values[row]);
     values[row] = (from + (Fixed::fromRaw(to[row]) - from) * Fixed::fromRaw(weights[row])).raw();
   }
 }
 
-TICKWIRE_VECTORISED void turn(const Word* to, const Word* weights, std::span<Word> angles) {
+void turn(const Word* to, const Word* weights, std::span<Word> angles) {
   for (std::size_t row = 0; row < angles.size(); ++row) {
     const Fixed from = normalizeAngle(Fixed::fromRaw(angles[row]));
     const Fixed shortWay =
@@ -143,7 +143,8 @@ const Frame& Interpolator::at(Tick tick, double fraction) {
       show(slice, key);
       changed = true;
     }
-    if (key != nullptr && key->rows() > 0) move(slice, *key, tick, fraction);
+    if (key == nullptr || key->rows() == 0) continue;
+    snapshot::vectorised([&] { move(slice, *key, tick, fraction); });
   }
   if (changed) gatherTexts();
   return frame_;
@@ -157,7 +158,7 @@ void Interpolator::show(std::size_t slice, const Key* key) {
   for (std::size_t column = 0; column < Frame::columnCount; ++column) {
     const auto shown = frame_.table.columns[column].subspan(first, rows);
     const auto words = key != nullptr ? (*key)[column] : std::span<const Word>{};
-    std::fill(std::ranges::copy(words, shown.begin()).out, shown.end(), 0);
+    std::fill(std::copy(words.begin(), words.end(), shown.begin()), shown.end(), 0);
   }
 }
 
@@ -195,12 +196,15 @@ void Interpolator::move(std::size_t slice, const Key& key, Tick tick, double fra
         {weights.data(), rows});
   for (const Frame::Column column : glidingColumns) {
     const auto shown = frame_.table.columns[column].subspan(slice * sliceRows, key.rows());
-    std::ranges::copy(key[column], shown.begin());
+    std::copy_n(key[column].data(), shown.size(), shown.data());
     // A size that went on shrinking would turn negative.
     const bool isSize = column == Frame::width || column == Frame::height;
     if ((isSize && after == nullptr) || sameIn(other, column)) continue;
-    (column == Frame::angle ? turn : glide)(other[column].data(), weights.data(),
-                                            shown.first(rows));
+    if (column == Frame::angle) {
+      turn(other[column].data(), weights.data(), shown.first(rows));
+    } else {
+      glide(other[column].data(), weights.data(), shown.first(rows));
+    }
   }
 }
 

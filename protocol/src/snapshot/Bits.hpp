@@ -43,6 +43,12 @@ class BitWriter {
     makeRoom(values.size_bytes());
     Cursor at = at_;  // A local stays in registers, where a member might alias the bytes.
     std::uint8_t* const data = out_.data();
+    // Narrow values go four to a store.
+    for (; width <= 14 && values.size() >= 4; values = values.subspan(4)) {
+      std::uint64_t four = 0;
+      for (unsigned i = 0; i < 4; ++i) four |= (values[i] & lowBits(width)) << i * width;
+      at.put(data, four, 4 * width);
+    }
     for (const std::uint32_t value : values) at.put(data, value, width);
     at_ = at;
   }

@@ -1,6 +1,8 @@
 #include "snapshot/ColumnCodec.hpp"
 
 #include <array>
+#include <limits>
+#include <optional>
 
 #include "snapshot/Vectorised.hpp"
 
@@ -27,7 +29,7 @@ bool same(const Word* a, const Word* b, std::size_t count) {
   return a == b || std::memcmp(a, b, count * sizeof(Word)) == 0;
 }
 
-TICKWIRE_VECTORISED void followLine(ColumnPast past, std::span<Word> column) {
+void followLine(ColumnPast past, std::span<Word> column) {
   for (std::size_t row = 0; row < column.size(); ++row) {
     const Bits step = bitsOf(past.newer[row]) - bitsOf(past.older[row]);
     column[row] = wordOf(bitsOf(past.newer[row]) + step * past.slope.whole);
@@ -41,58 +43,71 @@ TICKWIRE_VECTORISED void followLine(ColumnPast past, std::span<Word> column) {
 }
 
 /// How many low bits are zero in every word.
-TICKWIRE_VECTORISED unsigned sharedZeros(std::span<const Word> column) {
+unsigned sharedZeros(std::span<const Word> column) {
   Bits all = 0;
   for (const Word word : column) all |= bitsOf(word);
   return all == 0 ? 0 : static_cast<unsigned>(std::countr_zero(all));
 }
 
 /// The median of up to 15 values, evenly spread. It is as good as the true one, and far quicker.
-TICKWIRE_VECTORISED Bits medianOf(std::span<const Bits> values) {
-  std::array<Word, 15> sample{};
-  const std::size_t count = std::min(values.size(), sample.size());
+Bits medianOf(std::span<const Bits> values) {
+  constexpr std::size_t lanes = 16;
+  const std::size_t count = std::min(values.size(), lanes - 1);
   const std::size_t stride = values.size() / count;
+  std::array<Word, lanes> sample{};
   for (std::size_t i = 0; i < count; ++i) sample[i] = wordOf(values[i * stride]);
-  for (std::size_t i = 0;; ++i) {
-    unsigned below = 0;
-    unsigned above = 0;
-    for (std::size_t other = 0; other < count; ++other) {
-      below += sample[other] < sample[i] ? 1U : 0U;
-      above += sample[other] > sample[i] ? 1U : 0U;
-    }
-    if (std::max(below, above) <= count / 2) return bitsOf(sample[i]);
+  // Every value is ranked at once: the median is the highest with at most half below it.
+  std::array<Word, lanes> below{};
+  for (std::size_t other = 0; other < count; ++other) {
+#pragma GCC unroll 1
+    for (std::size_t i = 0; i < lanes; ++i) below[i] += sample[other] < sample[i] ? 1 : 0;
   }
+  Word median = std::numeric_limits<Word>::min();
+  for (std::size_t i = 0; i < count; ++i) {
+    median = std::max(median, below[i] <= static_cast<Word>(count / 2) ? sample[i] : median);
+  }
+  return bitsOf(median);
 }
 
-TICKWIRE_VECTORISED void subtract(std::span<const Word> column, const Word* guess, unsigned shift,
-                                  Bits* residuals) {
+void subtract(std::span<const Word> column, const Word* guess, unsigned shift, Bits* residuals) {
   for (std::size_t row = 0; row < column.size(); ++row) {
     residuals[row] = bitsOf(wordOf(bitsOf(column[row]) - nearest(guess[row], shift)) >> shift);
   }
 }
 
 /// Turns residuals into codes, which are small near the median. Returns the width of the widest.
-TICKWIRE_VECTORISED unsigned center(std::span<Bits> residuals, Bits median) {
+unsigned center(std::span<Bits> residuals, Bits median) {
   Bits all = 0;
   for (Bits& value : residuals) all |= value = zigzag(value - median);
   return widthOf(all);
 }
 
-TICKWIRE_VECTORISED void restore(const Bits* codes, Bits median, unsigned shift,
-                                 std::span<Word> guess) {
+void restore(const Bits* codes, Bits median, unsigned shift, std::span<Word> guess) {
   for (std::size_t row = 0; row < guess.size(); ++row) {
     guess[row] = wordOf(nearest(guess[row], shift) + ((unzigzag(codes[row]) + median) << shift));
   }
 }
 
-TICKWIRE_VECTORISED unsigned countWider(std::span<const Bits> codes, unsigned width) {
+unsigned countWider(std::span<const Bits> codes, unsigned width) {
   unsigned count = 0;
   for (const Bits code : codes) count += code >> width != 0 ? 1U : 0U;
   return count;
 }
 
-TICKWIRE_VECTORISED void markWider(std::span<const Bits> codes, unsigned width,
-                                   std::uint8_t* __restrict marks) {
+/// Whether `guess` beats `rival` in so many more rows that the rival need not be costed.
+bool isClearlyCloser(std::span<const Word> column, const Word* guess, const Word* rival) {
+  unsigned wins = 0;
+  unsigned losses = 0;
+  for (std::size_t row = 0; row < column.size(); ++row) {
+    const Bits miss = zigzag(bitsOf(column[row]) - bitsOf(guess[row]));
+    const Bits rivalMiss = zigzag(bitsOf(column[row]) - bitsOf(rival[row]));
+    wins += miss < rivalMiss ? 1U : 0U;
+    losses += rivalMiss < miss ? 1U : 0U;
+  }
+  return wins > 3 * losses + column.size() / 4;
+}
+
+void markWider(std::span<const Bits> codes, unsigned width, std::uint8_t* __restrict marks) {
   for (std::size_t row = 0; row < codes.size(); ++row) marks[row] = codes[row] >> width != 0;
 }
 
@@ -188,16 +203,26 @@ class Residuals {
   unsigned outliers_ = 0;
 };
 
-/// Calls `use(followsLine, residuals)` with the better guess: the line, or the newer baseline.
-template <class Use>
-auto withResiduals(const ColumnPast& past, std::span<const Word> column, Use use) {
+/// Codes a column against the better guess: the line, or the newer baseline. Gives its size.
+std::size_t codeColumn(const ColumnPast& past, std::span<const Word> column, BitWriter* out) {
   const unsigned shift = sharedZeros(column);
-  const Residuals flat{column, past.newer, shift};
-  if (flat.bits() == 0 || same(past.newer, past.older, column.size())) return use(false, flat);
-  alignas(32) Block<Word> line;
-  followLine(past, {line.data(), column.size()});
-  const Residuals sloped{column, line.data(), shift};
-  return sloped.bits() < flat.bits() ? use(true, sloped) : use(false, flat);
+  std::optional<Residuals> sloped;
+  bool tryFlat = true;
+  if (!same(past.newer, past.older, column.size())) {
+    alignas(32) Block<Word> line{};
+    followLine(past, {line.data(), column.size()});
+    sloped.emplace(column, line.data(), shift);
+    tryFlat = !isClearlyCloser(column, line.data(), past.newer);
+  }
+  std::optional<Residuals> flat;
+  if (tryFlat) flat.emplace(column, past.newer, shift);
+  const bool followsLine = !flat || (sloped && sloped->bits() < flat->bits());
+  const Residuals& best = followsLine ? *sloped : *flat;
+  if (out != nullptr) {
+    out->flag(followsLine);
+    best.write(*out);
+  }
+  return best.bits();
 }
 
 void readOutliers(std::span<Bits> codes, unsigned width, BitReader& in) {
@@ -226,7 +251,7 @@ void predictColumn(const ColumnPast& past, std::span<Word> column) {
   if (same(past.newer, past.older, column.size())) {
     std::memcpy(column.data(), past.newer, column.size_bytes());
   } else {
-    followLine(past, column);
+    vectorised([&] { followLine(past, column); });
   }
 }
 
@@ -234,19 +259,16 @@ bool isPredicted(const ColumnPast& past, std::span<const Word> column) {
   const std::size_t rows = column.size();
   if (same(past.newer, past.older, rows)) return same(past.newer, column.data(), rows);
   alignas(32) Block<Word> line;
-  followLine(past, {line.data(), rows});
+  vectorised([&] { followLine(past, {line.data(), rows}); });
   return same(line.data(), column.data(), rows);
 }
 
 void writeColumn(const ColumnPast& past, std::span<const Word> column, BitWriter& out) {
-  withResiduals(past, column, [&](bool followsLine, const Residuals& residuals) {
-    out.flag(followsLine);
-    residuals.write(out);
-  });
+  vectorised([&] { codeColumn(past, column, &out); });
 }
 
 std::size_t columnBits(const ColumnPast& past, std::span<const Word> column) {
-  return withResiduals(past, column, [](bool, const Residuals& best) { return best.bits(); });
+  return vectorised([&] { return codeColumn(past, column, nullptr); });
 }
 
 void readColumn(const ColumnPast& past, std::span<Word> column, BitReader& in) {
@@ -266,7 +288,7 @@ void readColumn(const ColumnPast& past, std::span<Word> column, BitReader& in) {
     in.packed(codes, width);
   }
   readOutliers(codes, width, in);
-  restore(codes.data(), median, shift, column);
+  vectorised([&] { restore(codes.data(), median, shift, column); });
 }
 
 }  // namespace tickwire::snapshot

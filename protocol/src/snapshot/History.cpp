@@ -8,10 +8,6 @@ namespace tickwire {
 namespace snapshot {
 namespace {
 
-/// Past versions may take this much, and as much as this many current tables.
-constexpr std::size_t spareBytes = std::size_t{16} << 20;
-constexpr std::size_t pastTables = 4;
-
 const std::shared_ptr<const Texts>& noTexts() {
   // It owns nothing, so that rooms on different threads count no references in common.
   static const Texts empty;
@@ -45,7 +41,7 @@ struct Cut {
     Table words{.globals = {globals.begin(), globals.end()},
                 .columns = Columns{table.columns.width(), rows}};
     for (std::size_t index = 0; index < words.columns.width(); ++index) {
-      std::ranges::copy(column(index), words.columns[index].begin());
+      std::copy_n(column(index).data(), rows, words.columns[index].data());
     }
     return words;
   }

@@ -14,6 +14,11 @@ class History {
  public:
   using Versions = std::vector<std::shared_ptr<Version>>;
 
+  /// Past versions may take this much, and as much as this many current tables: enough for a
+  /// viewer's two baselines, two candidates, and the tick before, all rounded.
+  static constexpr std::size_t spareBytes = std::size_t{64} << 20;
+  static constexpr std::size_t pastTables = 6;
+
   explicit History(SnapshotKind kind) : kind_(kind) {}
 
   SnapshotKind kind() const { return kind_; }

@@ -10,7 +10,8 @@ constexpr std::int64_t ticksBetweenReviews = 32;
 /// Each candidate holds memory on both sides. On a long link only some versions become one.
 constexpr std::size_t mostCandidates = 8;
 constexpr std::size_t candidatesFor(std::size_t sliceCount) {
-  return std::clamp(2 * maxSlices / sliceCount, std::size_t{2}, mostCandidates);
+  constexpr std::size_t sliceBytes = sliceRows * sizeof(Words<DrawItem>) * 5 / 4;
+  return std::min(2 + History::spareBytes / (sliceCount * sliceBytes), mostCandidates);
 }
 
 }  // namespace

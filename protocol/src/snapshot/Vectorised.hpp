@@ -1,8 +1,22 @@
 #pragma once
 
-/// Compiles a function's loops for AVX2 as well, to be chosen when the program loads.
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
-#define TICKWIRE_VECTORISED __attribute__((target_clones("avx2", "default")))
-#else
-#define TICKWIRE_VECTORISED
+#include <tickwire/sim/detail/ColumnLoop.hpp>
+
+namespace tickwire::snapshot {
+
+template <class Work>
+#if defined(__x86_64__)
+[[gnu::target("avx2")]]
 #endif
+[[gnu::flatten]] auto
+withAvx2(const Work& work) {
+  return work();
+}
+
+/// Runs `work`, with all that it calls compiled for the widest vectors that the engine uses.
+template <class Work>
+auto vectorised(const Work& work) {
+  return detail::useAvx2() ? withAvx2(work) : work();
+}
+
+}  // namespace tickwire::snapshot

@@ -3,6 +3,8 @@
 #include <array>
 #include <limits>
 
+#include "snapshot/Vectorised.hpp"
+
 namespace tickwire::snapshot {
 namespace {
 
@@ -11,7 +13,9 @@ constexpr std::array axes{Frame::x, Frame::y};
 void roundToSixteenths(std::span<const Word> exact, Word* rounded) {
   constexpr Word step = Fixed::rawOne / 16;
   constexpr Word highest = std::numeric_limits<Word>::max() - step / 2;
-  for (const Word word : exact) *rounded++ = (std::min(word, highest) + step / 2) & -step;
+  vectorised([&] {
+    for (const Word word : exact) *rounded++ = (std::min(word, highest) + step / 2) & -step;
+  });
 }
 
 const Word* exactAxis(const Version& version, std::size_t axis) {
@@ -47,7 +51,7 @@ Version Version::rounded() const {
   copy.exact.emplace(axes.size(), words.columns.rows());
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
     const auto original = words.columns[axes[axis]];
-    std::ranges::copy(original, (*copy.exact)[axis].begin());
+    std::copy_n(original.data(), original.size(), (*copy.exact)[axis].data());
     roundToSixteenths(original, copy.words.columns[axes[axis]].data());
   }
   return copy;
@@ -68,6 +72,7 @@ Encoding::Encoding(SnapshotKind kind, const Held& target, const Held& newer, con
           row < before.rows() ? before.read<Words<DrawItem>>(row) : Words<DrawItem>{}, row);
     }
   }
+  body.reserve(std::min(words.bytes(), maxPieceBytes));
   BitWriter out{body};
   writeWords(past, rest ? *rest : words, out);
   writeTexts(newer ? *newer.version->texts : past.newer.texts, *target.version->texts, out);

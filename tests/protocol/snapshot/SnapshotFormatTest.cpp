@@ -56,8 +56,8 @@ TEST(SnapshotFormat, TableDeltasKeepTheirBytes) {
   const Table table = tableOf(
       18, {18, -1}, {{4096, 0, -8192, 4096, 0}, {9, 18, 27, 36, 0}, {190, -165, 1001, 1 << 30, 3}},
       {{TextId{7}, "bc"}});
-  EXPECT_EQ(deltaOf(older), "4d98488882ba292081580a180019b2caed306eb1");
-  EXPECT_EQ(deltaOf(newer, {&older}), "442141b7624000b10c8d81032015733a3d");
+  EXPECT_EQ(deltaOf(older), "4d98488882ba29f46129168989019039de0ee3160b");
+  EXPECT_EQ(deltaOf(newer, {&older}), "442141b7a2c08565680c1c00a998d3e901");
   EXPECT_EQ(deltaOf(table, {&newer, &older}),
             "4d68c95896ae1006004000c00080b40300809e0100764ec4c602");
 }

@@ -292,17 +292,24 @@ TEST(Snapshots, ViewersThatStallCannotGrowTheHistoryAndStillRecover) {
     crowd.step();
     feed.publish(crowd.frame.table);
   };
-  for (int viewer = 0; viewer < 20; ++viewer) {
+  for (int viewer = 0; viewer < 45; ++viewer) {
     links.emplace_back(feed, frames, Weather{.delay = 0});
     publish();
     links.back().tick();
   }
   publish();
-  EXPECT_LE(feed.historyBytes(), (16U << 20) + 6 * crowd.frame.table.bytes());
+  EXPECT_LE(feed.historyBytes(), (64U << 20) + 8 * crowd.frame.table.bytes());
   links.front().tick();
   EXPECT_TRUE(links.front().receiver.table() == crowd.frame.table);
   links.clear();
   EXPECT_EQ(feed.historyBytes(), 0);
+}
+
+TEST(Snapshots, AViewerOfAHugeSceneKeepsItsBaselines) {
+  Watched scene{300'000};
+  scene.link.weather.datagramsPerTick = 100'000;
+  scene.move(20);
+  for (int tick = 0; tick < 8; ++tick) EXPECT_LE(scene.move(1), 300'000 / 16);
 }
 
 TEST(Snapshots, DamagedSnapshotsGiveAnErrorOrATableWithinTheLimits) {
