@@ -1,11 +1,10 @@
-// Gravity, move and bounce, done four ways on the same scene.
-
-#include <memory>
+// Gravity, move and bounce, done several ways on the same scene.
 
 #include <benchmark/benchmark.h>
 
 #include <tickwire/sim/Game.hpp>
 
+#include "ClassicEngine.hpp"
 #include "PerItem.hpp"
 
 namespace tickwire {
@@ -25,42 +24,9 @@ std::vector<Sprite> scene(const benchmark::State& state) {
   return sprites;
 }
 
-/// The usual object-oriented design, in floats.
-struct Entity {
-  virtual ~Entity() = default;
-  virtual void update() = 0;
-};
-
-struct FallingEntity : Entity {
-  explicit FallingEntity(const Sprite& sprite)
-      : x(sprite.position.x.toFloat()),
-        y(sprite.position.y.toFloat()),
-        vx(sprite.velocity.x.toFloat()),
-        vy(sprite.velocity.y.toFloat()),
-        radius(half(sprite.size.x).toFloat()) {}
-
-  void update() override {
-    vy += gravity.toFloat();
-    advance(x, vx, bounds.max.x.toFloat() - radius);
-    advance(y, vy, bounds.max.y.toFloat() - radius);
-  }
-  void advance(float& position, float& velocity, float high) const {
-    position += velocity;
-    if (position >= radius && position <= high) return;
-    position = 2 * (position < radius ? radius : high) - position;
-    velocity = -velocity;
-  }
-
-  float x, y, vx, vy, radius;
-};
-
-void motionOfSharedPointers(benchmark::State& state) {
-  std::vector<std::shared_ptr<Entity>> entities;
-  for (const Sprite& sprite : scene(state))
-    entities.push_back(std::make_shared<FallingEntity>(sprite));
-  timePerItem(state, [&] {
-    for (const auto& entity : entities) entity->update();
-  });
+void motionOfSharedPointers(benchmark::State& state, classic::Design design) {
+  const auto tick = classic::tickOf(scene(state), design, bounds, gravity);
+  timePerItem(state, tick);
 }
 
 struct EveryOther {};
@@ -104,7 +70,8 @@ void sizes(benchmark::internal::Benchmark* benchmark) {
   benchmark->Arg(10)->Arg(1000)->Arg(100'000)->Arg(1'000'000);
 }
 
-BENCHMARK(motionOfSharedPointers)->Apply(sizes);
+BENCHMARK_CAPTURE(motionOfSharedPointers, visitors, classic::Design::visitors)->Apply(sizes);
+BENCHMARK_CAPTURE(motionOfSharedPointers, oneCall, classic::Design::oneCall)->Apply(sizes);
 BENCHMARK(motionOfStockVisitors)->Apply(sizes);
 BENCHMARK_CAPTURE(motionOfOwnVisitor, all, everySprite)->Apply(sizes);
 BENCHMARK_CAPTURE(motionOfOwnVisitor, group, only<EveryOther>)->Apply(sizes);

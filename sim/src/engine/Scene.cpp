@@ -6,7 +6,7 @@
 
 #include <fmt/core.h>
 
-#include <tickwire/sim/detail/ColumnLoop.hpp>
+#include <tickwire/sim/detail/Vectorised.hpp>
 
 namespace tickwire {
 

@@ -44,8 +44,8 @@ void rebound(World& world, const Collision& collision) {
   SpriteEdit first = world.edit(collision.first);
   SpriteEdit second = world.edit(collision.second);
   if (dot(first->velocity - second->velocity, collision.normal) >= Wide{}) return;
-  const auto axis = collision.normal.x != 0 ? &Vec2::x : &Vec2::y;
-  std::swap(first->velocity.*axis, second->velocity.*axis);
+  if (collision.normal.x != 0) std::swap(first->velocity.x, second->velocity.x);
+  if (collision.normal.y != 0) std::swap(first->velocity.y, second->velocity.y);
 }
 
 void spawnOne(World& world) {

@@ -129,14 +129,14 @@ template <class T>
 using Words = std::array<Word, wordCount<T>>;
 
 template <class T>
-constexpr Words<T> toWords(const T& value) {
+[[gnu::flatten]] constexpr Words<T> toWords(const T& value) {
   Words<T> words{};
   flatten(value, [out = words.begin()](Word word) mutable { *out++ = word; });
   return words;
 }
 
 template <class T>
-constexpr T fromWords(const Words<T>& words) {
+[[gnu::flatten]] constexpr T fromWords(const Words<T>& words) {
   return unflatten<T>([in = words.begin()]() mutable { return *in++; });
 }
 

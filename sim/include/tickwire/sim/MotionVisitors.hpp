@@ -52,9 +52,9 @@ class BounceBoundsVisitor : public SpriteVisitor<BounceBoundsVisitor, SimplePhys
   static void bounce(Fixed& position, Fixed& velocity, Fixed low, Fixed high) {
     const Fixed nearest = clamp(position, low, high);
     const Fixed excess = position - nearest;
-    const Fixed speed = abs(velocity);
-    if (excess < 0) velocity = speed;
-    if (excess > 0) velocity = -speed;
+    // All ones if the sprite is inside, or heads inward. In bits, this is half the work of `if`s.
+    const Word keep = (excess == 0 ? ~Word{} : 0) | ((excess.raw() ^ velocity.raw()) >> 31);
+    velocity = Fixed::fromRaw(keep) - Fixed::fromRaw(velocity.raw() ^ keep);
     position = clamp(nearest - excess, low, high);
   }
 

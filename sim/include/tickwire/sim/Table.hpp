@@ -54,14 +54,31 @@ class Columns {
   /// Keeps the rows that remain. New rows are zero. Growth is amortised.
   void resize(std::size_t rows);
 
+  // These are always inlined and unrolled, so that a field that the caller ignores costs nothing.
+
   /// The T whose words lie in `row`, from column `first` on.
   template <class T>
-  T read(std::size_t row, std::size_t first = 0) const {
-    return unflatten<T>([&] { return words_[first++ * stride_ + row]; });
+  [[gnu::always_inline]] T read(std::size_t row, std::size_t first = 0) const {
+    Words<T> words;
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i != wordCount<T>; ++i) words[i] = words_[(first + i) * stride_ + row];
+    return fromWords<T>(words);
   }
   template <class T>
-  void write(const T& value, std::size_t row, std::size_t first = 0) {
-    flatten(value, [&](Word word) { words_[first++ * stride_ + row] = word; });
+  [[gnu::always_inline]] void write(const T& value, std::size_t row, std::size_t first = 0) {
+    const Words<T> words = toWords(value);
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i != wordCount<T>; ++i) words_[(first + i) * stride_ + row] = words[i];
+  }
+  /// Writes the words that differ, and so keeps what others wrote since `before` was read.
+  template <class T>
+  [[gnu::always_inline]] void writeChanges(const T& before, const T& after, std::size_t row) {
+    const Words<T> old = toWords(before);
+    const Words<T> words = toWords(after);
+#pragma GCC unroll 16
+    for (std::size_t i = 0; i != wordCount<T>; ++i) {
+      if (words[i] != old[i]) words_[i * stride_ + row] = words[i];
+    }
   }
 
   bool operator==(const Columns& other) const;

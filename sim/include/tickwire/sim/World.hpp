@@ -21,12 +21,13 @@ inline constexpr std::size_t maxComponents = 29;
 /// A copy of a sprite whose changed fields go back to the world when it leaves scope.
 class SpriteEdit {
  public:
-  SpriteEdit(detail::SpriteStore& store, SpriteId id)
+  // Always inlined, so that the fields that a caller leaves alone are never loaded.
+  [[gnu::always_inline]] SpriteEdit(detail::SpriteStore& store, SpriteId id)
       : store_(store), id_(id), before_(store.columns.read<Sprite>(store.rowOf(id))) {}
   SpriteEdit(const SpriteEdit&) = delete;
   SpriteEdit& operator=(const SpriteEdit&) = delete;
-  ~SpriteEdit() {
-    if (store_.contains(id_)) store_.writeChanges(id_.index, before_, sprite_);
+  [[gnu::always_inline]] ~SpriteEdit() {
+    if (store_.contains(id_)) store_.columns.writeChanges(before_, sprite_, id_.index);
   }
 
   Sprite* operator->() { return &sprite_; }
@@ -77,10 +78,10 @@ class World {
   bool contains(SpriteId id) const { return sprites_.contains(id); }
   std::size_t spriteCount() const { return sprites_.count(); }
   /// A copy. It is const so that a write to it, which would be lost, does not compile.
-  const Sprite sprite(SpriteId id) const {
+  [[gnu::always_inline]] const Sprite sprite(SpriteId id) const {
     return sprites_.columns.read<Sprite>(sprites_.rowOf(id));
   }
-  SpriteEdit edit(SpriteId id) { return {sprites_, id}; }
+  [[gnu::always_inline]] SpriteEdit edit(SpriteId id) { return {sprites_, id}; }
   /// The sprites that have all these components, by index.
   template <class... Components>
   std::vector<SpriteId> all() const {

@@ -3,13 +3,11 @@
 #include <utility>
 
 #include <tickwire/sim/Visitor.hpp>
+#include <tickwire/sim/detail/Vectorised.hpp>
 
 // Turns `visit(Sprite&)` into a loop over columns that compilers vectorise. Each sprite is copied
 // to locals and back; once all is inlined, the fields that a visitor leaves alone cost nothing.
 namespace tickwire::detail {
-
-/// Whether the CPU has AVX2 and the environment variable TICKWIRE_BASELINE is not set.
-bool useAvx2();
 
 template <std::size_t>
 using ColumnPointer = Word* __restrict;
@@ -30,25 +28,20 @@ struct ColumnLoop<Visitor, std::index_sequence<i...>> {
   }
 
  private:
-#if defined(__x86_64__)
-  [[gnu::target("avx2")]]
-#endif
-  [[gnu::flatten, gnu::noinline]] static void
-  avx2(const Visitor& __restrict visitor, std::size_t count, const Mask* __restrict masks,
-       Mask filter, ColumnPointer<i>... columns) {
+  TICKWIRE_FLAT_LOOP TICKWIRE_AVX2 static void avx2(const Visitor& __restrict visitor,
+                                                    std::size_t count, const Mask* __restrict masks,
+                                                    Mask filter, ColumnPointer<i>... columns) {
     loop(visitor, count, masks, filter, columns...);
   }
 
-  [[gnu::flatten, gnu::noinline]] static void baseline(const Visitor& __restrict visitor,
-                                                       std::size_t count,
-                                                       const Mask* __restrict masks, Mask filter,
-                                                       ColumnPointer<i>... columns) {
-    loop(visitor, count, masks, filter, columns...);
-  }
-
-  [[gnu::always_inline]] static void loop(const Visitor& visitor, std::size_t count,
-                                          const Mask* masks, Mask filter,
+  TICKWIRE_FLAT_LOOP static void baseline(const Visitor& __restrict visitor, std::size_t count,
+                                          const Mask* __restrict masks, Mask filter,
                                           ColumnPointer<i>... columns) {
+    loop(visitor, count, masks, filter, columns...);
+  }
+
+  static void loop(const Visitor& visitor, std::size_t count, const Mask* masks, Mask filter,
+                   ColumnPointer<i>... columns) {
     if (masks == nullptr) {
       for (std::size_t row = 0; row < count; ++row) {
         const Words<Sprite> after = visited(visitor, {columns[row]...});
@@ -68,8 +61,7 @@ struct ColumnLoop<Visitor, std::index_sequence<i...>> {
     }
   }
 
-  [[gnu::always_inline]] static Words<Sprite> visited(const Visitor& visitor,
-                                                      const Words<Sprite>& words) {
+  static Words<Sprite> visited(const Visitor& visitor, const Words<Sprite>& words) {
     auto sprite = fromWords<Sprite>(words);
     visitor.visit(sprite);
     return toWords(sprite);

@@ -63,16 +63,6 @@ class SpriteStore {
   void erase(std::size_t row);
   void changeMask(std::size_t row, Mask add, Mask drop = 0);
 
-  /// Writes the fields that differ, and so keeps what others wrote since `before` was read.
-  void writeChanges(std::size_t row, const Sprite& before, const Sprite& after) {
-    const auto old = toWords(before);
-    std::size_t column = 0;
-    flatten(after, [&](Word word) {
-      if (word != old[column]) columns[column][row] = word;
-      ++column;
-    });
-  }
-
   static void describe(Schema& schema);
   void save(Table& table, Cursor& at) const;
   /// Call recount() once the components have added their bits.

@@ -1,0 +1,25 @@
+#pragma once
+
+// A function that inlines all it calls, and whose loops are vectorised in any optimised build. g++
+// -O2 needs telling, and its jump threading turns `if`s into branches that it cannot undo.
+#if defined(__clang__)
+#define TICKWIRE_FLAT_LOOP [[gnu::flatten, gnu::noinline]]
+#else
+#define TICKWIRE_FLAT_LOOP       \
+  [[gnu::flatten, gnu::noinline, \
+    gnu::optimize("tree-vectorize", "vect-cost-model=dynamic", "no-thread-jumps")]]
+#endif
+
+// A function to call only if useAvx2().
+#if defined(__x86_64__)
+#define TICKWIRE_AVX2 [[gnu::target("avx2")]]
+#else
+#define TICKWIRE_AVX2
+#endif
+
+namespace tickwire::detail {
+
+/// Whether the CPU has AVX2 and the environment variable TICKWIRE_BASELINE is not set.
+bool useAvx2();
+
+}  // namespace tickwire::detail
