@@ -19,3 +19,7 @@ target_link_libraries(tickwire_protocol
   PUBLIC tickwire::sim
   PRIVATE $<BUILD_INTERFACE:tickwire_schemas> fmt::fmt PkgConfig::sodium PkgConfig::utf8proc
           PkgConfig::xxhash zstd::libzstd_shared Threads::Threads)
+
+tickwire_module(udp src/udp/*.cpp)
+target_include_directories(tickwire_udp SYSTEM PRIVATE ${ASIO_INCLUDE_DIR})
+target_link_libraries(tickwire_udp PUBLIC tickwire::protocol PRIVATE fmt::fmt Threads::Threads)

@@ -1,0 +1,94 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <tickwire/protocol/Address.hpp>
+#include <tickwire/protocol/Network.hpp>
+#include <tickwire/sim/Game.hpp>
+
+namespace tickwire {
+
+struct ClientOptions {
+  /// Empty for any room.
+  std::string room{};
+  std::string name{};
+  bool spectate = false;
+  std::string password{};
+  /// Whether a player runs the game ahead of the server, if it has the game and the game allows it.
+  bool predict = true;
+};
+
+struct ClientStats {
+  Duration roundTrip{};
+  /// The share of its recent packets that was lost.
+  double loss = 0;
+  /// The ticks for which a snapshot arrived, and the newest of them.
+  std::uint64_t snapshots = 0;
+  Tick lastTick{};
+  /// The tick for which the newest input was meant.
+  Tick inputTick{};
+  /// How far behind the arriving snapshots frames are drawn, without prediction.
+  Duration interpolationDelay{};
+  std::uint64_t bytesReceived = 0;
+  /// Datagrams that were forged, damaged or repeated.
+  std::uint64_t dropped = 0;
+};
+
+/// A viewer's side of a session: it connects, joins, sends input, makes the frame to draw, and
+/// reconnects by itself. It has no socket and no clock; UdpClient adds both.
+///
+///     Client client{address, endpoints, options, games, sink, entropy, now};
+///     for (const auto& datagram : arrived) client.receive(datagram.from, datagram.bytes, now);
+///     client.advance(now, keys);
+///     if (const Frame* frame = client.frame()) renderer.draw(*frame);
+///
+/// Nothing that a server sends makes a call throw: the client closes, and status() says why.
+class Client {
+ public:
+  enum class Phase : std::uint8_t { connecting, joined, reconnecting, closed };
+
+  /// `endpoints` are those of `address`. Of `games`, it keeps those that it may predict.
+  Client(Address address, std::vector<Endpoint> endpoints, ClientOptions options,
+         std::span<const Game> games, DatagramSink& sink, Entropy entropy, Instant now);
+  Client(Client&&) noexcept;
+  Client& operator=(Client&&) noexcept;
+  ~Client();
+
+  void receive(const Endpoint& from, ByteSpan datagram, Instant now);
+  /// Takes from `input` once, and sends what is due. Call it before drawing each frame, and about
+  /// 60 times a second or more.
+  void advance(Instant now, AbstractInputWrapper& input);
+  /// Gives up the seat, and closes.
+  void leave();
+
+  Phase phase() const;
+  /// One printable line, such as "connecting to example.org:7777". Once closed: cause and remedy.
+  std::string status() const;
+  /// Null until it has joined. It is another object after each reconnection.
+  std::shared_ptr<const Stage> stage() const;
+  /// Nothing for a spectator.
+  std::optional<Seat> seat() const;
+  /// Both are empty until it has joined.
+  std::string room() const;
+  std::string gameName() const;
+
+  /// What to draw as of the last advance(), valid until the next call of any non-const function.
+  /// Null until a snapshot has arrived. While it reconnects, the last picture stays.
+  const Frame* frame();
+  /// The predicted world, just before the tick of the next input. Null unless it predicts.
+  const World* world() const;
+  /// The results that the server has announced since the last call.
+  std::vector<Result> takeResults();
+  ClientStats stats() const;
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,65 @@
+#include "InputCodec.hpp"
+
+#include <tickwire/sim/Error.hpp>
+
+namespace tickwire {
+namespace {
+
+void writePoint(ByteWriter& writer, Vec2 point) {
+  writer.put(std::bit_cast<std::uint32_t>(point.x)).put(std::bit_cast<std::uint32_t>(point.y));
+}
+
+Vec2 readPoint(ByteReader& reader) {
+  const auto coordinate = [&] {
+    return clamp(std::bit_cast<Fixed>(reader.get<std::uint32_t>()), -worldLimit, worldLimit);
+  };
+  return {coordinate(), coordinate()};
+}
+
+}  // namespace
+
+InputCodec::InputCodec(const Controls& controls)
+    : hasPointer_(controls.pointer), hasClicks_(controls.clicks) {
+  const Keys declared = controls.keys();
+  for (std::uint8_t value = 0; value < keyCount; ++value) {
+    if (declared.has(Key{value})) keys_.push_back(Key{value});
+  }
+}
+
+void InputCodec::write(ByteWriter& writer, Keys keys) const {
+  const auto bytes = writer.extend((keys_.size() + 7) / 8);
+  std::ranges::fill(bytes, 0);
+  for (std::size_t bit = 0; bit < keys_.size(); ++bit) {
+    if (keys.has(keys_[bit])) bytes[bit / 8] |= static_cast<std::uint8_t>(1U << (bit % 8));
+  }
+}
+
+Keys InputCodec::readKeys(ByteReader& reader) const {
+  const ByteSpan bytes = reader.take((keys_.size() + 7) / 8);
+  Keys keys;
+  for (std::size_t bit = 0; reader.ok() && bit < keys_.size(); ++bit) {
+    keys.set(keys_[bit], (bytes[bit / 8] & (1U << (bit % 8))) != 0);
+  }
+  return keys;
+}
+
+void InputCodec::write(ByteWriter& writer, const Input& input) const {
+  write(writer, input.held);
+  write(writer, input.pressed);
+  if (hasPointer_) writePoint(writer, input.pointer);
+  if (!hasClicks_) return;
+  writer.put(static_cast<std::uint8_t>(input.clicks.size()));
+  for (const Vec2 point : input.clicks) writePoint(writer, point);
+}
+
+Input InputCodec::read(ByteReader& reader) const {
+  Input input{.held = readKeys(reader), .pressed = readKeys(reader)};
+  if (hasPointer_) input.pointer = readPoint(reader);
+  for (int clicks = hasClicks_ ? reader.get<std::uint8_t>() : 0; clicks > 0; --clicks) {
+    input.clicks.push(readPoint(reader));
+  }
+  if (!reader.ok()) throw Error("an input is cut short");
+  return input;
+}
+
+}  // namespace tickwire

@@ -1,0 +1,160 @@
+#include "Messages.hpp"
+
+#include "snapshot/SnapshotFields.hpp"
+#include "snapshot/StageCodec.hpp"
+
+namespace tickwire::wire {
+namespace {
+
+using Builder = flatbuffers::FlatBufferBuilder;
+using NoticeOffset = flatbuffers::Offset<fb::Notice>;
+
+/// Of the lists in a notice. Their entries can share bytes, so the notice's size is no bound.
+constexpr std::size_t mostEntries = 256;
+constexpr std::size_t longestText = 1024;
+/// Centuries of play, and far from overflowing any sum.
+constexpr std::int64_t lastTick = std::int64_t{1} << 44;
+
+template <class Root>
+const Root& verified(ByteSpan bytes) {
+  flatbuffers::Verifier verifier{bytes.data(), bytes.size()};
+  if (!verifier.VerifyBuffer<Root>(nullptr)) throw Error("a message is malformed");
+  return *flatbuffers::GetRoot<Root>(bytes.data());
+}
+
+std::string textOf(const flatbuffers::String* text) {
+  if (text != nullptr && text->size() > longestText) throw Error("a text is too long");
+  return flatbuffers::GetString(text);
+}
+
+template <class Stored, class Convert>
+auto listOf(const flatbuffers::Vector<Stored>* stored, Convert convert) {
+  std::vector<decltype(convert(nullptr))> list;
+  if (stored == nullptr) return list;
+  if (stored->size() > mostEntries) throw Error("a list is too long");
+  for (const auto* entry : *stored) list.push_back(convert(entry));
+  return list;
+}
+
+std::int32_t numberOf(std::optional<Seat> seat) {
+  return seat ? static_cast<std::int32_t>(seat->index) : -1;
+}
+
+std::optional<Seat> seatOf(std::int32_t number) {
+  if (number < 0) return {};
+  return Seat{static_cast<std::uint32_t>(number)};
+}
+
+flatbuffers::Offset<fb::Rules> store(Builder& builder, const Rules& rules) {
+  return fb::CreateRulesDirect(builder, rules.game.c_str(), rules.version);
+}
+
+Rules rulesOf(const fb::Rules* rules) {
+  return rules != nullptr ? Rules{textOf(rules->game()), rules->version()} : Rules{};
+}
+
+NoticeOffset store(Builder& builder, const Join& join) {
+  std::vector<flatbuffers::Offset<fb::Rules>> predicts;
+  predicts.reserve(join.predicts.size());
+  for (const Rules& rules : join.predicts) predicts.push_back(store(builder, rules));
+  const Bytes identity{join.identity.begin(), join.identity.end()};
+  return fb::CreateNotice(
+      builder,
+      fb::CreateJoinDirect(builder, join.room.c_str(), join.name.c_str(), join.spectate,
+                           join.password.c_str(), &identity, join.lastRoom.c_str(), &predicts));
+}
+
+NoticeOffset store(Builder& builder, const Stage& stage) {
+  return fb::CreateNotice(builder, {}, writeStage(builder, stage));
+}
+
+NoticeOffset store(Builder& builder, const Welcome& welcome) {
+  const auto room = builder.CreateString(welcome.room);
+  const auto rules = store(builder, welcome.rules);
+  const auto settings = builder.CreateVectorOfStrings(welcome.settings);
+  return fb::CreateNotice(
+      builder, {}, {},
+      fb::CreateWelcome(builder, room, numberOf(welcome.seat), rules, welcome.sendsStates,
+                        static_cast<std::uint64_t>(welcome.seed), settings));
+}
+
+NoticeOffset store(Builder& builder, const Result& result) {
+  const auto summary = builder.CreateString(result.summary.substr(0, longestText));
+  return fb::CreateNotice(builder, {}, {}, {},
+                          fb::CreateGameResult(builder, numberOf(result.winner), summary));
+}
+
+NoticeOffset store(Builder& builder, const Refusal& refusal) {
+  return fb::CreateNotice(builder, {}, {}, {}, {},
+                          builder.CreateString(refusal.reason.substr(0, longestText)));
+}
+
+}  // namespace
+
+ByteSpan write(const Message& message) {
+  thread_local Builder builder{maxDatagramBytes};
+  builder.Clear();
+  const SnapshotFields fields{builder, message.snapshot};
+  flatbuffers::Offset<flatbuffers::Vector<std::uint8_t>> inputs;
+  if (!message.inputs.empty()) inputs = builder.CreateVector(message.inputs);
+  fb::MessageBuilder table{builder};
+  fields.addTo(table);
+  table.add_inputs(inputs);
+  table.add_leaving(message.leaving);
+  builder.Finish(table.Finish());
+  return {builder.GetBufferPointer(), builder.GetSize()};
+}
+
+void read(ByteSpan bytes, Message& message) {
+  const auto& table = verified<fb::Message>(bytes);
+  readSnapshot(table, message.snapshot);
+  if (message.snapshot.tick < Tick{} || message.snapshot.tick > Tick{lastTick}) {
+    throw Error("a tick is out of range");
+  }
+  message.inputs.clear();
+  if (const auto* inputs = table.inputs()) {
+    message.inputs.assign(inputs->data(), inputs->data() + inputs->size());
+  }
+  message.leaving = table.leaving();
+}
+
+std::shared_ptr<const Bytes> writeNotice(const Notice& notice) {
+  Builder builder;
+  builder.Finish(std::visit([&](const auto& value) { return store(builder, value); }, notice));
+  return std::make_shared<const Bytes>(builder.GetBufferPointer(),
+                                       builder.GetBufferPointer() + builder.GetSize());
+}
+
+Join readJoin(ByteSpan bytes) {
+  const fb::Join* join = verified<fb::Notice>(bytes).join();
+  if (join == nullptr || flatbuffers::VectorLength(join->identity()) != sizeof(Identity)) {
+    throw Error("a viewer must start with a Join that has an identity");
+  }
+  return {.room = textOf(join->room()),
+          .name = textOf(join->name()),
+          .spectate = join->spectate(),
+          .password = textOf(join->password()),
+          .identity = ByteReader{{join->identity()->data(), sizeof(Identity)}}.array<Identity>(),
+          .lastRoom = textOf(join->last_room()),
+          .predicts = listOf(join->predicts(), rulesOf)};
+}
+
+Notice readNotice(ByteSpan bytes) {
+  const auto& notice = verified<fb::Notice>(bytes);
+  if (notice.stage() != nullptr) return readStage(notice.stage());
+  if (const fb::Welcome* welcome = notice.welcome()) {
+    return Welcome{.room = textOf(welcome->room()),
+                   .seat = seatOf(welcome->seat()),
+                   .rules = rulesOf(welcome->rules()),
+                   .sendsStates = welcome->sends_states(),
+                   .seed = Seed{welcome->seed()},
+                   .settings = listOf(welcome->settings(), textOf)};
+  }
+  if (const fb::GameResult* result = notice.result()) {
+    return Result{seatOf(result->winner()), textOf(result->summary())};
+  }
+  if (notice.refusal() != nullptr) return Refusal{textOf(notice.refusal())};
+  throw Error("a notice holds nothing that a server may send");
+}
+
+}  // namespace tickwire::wire

@@ -1,0 +1,297 @@
+#include <tickwire/protocol/Client.hpp>
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "channel/Text.hpp"
+#include "client/RoomView.hpp"
+
+namespace tickwire {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Duration connectTimeout = 5s;
+/// After this much silence it shakes hands again, while it still listens on the old channel.
+constexpr Duration suspectSilence = 1500ms;
+/// As long as a server holds a seat.
+constexpr Duration reconnectTimeout = 30s;
+/// Time-outs count no more of one gap between calls, so a suspended process gets its full chance.
+constexpr Duration longestCountedGap = 250ms;
+constexpr std::size_t longestServerText = 200;
+constexpr std::size_t mostResults = 64;
+constexpr std::size_t mostPredictedGames = 32;
+constexpr int goodbyes = 3;
+
+void requireShort(std::string_view what, const std::string& text) {
+  if (text.size() <= wire::maxFieldBytes) return;
+  throw Error(fmt::format("the {} is too long: use at most {} bytes", what, wire::maxFieldBytes));
+}
+
+}  // namespace
+
+class Client::Impl : ChannelEvents {
+ public:
+  Impl(Address server, std::vector<Endpoint> endpoints, ClientOptions options,
+       std::span<const Game> games, DatagramSink& sink, Entropy entropy, Instant now)
+      : address_(std::move(server)),
+        endpoints_(std::move(endpoints)),
+        sink_(&sink),
+        entropy_(std::move(entropy)),
+        join_{.room = std::move(options.room),
+              .name = std::move(options.name),
+              .spectate = options.spectate,
+              .password = std::move(options.password),
+              .identity = draw<wire::Identity>(entropy_)},
+        now_(now) {
+    requireShort("room's name", join_.room);
+    requireShort("name", join_.name);
+    requireShort("password", join_.password);
+    for (const Game& game : games) {
+      if (!options.predict || !game.predictable || games_.size() == mostPredictedGames) continue;
+      games_.push_back(game);
+      join_.predicts.push_back(wire::Rules::of(game));
+    }
+  }
+
+  void receive(const Endpoint& from, ByteSpan datagram, Instant now) {
+    if (closing_) return;
+    stats_.bytesReceived += datagram.size();
+    if (dialer_) {
+      if (const auto connected = dialer_->receive(from, datagram)) return open(*connected, now);
+    }
+    if (!channel_) return;
+    if (const auto cookie = readChallenge(datagram)) return channel_->prove(*cookie);
+    guarded([&] {
+      if (!channel_->receive(datagram, now, *this)) ++stats_.dropped;
+    });
+  }
+
+  void advance(Instant now, AbstractInputWrapper& input) {
+    const Duration gap = std::min(now - std::exchange(now_, now), longestCountedGap);
+    const Input taken = input.take();
+    if (closing_) return;
+    if (phase() != Phase::joined) pending_ = {};
+    pending_.add(taken);
+
+    const bool isHeard = channel_ && channel_->silence(now) < suspectSilence;
+    if (isHeard) dialer_.reset();
+    // A stage on a slow link may take any time, as long as it keeps coming.
+    troubled_ = isHeard ? Duration{} : troubled_ + gap;
+    if (!isHeard) dial();
+
+    if (!channel_ || closing_) return;
+    guarded([&] {
+      if (isWelcomed_) view_->advance(now, pending_, *channel_, stats_);
+      channel_->flush(now);
+      stats_.roundTrip = channel_->path().roundTrip().smoothed();
+      stats_.loss = channel_->path().loss();
+    });
+    if (view_ && view_->hasFrame()) lastView_.reset();
+  }
+
+  void leave() {
+    if (!closing_) close("left the game");
+  }
+
+  Phase phase() const {
+    if (closing_) return Phase::closed;
+    if (isWelcomed_ && !dialer_) return Phase::joined;
+    return view_ ? Phase::reconnecting : Phase::connecting;
+  }
+
+  std::string status() const {
+    switch (phase()) {
+      case Phase::connecting:
+        return fmt::format("{} {}", channel_ ? "loading from" : "connecting to", place());
+      case Phase::reconnecting:
+        return "reconnecting to " + place();
+      case Phase::joined:
+        return fmt::format("{} {} in room {}", view_->welcome().seat ? "playing" : "watching",
+                           view_->welcome().rules.game, view_->welcome().room);
+      case Phase::closed:
+        break;
+    }
+    return *closing_;
+  }
+
+  const RoomView* view() const { return view_.get(); }
+  const Frame* frame() {
+    RoomView* view = view_ && view_->hasFrame() ? view_.get() : lastView_.get();
+    return view != nullptr ? &view->frame() : nullptr;
+  }
+  std::vector<Result> takeResults() { return std::exchange(results_, {}); }
+  const ClientStats& stats() const { return stats_; }
+
+ private:
+  std::string place() const { return toString(Address{address_.host, address_.port}); }
+
+  void dial() {
+    if (!dialer_) dialer_.emplace(endpoints_, *sink_, entropy_);
+    if (const auto version = dialer_->otherVersion()) {
+      return close(fmt::format(
+          "the server at {} speaks wire version {} and this program version {}; update the older",
+          place(), *version, wireVersion));
+    }
+    if (troubled_ < (view_ ? reconnectTimeout : connectTimeout)) return dialer_->advance(now_);
+    close(fmt::format(
+        "{} {}: check that the server is running, that its router forwards UDP port {} to it, and "
+        "that no firewall blocks it",
+        view_ ? "lost the connection to" : "no answer from", place(), address_.port));
+  }
+
+  void open(const Dialer::Connected& server, Instant now) {
+    if (address_.fingerprint && server.fingerprint != *address_.fingerprint) {
+      return close(fmt::format(
+          "the server at {} has the fingerprint {}, not {}: it is another server, or has a new "
+          "key; ask its host for the line to join",
+          place(), toString(server.fingerprint), toString(*address_.fingerprint)));
+    }
+    // Reconnections go to this server or none, as they carry the password and the identity.
+    address_.fingerprint = server.fingerprint;
+    hangUp();
+    dialer_.reset();
+    channel_.emplace(Channel::Setup{.side = Channel::Side::client,
+                                    .agreement = server.agreement,
+                                    .peer = server.server,
+                                    .reliableLimit = wire::maxServerNoticeBytes},
+                     *sink_, now);
+    channel_->sendReliably(wire::writeNotice(join_));
+  }
+
+  void hangUp() {
+    channel_.reset();
+    stage_.reset();
+    isWelcomed_ = false;
+  }
+
+  void close(std::string reason) {
+    closing_ = std::move(reason);
+    for (int i = 0; channel_ && i < goodbyes; ++i) {
+      channel_->send(wire::write({.leaving = true}), now_);
+    }
+  }
+
+  /// Runs code that works on what the server sent.
+  template <class Work>
+  void guarded(Work work) {
+    try {
+      work();
+    } catch (const std::exception& error) {
+      if (!sendsStates_ || join_.predicts.empty()) {
+        return close(fmt::format("the server at {} broke the protocol: {}", place(),
+                                 printable(error.what(), longestServerText)));
+      }
+      // The server's build of the game differs from ours despite its version. Frames always work.
+      join_.predicts.clear();
+      games_.clear();
+      hangUp();
+    }
+  }
+
+  void onMessage(ByteSpan bytes) override {
+    if (!isWelcomed_) throw Error("a snapshot came before the welcome");
+    wire::read(bytes, message_);
+    view_->receive(message_, stats_);
+  }
+
+  void onReliableMessage(ByteSpan bytes) override {
+    wire::Notice notice = wire::readNotice(bytes);
+    if (auto* stage = std::get_if<Stage>(&notice)) {
+      if (stage_) throw Error("a second stage came");
+      stage_ = std::make_shared<const Stage>(std::move(*stage));
+    } else if (auto* welcome = std::get_if<wire::Welcome>(&notice)) {
+      enter(std::move(*welcome));
+    } else if (const auto* result = std::get_if<Result>(&notice)) {
+      if (results_.size() == mostResults) results_.erase(results_.begin());
+      results_.push_back({result->winner, printable(result->summary, longestServerText)});
+    } else if (const auto* refusal = std::get_if<wire::Refusal>(&notice)) {
+      close(fmt::format("the server at {} says: {}", place(),
+                        printable(refusal->reason, longestServerText)));
+    }
+  }
+
+  void enter(wire::Welcome welcome) {
+    if (!stage_ || isWelcomed_) throw Error("a welcome came out of turn");
+    welcome.room = join_.lastRoom = printable(welcome.room, wire::maxRoomNameLength);
+    welcome.rules.game = printable(welcome.rules.game, longestServerText);
+    sendsStates_ = welcome.sendsStates;
+    auto view = std::make_unique<RoomView>(std::move(welcome), stage_, games_);
+    if (view_ && view_->hasFrame()) lastView_ = std::move(view_);
+    view_ = std::move(view);
+    isWelcomed_ = true;
+  }
+
+  void onDelivered(PacketNumber packet) override {
+    if (isWelcomed_) view_->inputs().delivered(packet);
+  }
+  void onLost(PacketNumber packet) override {
+    if (isWelcomed_) view_->inputs().lost(packet);
+  }
+
+  Address address_;
+  std::vector<Endpoint> endpoints_;
+  DatagramSink* sink_;
+  Entropy entropy_;
+  wire::Join join_;
+  std::vector<Game> games_;
+
+  Instant now_;
+  /// For how long no server has been heard.
+  Duration troubled_{};
+  std::optional<Dialer> dialer_;
+  std::optional<std::string> closing_;
+
+  // The present channel, and what has come over it.
+  std::optional<Channel> channel_;
+  std::shared_ptr<const Stage> stage_;
+  bool isWelcomed_ = false;
+  bool sendsStates_ = false;
+
+  /// The newest stay, and the one before for as long as only that has a picture.
+  std::unique_ptr<RoomView> view_;
+  std::unique_ptr<RoomView> lastView_;
+  wire::Message message_;
+  InputQueue pending_;
+  std::vector<Result> results_;
+  ClientStats stats_;
+};
+
+Client::Client(Address address, std::vector<Endpoint> endpoints, ClientOptions options,
+               std::span<const Game> games, DatagramSink& sink, Entropy entropy, Instant now)
+    : impl_(std::make_unique<Impl>(std::move(address), std::move(endpoints), std::move(options),
+                                   games, sink, std::move(entropy), now)) {}
+Client::Client(Client&&) noexcept = default;
+Client& Client::operator=(Client&&) noexcept = default;
+Client::~Client() = default;
+
+void Client::receive(const Endpoint& from, ByteSpan datagram, Instant now) {
+  impl_->receive(from, datagram, now);
+}
+void Client::advance(Instant now, AbstractInputWrapper& input) { impl_->advance(now, input); }
+void Client::leave() { impl_->leave(); }
+
+Client::Phase Client::phase() const { return impl_->phase(); }
+std::string Client::status() const { return impl_->status(); }
+const Frame* Client::frame() { return impl_->frame(); }
+std::vector<Result> Client::takeResults() { return impl_->takeResults(); }
+ClientStats Client::stats() const { return impl_->stats(); }
+
+std::shared_ptr<const Stage> Client::stage() const {
+  return impl_->view() != nullptr ? impl_->view()->stage() : nullptr;
+}
+std::optional<Seat> Client::seat() const {
+  return impl_->view() != nullptr ? impl_->view()->welcome().seat : std::nullopt;
+}
+std::string Client::room() const {
+  return impl_->view() != nullptr ? impl_->view()->welcome().room : "";
+}
+std::string Client::gameName() const {
+  return impl_->view() != nullptr ? impl_->view()->welcome().rules.game : "";
+}
+const World* Client::world() const {
+  return impl_->view() != nullptr ? impl_->view()->world() : nullptr;
+}
+
+}  // namespace tickwire

@@ -1,0 +1,56 @@
+#include "client/InputSender.hpp"
+
+namespace tickwire {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A little less than a drawn frame, so that each frame repeats what is unacknowledged.
+constexpr Duration repeatInterval = 12ms;
+/// The server releases the keys of a player that it does not hear from.
+constexpr Duration heartbeatInterval = 50ms;
+/// The server would take nothing older.
+constexpr std::int64_t longestWait = 2 * std::int64_t{Stage::maxTickRate};
+constexpr std::size_t mostBytes = Channel::maxMessageBytes - wire::messageOverhead;
+
+}  // namespace
+
+void InputSender::add(Tick tick, const Input& input) {
+  if (input != newest_.input.continued()) {
+    changes_.push_back({tick, input});
+    hasUnsentChange_ = true;
+  }
+  newest_ = {tick, input};
+  while (!changes_.empty() && tick - changes_.front().tick > longestWait) changes_.pop_front();
+}
+
+void InputSender::flush(Channel& channel, Instant now) {
+  const Duration interval = changes_.empty() ? heartbeatInterval : repeatInterval;
+  if (newest_.tick == Tick{} || (!hasUnsentChange_ && now - lastSend_ < interval)) return;
+
+  ByteWriter writer;
+  Tick through;
+  const auto append = [&](const Stamped& entry) {
+    if (writer.bytes().size() + sizeof(std::uint16_t) + InputCodec::largestInput > mostBytes)
+      return;
+    codec_.write(writer.put(static_cast<std::uint16_t>(newest_.tick - entry.tick)), entry.input);
+    through = entry.tick;
+  };
+  std::ranges::for_each(changes_, append);
+  // What is held now always goes too, so the server cannot stay wrong about it.
+  if (through != newest_.tick) append(newest_);
+
+  inFlight_.emplace(channel.nextPacket(), through);
+  channel.send(wire::write({.snapshot = {.tick = newest_.tick},
+                            .inputs = {writer.bytes().begin(), writer.bytes().end()}}),
+               now);
+  hasUnsentChange_ = false;
+  lastSend_ = now;
+}
+
+void InputSender::delivered(PacketNumber packet) {
+  const auto sent = inFlight_.extract(packet);
+  while (sent && !changes_.empty() && changes_.front().tick <= sent.mapped()) changes_.pop_front();
+}
+
+}  // namespace tickwire

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+
+#include <tickwire/protocol/Interpolator.hpp>
+#include <tickwire/sim/Match.hpp>
+
+#include "client/ServerClock.hpp"
+
+namespace tickwire {
+
+/// Runs a match ahead of the server: from its newest state, through the inputs that this player
+/// has made since. Other people are taken to keep holding what they held; bots are simply asked.
+class Predictor {
+ public:
+  Predictor(Match match, Seat seat) : match_(std::move(match)), seat_(seat) {}
+
+  /// The server's state, and what each seat held in it. It takes effect at the next runTo().
+  void confirm(Table state, std::vector<Input> held);
+  void addInput(Tick tick, const Input& input) { inputs_[tick] = input; }
+  /// Throws if the state is not one of this game, or the game throws.
+  void runTo(Tick tick);
+
+  bool isReady() const { return latest_.has_value(); }
+  const World& world() const { return match_.world(); }
+  /// `moment` should lie within the last tick that was run.
+  const Frame& frameAt(Moment moment);
+
+ private:
+  /// How far a sprite is drawn from where it is now thought to be. It shrinks with each tick.
+  struct Correction {
+    SpriteId id{};
+    std::uint32_t jumps = 0;
+    Vec2 offset{};
+
+    bool appliesTo(const DrawItem& item) const { return item.id == id && item.jumps == jumps; }
+  };
+
+  void rollBack();
+  void noteCorrections(const Frame& revised);
+  void fadeCorrections();
+
+  Match match_;
+  Seat seat_;
+  std::optional<Table> confirmed_;
+  std::vector<Input> held_;
+  Tick confirmedTick_;
+  std::map<Tick, Input> inputs_;
+
+  /// The frame of the furthest tick so far.
+  std::optional<Frame> latest_;
+  Interpolator recent_;
+  /// By sprite index.
+  std::vector<Correction> corrections_;
+  Frame shown_;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <tickwire/protocol/Client.hpp>
+
+#include "client/InputSender.hpp"
+#include "client/Predictor.hpp"
+
+namespace tickwire {
+
+/// A client's stay in a room, over one channel: snapshots in, inputs out, and the picture.
+class RoomView {
+ public:
+  /// `games` are those offered for prediction. Throws if the welcome does not fit the stage or
+  /// them.
+  RoomView(wire::Welcome welcome, std::shared_ptr<const Stage> stage, std::span<const Game> games);
+
+  const wire::Welcome& welcome() const { return welcome_; }
+  const std::shared_ptr<const Stage>& stage() const { return stage_; }
+
+  void receive(const wire::Message& message, ClientStats& stats);
+  InputSender& inputs() { return inputs_; }
+  /// Moves on to `now`: takes an input from `pending` for each tick that is due, and predicts.
+  void advance(Instant now, InputQueue& pending, Channel& channel, ClientStats& stats);
+
+  bool hasFrame() const { return predictor_ ? predictor_->isReady() : hasSlices_ && shown_; }
+  const Frame& frame();
+  const World* world() const { return predictor_ && hasFrame() ? &predictor_->world() : nullptr; }
+
+ private:
+  void noteSlices(std::span<const Slice> slices, std::size_t bytes);
+  void confirmState(const wire::Message& message);
+  Duration interpolationDelay(const Congestion& path) const;
+  Moment makeInputs(Moment moment, InputQueue& pending);
+
+  wire::Welcome welcome_;
+  std::shared_ptr<const Stage> stage_;
+  SnapshotReceiver receiver_;
+  InputSender inputs_;
+  std::optional<Predictor> predictor_;
+  Interpolator interpolator_;
+  bool hasSlices_ = false;
+
+  std::optional<Tick> newestTick_;
+  std::optional<Tick> observedTick_;
+  std::optional<Tick> confirmedTick_;
+  /// Bit N tells whether a snapshot arrived for N ticks before the newest.
+  std::bitset<256> arrived_;
+  /// Each slice's newest tick, and the mean number of ticks between two of one slice.
+  std::vector<Tick> sliceTicks_;
+  double sliceGap_ = 1;
+
+  ServerClock inputClock_;
+  ServerClock drawClock_;
+  std::optional<Moment> shown_;
+};
+
+}  // namespace tickwire

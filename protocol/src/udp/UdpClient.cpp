@@ -1,0 +1,97 @@
+#include <tickwire/protocol/UdpClient.hpp>
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "channel/Buffers.hpp"
+#include "udp/UdpSocket.hpp"
+
+namespace tickwire {
+namespace {
+
+double within(double value, double most, std::string_view flag) {
+  if (value >= 0 && value <= most) return value;
+  throw Error(fmt::format("{} is {}: choose from 0 to {}", flag, value, most));
+}
+
+std::unique_ptr<UdpSocket> socketFor(const std::vector<Endpoint>& servers) {
+  if (!std::ranges::all_of(servers, &Endpoint::isV4)) {
+    try {
+      return std::make_unique<UdpSocket>(Endpoint{});
+    } catch (const std::system_error&) {
+      // A machine without IPv6 may still reach the host's other addresses.
+      if (std::ranges::none_of(servers, &Endpoint::isV4)) throw;
+    }
+  }
+  return std::make_unique<UdpSocket>(Endpoint::v4({}, 0));
+}
+
+}  // namespace
+
+LinkConditions BadLink::conditions() const {
+  return {.lag = fromSeconds(within(lagMilliseconds, 1000, "--lag") / 2000),
+          .jitter = fromSeconds(within(jitterMilliseconds, 500, "--jitter") / 1000),
+          .loss = within(lossPercent, 100, "--loss") / 100};
+}
+
+/// Datagrams pass a Link each way, between the client and the socket.
+class UdpClient::Impl : public DatagramSink {
+ public:
+  Impl(const Address& address, const std::vector<Endpoint>& servers, const ClientOptions& options,
+       std::span<const Game> games, const LinkConditions& conditions)
+      : socket_(socketFor(servers)),
+        up_(conditions, draw<Seed>(systemEntropy())),
+        down_(conditions, draw<Seed>(systemEntropy())),
+        client_(address, servers, options, games, *this, systemEntropy(), now_) {}
+
+  ~Impl() override {
+    client_.leave();
+    release(Instant::max());
+  }
+
+  Client& client() { return client_; }
+
+  void poll(AbstractInputWrapper& input) {
+    now_ = Instant::clock::now();
+    socket_->drain([&](const Endpoint& from, ByteSpan datagram) {
+      down_.push({from, {datagram.begin(), datagram.end()}}, now_);
+    });
+    while (const auto datagram = down_.pop(now_)) {
+      client_.receive(datagram->endpoint, datagram->bytes, now_);
+    }
+    client_.advance(now_, input);
+    release(now_);
+  }
+
+  void send(const Endpoint& to, ByteSpan datagram) override {
+    up_.push({to, {datagram.begin(), datagram.end()}}, now_);
+  }
+
+ private:
+  void release(Instant until) {
+    while (const auto datagram = up_.pop(until)) socket_->send(datagram->endpoint, datagram->bytes);
+    socket_->flush();
+  }
+
+  Instant now_ = Instant::clock::now();
+  std::unique_ptr<UdpSocket> socket_;
+  Link up_;
+  Link down_;
+  Client client_;
+};
+
+UdpClient::UdpClient(const Address& address, const ClientOptions& options,
+                     std::span<const Game> games, const BadLink& badLink)
+    : impl_(std::make_unique<Impl>(address, resolve(address.host, address.port), options, games,
+                                   badLink.conditions())) {}
+
+UdpClient::UdpClient(UdpClient&&) noexcept = default;
+UdpClient& UdpClient::operator=(UdpClient&&) noexcept = default;
+UdpClient::~UdpClient() = default;
+
+void UdpClient::poll(AbstractInputWrapper& input) { impl_->poll(input); }
+
+Client& UdpClient::operator*() const { return impl_->client(); }
+
+}  // namespace tickwire
