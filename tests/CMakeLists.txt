@@ -17,7 +17,8 @@ function(tickwire_tests name)
 endfunction()
 
 tickwire_tests(sim tickwire::games)
-target_include_directories(sim_tests PRIVATE ${PROJECT_SOURCE_DIR}/sim/src)
+target_include_directories(sim_tests PRIVATE
+  ${PROJECT_SOURCE_DIR}/sim/src ${PROJECT_SOURCE_DIR}/sim/games/src)
 tickwire_tests(protocol tickwire::games tickwire::protocol tickwire_schemas)
 target_include_directories(protocol_tests PRIVATE ${PROJECT_SOURCE_DIR}/protocol/src)
 

@@ -4,6 +4,7 @@
 
 #include <tickwire/games/Games.hpp>
 
+#include "Theme.hpp"
 #include "pong/PongBot.hpp"
 
 namespace tickwire::games {
@@ -20,11 +21,7 @@ constexpr Fixed serveSpeed = 6;
 constexpr Fixed speedGain = 0.6;
 constexpr Fixed widestServe = 35;
 constexpr Fixed widestReturn = 55;
-constexpr Color dim = rgb(0x8a97b0);
 constexpr std::array sides{Pong::left, Pong::right};
-constexpr PerSeat<Color, 2> colors{{rgb(0x5cc8ff), rgb(0xffb454)}};
-constexpr SpriteGraphicsComponent drawn;
-constexpr SimplePhysicsComponent moving;
 
 struct Ball {};
 
@@ -44,35 +41,32 @@ void steer(Sprite& paddle, const Input& input) {
                             court.min.y - box.min.y, court.max.y - box.max.y);
 }
 
-Sprite label(Vec2 position, Fixed height, Color color, TextId text = {}) {
-  return {.position = position, .size = {360, height}, .look = {Shape::text, color, {}, text}};
-}
-
 void setup(GameEngine& engine) {
   World& world = engine.world();
   auto& pong = world.state<Pong>();
   engine.setWorldSize(court.size());
   engine.setTargetFPS(second);
-  engine.setBackground(rgb(0x10141c));
+  engine.setBackground(backdrop);
 
-  engine.addSprite({.position = center, .size = {2, 600}, .look = {.color = rgb(0x252d3d)}}, drawn);
+  engine.addSprite({.position = center, .size = {2, 600}, .look = {.color = panel}}, drawn);
   for (const Seat seat : sides) {
     const auto at = [&](Fixed fromNet, Fixed y) {
       return Vec2{center.x - fromNet * Pong::forward(seat), y};
     };
     Pong::Side& side = pong.sides[seat];
-    side.scoreLabel = engine.addSprite(label(at(200, 70), 72, colors[seat]), drawn);
-    engine.addSprite(label(at(200, 128), 20, dim, world.nameText(seat)), drawn);
+    side.scoreLabel = engine.addSprite(label(at(200, 70), {360, 72}, seatColors[seat]), drawn);
+    engine.addSprite(label(at(200, 128), {360, 20}, dim, world.nameText(seat)), drawn);
     engine.addSprite({.position = at(400, center.y), .size = {32, 600}}, Goal{seat});
-    side.paddle = engine.addSprite(
-        {.position = at(355, center.y), .size = Pong::paddleSize, .look = {.color = colors[seat]}},
-        drawn, moving, Paddle{seat}, AIInputComponent{seat});
+    side.paddle = engine.addSprite({.position = at(355, center.y),
+                                    .size = Pong::paddleSize,
+                                    .look = {.color = seatColors[seat]}},
+                                   drawn, moving, Paddle{seat}, AIInputComponent{seat});
   }
   pong.ball =
       engine.addSprite({.position = center, .size = Pong::ballSize, .look = {Shape::ellipse}},
                        drawn, moving, Ball{});
-  pong.headline = engine.addSprite(label({center.x, 230}, 48, Color::white), drawn);
-  pong.hint = engine.addSprite(label({center.x, 370}, 22, dim), drawn);
+  pong.headline = engine.addSprite(label({center.x, 230}, {640, 48}, Color::white), drawn);
+  pong.hint = engine.addSprite(label({center.x, 370}, {640, 22}, dim), drawn);
 
   const BounceBoundsVisitor walls{court};
   engine.addControl(steer);

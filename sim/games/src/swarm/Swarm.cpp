@@ -1,5 +1,7 @@
 #include <tickwire/games/Games.hpp>
 
+#include "Theme.hpp"
+
 namespace tickwire::games {
 namespace {
 
@@ -58,7 +60,7 @@ void spawnOne(World& world) {
                .velocity = heading * random.between(speed - 1, speed + 1),
                .size = size,
                .look = {.color = palette.at(random.below(palette.size()))}},
-              SimplePhysicsComponent{}, SpriteGraphicsComponent{});
+              moving, drawn);
 }
 
 /// So that a sprite overlaps about one other, however many there are.
@@ -72,7 +74,7 @@ Fixed fittingSize(const World& world) {
 void setup(GameEngine& engine) {
   World& world = engine.world();
   engine.setWorldSize({world.option(width), world.option(height)});
-  engine.setBackground(rgb(0x10141c));
+  engine.setBackground(backdrop);
   world.state<Swarm>().size = fittingSize(world);
   for (int left = world.option(sprites); left > 0; --left) spawnOne(world);
 

@@ -9,7 +9,9 @@ namespace tickwire::games {
 
 Game pong();
 Game swarm();
+Game tictactoe();
+Game quoridor();
 
-inline std::vector<Game> all() { return {pong(), swarm()}; }
+inline std::vector<Game> all() { return {pong(), swarm(), tictactoe(), quoridor()}; }
 
 }  // namespace tickwire::games
