@@ -104,7 +104,7 @@ bool isClearlyCloser(std::span<const Word> column, const Word* guess, const Word
     wins += miss < rivalMiss ? 1U : 0U;
     losses += rivalMiss < miss ? 1U : 0U;
   }
-  return wins > 3 * losses + column.size() / 4;
+  return wins > std::size_t{3} * losses + column.size() / 4;
 }
 
 void markWider(std::span<const Bits> codes, unsigned width, std::uint8_t* __restrict marks) {

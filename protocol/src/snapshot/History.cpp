@@ -201,7 +201,7 @@ const History::Versions& History::seenBy(Audience audience) {
   return view.slices;
 }
 
-std::shared_ptr<Version> History::filtered(std::shared_ptr<Version> full,
+std::shared_ptr<Version> History::filtered(const std::shared_ptr<Version>& full,
                                            const std::shared_ptr<Version>& before,
                                            Audience audience) {
   const bool comparable = before && !before->isEvicted();

@@ -60,7 +60,7 @@ class History {
   void publishSlice(const Table& table, std::size_t index, bool textsChanged);
   std::shared_ptr<Version> successor(const Version* before, Table words,
                                      std::shared_ptr<const Texts> texts);
-  std::shared_ptr<Version> filtered(std::shared_ptr<Version> full,
+  std::shared_ptr<Version> filtered(const std::shared_ptr<Version>& full,
                                     const std::shared_ptr<Version>& before, Audience audience);
   std::shared_ptr<Version> track(Version version);
   void evict();

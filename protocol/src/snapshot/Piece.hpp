@@ -11,7 +11,7 @@ namespace tickwire::snapshot {
 inline constexpr std::size_t maxSlices = maxSprites / sliceRows;
 /// Of a piece's body and records together. A longer slice goes in several parts.
 inline constexpr std::size_t maxPieceBytes = 940;
-inline constexpr std::size_t maxParts = 4096;
+inline constexpr std::size_t maxParts = 8192;
 /// As many as fit one piece. A larger crowd of new sprites is several times smaller as columns.
 inline constexpr std::size_t maxRecords = maxPieceBytes / sizeof(Words<DrawItem>);
 /// How many versions of one slice a receiver may be asked to keep.

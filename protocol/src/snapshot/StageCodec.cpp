@@ -3,15 +3,13 @@
 #include <fmt/core.h>
 
 #include <tickwire/sim/Error.hpp>
-#include <tickwire/sim/Table.hpp>
+
+#include "snapshot/TableCodec.hpp"
 
 namespace tickwire {
 namespace {
 
-void requireAtMost(std::size_t count, std::size_t limit, std::string_view what) {
-  if (count <= limit) return;
-  throw Error(fmt::format("the stage has {} {}: the limit is {}", count, what, limit));
-}
+using snapshot::requireAtMost;
 
 void requireLabel(std::size_t bytes) {
   requireAtMost(bytes, maxTextBytes, "bytes in a texture's name or a key's action");

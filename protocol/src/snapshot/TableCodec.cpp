@@ -1,7 +1,6 @@
 #include "snapshot/TableCodec.hpp"
 
 #include <array>
-#include <limits>
 
 #include <fmt/core.h>
 
@@ -83,12 +82,13 @@ void readBlocks(const TablePast& past, Table& table, BitReader& in) {
   for (std::size_t first = 0; first < Part::rows(table); first += blockRows) {
     const std::size_t rows = std::min(blockRows, Part::rows(table) - first);
     BlockPast<Part> block{past, first, rows};
-    std::size_t step = in.number(width);
+    // Counted from 1, so that 0 names no column.
+    std::size_t listed = in.number(width);
     for (std::size_t column = 0; column < width; ++column) {
       const auto words = Part::column(table, column).subspan(first, rows);
-      if (step != 0 && --step == 0) {
+      if (listed == column + 1) {
         readColumn(block[column], words, in);
-        step = in.number(width - column - 1);
+        listed += in.number(width - listed);
       } else {
         predictColumn(block[column], words);
       }
@@ -100,13 +100,12 @@ std::array<std::size_t, 3> shapeOf(const Table& table) {
   return {table.globals.size(), table.columns.width(), table.columns.rows()};
 }
 
+}  // namespace
+
 void requireAtMost(std::size_t count, std::size_t limit, const char* what) {
   if (count <= limit) return;
-  throw Error(
-      fmt::format("{} {} are too many to send or record: the limit is {}", count, what, limit));
+  throw Error(fmt::format("{} {} are too many: the limit is {}", count, what, limit));
 }
-
-}  // namespace
 
 void damaged(const char* how) { throw Error(fmt::format("the coded state is damaged: {}", how)); }
 
@@ -179,7 +178,11 @@ void writeTexts(const Texts& before, const Texts& texts, BitWriter& out) {
   };
   for (const auto& [id, text] : texts) {
     while (old != before.end() && old->first < id) dropOld();
-    if (old != before.end() && old->first == id && old++->second == text) continue;
+    if (old != before.end() && old->first == id) {
+      const bool unchanged = old->second == text;
+      ++old;
+      if (unchanged) continue;
+    }
     stepTo(id);
     out.number(text.size() + 1);
     for (const char byte : text) out.bits(static_cast<std::uint8_t>(byte), 8);

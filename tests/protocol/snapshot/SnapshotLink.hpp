@@ -57,7 +57,7 @@ struct SnapshotLink {
 
   void post(const Snapshot& snapshot, std::uint64_t number) {
     // The time-out is short enough that some packets arrive after they were called lost.
-    events_.emplace(now + 2 * weather.delay + weather.jitter + 2,
+    events_.emplace(now + weather.delay + weather.delay + weather.jitter + 2,
                     [this, number] { sender.lost(number); });
     for (int copies = chance(weather.duplicatePercent) ? 2 : 1; copies > 0; --copies) {
       if (chance(weather.lossPercent)) continue;
