@@ -16,7 +16,14 @@ function(tickwire_tests name)
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endfunction()
 
-tickwire_tests(sim tickwire::games)
+# Games that are broken on purpose, and the program for them.
+add_library(planted_games STATIC planted/PlantedGames.cpp)
+target_link_libraries(planted_games PUBLIC tickwire::sim)
+tickwire_warnings(planted_games)
+add_executable(tickwire-planted planted/main.cpp)
+target_link_libraries(tickwire-planted PRIVATE planted_games tickwire::server)
+
+tickwire_tests(sim planted_games tickwire::games)
 target_include_directories(sim_tests PRIVATE
   ${PROJECT_SOURCE_DIR}/sim/src ${PROJECT_SOURCE_DIR}/sim/games/src)
 tickwire_tests(protocol tickwire::games tickwire::protocol tickwire_schemas)
@@ -24,7 +31,7 @@ target_include_directories(protocol_tests PRIVATE ${PROJECT_SOURCE_DIR}/protocol
 
 tickwire_tests(e2e nlohmann_json::nlohmann_json)
 target_compile_definitions(e2e_tests PRIVATE TICKWIRE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
-add_dependencies(e2e_tests tickwire)
+add_dependencies(e2e_tests tickwire tickwire-planted)
 
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(tickwire-bench ${benchmarks})

@@ -1,0 +1,67 @@
+#pragma once
+
+// Finding a game's faults with no test written, and making them small.
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include <tickwire/sim/Script.hpp>
+
+namespace tickwire {
+
+/// The same saved state and inputs gave two outcomes.
+class Nondeterminism : public Error {
+ public:
+  using Error::Error;
+};
+
+struct Fault {
+  /// Only a caller that runs the game in another process can see a crash or a hang.
+  enum class Kind { invariant, nondeterminism, exception, crash, hang };
+
+  Kind kind{};
+  /// The tick that went wrong; 0 for the setup.
+  Tick tick{};
+  std::string message{};
+
+  /// Whether both look like one bug, whatever their ticks and other numbers.
+  bool isLike(const Fault& other) const;
+};
+
+std::string_view nameOf(Fault::Kind kind);
+
+/// Told of each thing before the game's code meets it, so that what it keeps explains a crash.
+class Witness {
+ public:
+  virtual ~Witness() = default;
+  /// False ends the run.
+  virtual bool allows(Tick /*next*/) { return true; }
+  virtual void note(const Action& /*action*/) {}
+};
+
+/// The start of a random run: an audited script with no actions yet, of at most `longest` ticks.
+/// Three seeds in four vary the options that `fixed` leaves open.
+Script planRun(const Game& game, Seed seed, const Settings& fixed, Tick longest);
+
+/// Plays the plan with random people and the game's bots, who come and go. The plan and the actions
+/// that `witness` is told of make a script that repeats the run.
+///
+///     const auto fault = playAtRandom(game, planRun(game, Seed{7}, {}, Tick{1000}), witness);
+std::optional<Fault> playAtRandom(const Game& game, const Script& plan, Witness& witness);
+
+/// Plays a script up to its first fault.
+std::optional<Fault> play(const Game& game, const Script& script, Witness& witness);
+
+/// A script that ends in a fault.
+struct Failure {
+  Script script;
+  Fault fault;
+};
+
+/// Cuts a failure down until no single action or pause can go, or `goOn` says no to the best so
+/// far. `attempt` plays a candidate. The script must leave nothing to bots.
+Failure shrink(Failure failure, const std::function<std::optional<Fault>(const Script&)>& attempt,
+               const std::function<bool(const Failure&)>& goOn);
+
+}  // namespace tickwire

@@ -1,0 +1,192 @@
+#include "PlantedGames.hpp"
+
+#include <chrono>
+#include <csignal>
+#include <cstdlib>
+#include <map>
+#include <thread>
+
+namespace tickwire::planted {
+namespace {
+
+constexpr Option<int> delay{"delay", "Ticks before the lock works", 0, 0, 1'000'000};
+
+struct Vault {
+  /// How many keys of the combination seat 0 has pressed in a row.
+  std::uint32_t progress = 0;
+  int openings = 0;
+  std::uint32_t tally = 0;
+  Vec2 lastClick{};
+  Vec2 pointer{};
+  int heat = 0;
+  TICKWIRE_FIELDS(progress, openings, tally, lastClick, pointer)
+};
+
+/// A sprite that a seat moves.
+struct Walker {
+  int steps = 0;
+  TICKWIRE_FIELDS(steps)
+};
+
+void walk(Sprite& sprite, Walker& walker, const Input& input) {
+  sprite.position.x += input.axis(Key::Left, Key::Right);
+  walker.steps += input.axis(Key::Left, Key::Right) != 0 ? 1 : 0;
+}
+
+void setup(GameEngine& engine) {
+  engine.world().state<Vault>();
+  for (const Seat seat : engine.world().seats()) {
+    engine.addSprite({.size = {8, 8}, .look = {.text = engine.world().nameText(seat)}}, Walker{},
+                     PlayerInputComponent{seat}, SpriteGraphicsComponent{});
+  }
+  engine.addControl(walk);
+  engine.addVisitor(SimpleDrawingVisitor{});
+}
+
+void step(World& world) {
+  auto& vault = world.state<Vault>();
+  const Input& input = world.input({0});
+  for (const Vec2 click : input.clicks) vault.lastClick = click;
+  vault.pointer = input.pointer;
+  if (!input.pressed.any() || world.tick().count < world.option(delay)) return;
+  vault.progress = input.wasPressed(combination.at(vault.progress)) ? vault.progress + 1 : 0;
+  if (vault.progress < combination.size()) return;
+  vault.progress = 0;
+  ++vault.openings;
+  world.emit(Result{Seat{0}, "Open"});
+}
+
+Game sound(const std::string& name, const std::function<void(World&, Vault&)>& extra = {}) {
+  return {.name = name,
+          .leastSeats = 2,
+          .mostSeats = 2,
+          .options = {delay},
+          .controls = {.bindings = {{Key::Up}, {Key::Down}, {Key::Left}, {Key::Right, {}, Key::D}},
+                       .clicks = true,
+                       .pointer = true},
+          .setup = setup,
+          .step =
+              [extra](World& world) {
+                step(world);
+                if (extra) extra(world, world.state<Vault>());
+              },
+          .bot = [](const World&, Seat) { return Input::holding(Key::Right); }};
+}
+
+Game onOpening(const std::string& name, void (*misbehave)()) {
+  return sound(name, [misbehave](World& /*world*/, const Vault& vault) {
+    if (vault.openings > 0) misbehave();
+  });
+}
+
+template <class V>
+Game withVisitor(const std::string& name) {
+  Game game = sound(name);
+  game.setup = [](GameEngine& engine) {
+    setup(engine);
+    engine.addVisitor(V{});
+  };
+  return game;
+}
+
+struct StaticCounter : SpriteVisitor<StaticCounter> {
+  void visit(Sprite& sprite) const {
+    static int visits = 0;
+    if (++visits % 501 == 0) sprite.angle += 1;
+  }
+};
+
+struct MutableMember : SpriteVisitor<MutableMember> {
+  mutable int visits = 0;
+  void visit(Sprite& sprite) const {
+    if (++visits == 100) sprite.angle += 1;
+  }
+};
+
+void readClock(World& world, Vault& vault) {
+  if (!world.input({0}).wasPressed(Key::Down)) return;
+  using namespace std::chrono;
+  const auto now = duration_cast<microseconds>(steady_clock::now().time_since_epoch());
+  vault.tally = static_cast<std::uint32_t>(now.count());
+}
+
+void useUnlistedField(World& world, Vault& vault) {
+  if (world.input({0}).wasPressed(Key::Up) && ++vault.heat == 20) ++vault.tally;
+}
+
+void iterateByAddress(World& world, Vault& vault) {
+  std::map<std::unique_ptr<SpriteId>, Fixed> places;
+  for (const SpriteId id : world.all<Walker>()) {
+    places.emplace(std::make_unique<SpriteId>(id), world.sprite(id).position.x);
+  }
+  vault.tally = places.begin()->first->index;
+}
+
+Game rareRule() {
+  Game game = sound("rare-rule");
+  game.invariants = [](const World& world) {
+    require(world.state<Vault>().openings == 0, "the vault stays shut");
+  };
+  return game;
+}
+
+Game leaver() {
+  Game game = sound("leaver");
+  game.invariants = [](const World& world) {
+    require(world.occupant({1}) != Occupant::away, "nobody drops");
+  };
+  return game;
+}
+
+Game crashingBot() {
+  Game game = sound("bot-abort");
+  game.bot = [](const World& world, Seat) -> Input {
+    if (world.state<Vault>().progress == 3) std::abort();
+    return {};
+  };
+  return game;
+}
+
+Game crashingSetup() {
+  Game game = sound("setup-abort");
+  game.setup = [](GameEngine&) { std::abort(); };
+  return game;
+}
+
+/// Refuses every delay but its default.
+Game picky() {
+  Game game = sound("picky");
+  game.setup = [](GameEngine& engine) {
+    if (engine.world().option(delay) != 0) throw Error("no delay, please");
+    setup(engine);
+  };
+  return game;
+}
+
+void spin() {
+  for (volatile bool forever = true; forever;) continue;
+}
+
+}  // namespace
+
+std::vector<Game> games() {
+  return {sound("sound"),
+          picky(),
+          withVisitor<StaticCounter>("static-counter"),
+          withVisitor<MutableMember>("mutable-member"),
+          sound("wall-clock", readClock),
+          sound("unlisted-field", useUnlistedField),
+          sound("pointer-order", iterateByAddress),
+          rareRule(),
+          leaver(),
+          onOpening("throw", [] { throw std::out_of_range("slot 7 is out of range"); }),
+          onOpening("segfault", [] { std::raise(SIGSEGV); }),
+          onOpening("abort", [] { std::abort(); }),
+          onOpening("exit", [] { std::_Exit(0); }),
+          onOpening("spin", spin),
+          onOpening("sleep", [] { std::this_thread::sleep_for(std::chrono::minutes{5}); }),
+          crashingBot(),
+          crashingSetup()};
+}
+
+}  // namespace tickwire::planted
