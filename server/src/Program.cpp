@@ -1,12 +1,16 @@
 #include <tickwire/server/Program.hpp>
 
+#include <charconv>
 #include <filesystem>
+#include <limits>
 #include <memory>
 
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
 
 #include "commands/GamesCommand.hpp"
+#include "commands/ReplayCommands.hpp"
+#include "commands/RunCommand.hpp"
 
 namespace tickwire {
 namespace {
@@ -52,6 +56,85 @@ class CommandLine {
   std::function<Exit(Games)> chosen_;
 };
 
+/// For `transform`. By itself CLI11 reads 010 as eight, and -1 as the largest unsigned number.
+CLI::Validator wholeNumber(std::uint64_t most = std::numeric_limits<std::uint64_t>::max()) {
+  const auto normalise = [most](std::string& text) -> std::string {
+    std::uint64_t number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (error != std::errc{} || end != text.data() + text.size() || number > most) {
+      return fmt::format("{:?} is not a whole number from 0 to {}", text, most);
+    }
+    text = std::to_string(number);
+    return {};
+  };
+  return {normalise, ""};
+}
+
+void addJsonFlag(CLI::App& flags, bool& json) { flags.add_flag("--json", json, "Print JSON"); }
+
+void addRun(CommandLine& line) {
+  auto [flags, command] = line.add<RunCommand>(line.app(), "run", "Play bots as fast as possible");
+  flags.add_option("game", command.game, "One of those that `games` lists")->required();
+  flags.add_option("--seed", command.seed, "Seeds the game's randomness (default 0)")
+      ->type_name("N")
+      ->transform(wholeNumber());
+  flags.add_option("--ticks", command.ticks, "Play exactly so many, not to the first result")
+      ->type_name("N")
+      ->transform(wholeNumber(std::uint64_t{1} << 60));
+  flags.add_option("--set", command.settings, "Set an option of the game")
+      ->type_name("K=V")
+      ->allow_extra_args(false);
+  CLI::Option* record =
+      flags.add_option("--record", command.record, "Write a replay")->type_name("FILE");
+  flags
+      .add_option_function<std::string>(
+          "--detail",
+          [&detail = command.detail](const std::string& name) {
+            detail = name == nameOf(Detail::full) ? Detail::full : Detail::inputs;
+          },
+          "What the replay keeps (default full, up to 64 KB of state)")
+      ->transform(CLI::IsMember({"full", "inputs"}, CLI::ignore_case));
+  flags.add_flag("--force", command.force, "Overwrite the replay if it exists")->needs(record);
+  addJsonFlag(flags, command.json);
+}
+
+/// Adds a subcommand of `replay` that takes files and folders.
+template <class Command>
+std::pair<CLI::App&, Command&> addForReplays(CommandLine& line, CLI::App& replay,
+                                             const std::string& name, const std::string& help) {
+  auto [flags, command] = line.add<Command>(replay, name, help);
+  flags.add_option("paths", command.paths, ".twr files, or folders of them")
+      ->type_name("PATH")
+      ->required();
+  addJsonFlag(flags, command.json);
+  return {flags, command};
+}
+
+void addIgnore(CLI::App& flags, std::vector<std::string>& ignore) {
+  flags.add_option("--ignore", ignore, "Let a field differ, such as look or look.color")
+      ->type_name("FIELD")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
+void addReplay(CommandLine& line) {
+  CLI::App& replay = *line.app().add_subcommand("replay", "Work with recorded matches");
+  replay.require_subcommand(1);
+
+  auto verify = addForReplays<VerifyCommand>(line, replay, "verify",
+                                             "Run replays again, and name what differs");
+  addIgnore(verify.first, verify.second.ignore);
+  addForReplays<InfoCommand>(line, replay, "info", "Describe replays");
+  addForReplays<UpdateCommand>(line, replay, "update",
+                               "Record replays again from their inputs, in place");
+
+  auto [flags, diff] = line.add<DiffCommand>(replay, "diff", "Find where two replays part");
+  flags.add_option("first", diff.first, "A .twr file")->type_name("FILE")->required();
+  flags.add_option("second", diff.second, "Another")->type_name("FILE")->required();
+  addIgnore(flags, diff.ignore);
+  addJsonFlag(flags, diff.json);
+}
+
 void addGames(CommandLine& line) {
   line.add<GamesCommand>(line.app(), "games", "List the games, with their options and keys");
 }
@@ -63,6 +146,8 @@ int runProgram(int argc, const char* const* argv,
   const std::string program = std::filesystem::path{argc > 0 ? argv[0] : "tickwire"}.filename();
   try {
     CommandLine line{program};
+    addRun(line);
+    addReplay(line);
     addGames(line);
     return static_cast<int>(line.run(argc, argv, makeGames));
   } catch (const std::exception& error) {

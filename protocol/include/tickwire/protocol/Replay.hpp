@@ -65,6 +65,13 @@ struct Damage {
   std::string text() const;
 };
 
+/// A file of which nothing plays. The message names it.
+class UnreadableReplay : public Error {
+ public:
+  UnreadableReplay(const std::filesystem::path& file, std::string why);
+  std::string cause;
+};
+
 namespace replay {
 class Recording;
 }
@@ -79,7 +86,7 @@ class Recording;
 ///     }
 class ReplayReader {
  public:
-  /// Throws if not even the first tick can be read. Later damage is told by damage().
+  /// Throws UnreadableReplay unless the first tick can be read. Later damage is told by damage().
   explicit ReplayReader(const std::filesystem::path& file);
   /// Copies the bytes.
   explicit ReplayReader(std::span<const std::uint8_t> bytes);

@@ -90,4 +90,26 @@ Verification verifyReplay(const std::filesystem::path& file, std::span<const Gam
 Verification verifyReplay(ReplayReader& replay, const Game& game,
                           const CompareOptions& options = {});
 
+struct ReplayDiff {
+  /// A line each for the game, its rules, the seed, settings, length, damage and the first input.
+  std::vector<std::string> differences{};
+  std::optional<Divergence> divergence{};
+  std::vector<std::string> notes{};
+
+  bool same() const { return differences.empty() && !divergence; }
+  /// As Verification::text.
+  std::string text() const;
+};
+
+/// Compares what two files recorded, at any details. `games` serve to re-run a file that holds only
+/// inputs; without its game, hashes are compared.
+ReplayDiff diffReplays(ReplayReader& first, ReplayReader& second, std::span<const Game> games,
+                       const CompareOptions& options = {});
+
+/// Records a file again from its inputs under the present rules, and replaces it in one step.
+/// Returns whether that changed it. Throws, and leaves it as it was, if it is damaged or a tick
+/// fails.
+bool updateReplay(const std::filesystem::path& file, std::span<const Game> games,
+                  const std::function<void(double)>& onProgress = {});
+
 }  // namespace tickwire

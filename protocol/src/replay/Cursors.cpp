@@ -1,0 +1,82 @@
+#include "replay/Cursors.hpp"
+
+#include "replay/InputCodec.hpp"
+
+namespace tickwire::replay {
+namespace {
+
+/// Decodes one table, and refuses it unless it has the shape that its readers count on.
+ByteView decode(const Recording& recording, TableCursor::Of what, const Chunk& chunk,
+                ByteView bytes, Tick tick, Baselines baselines, Table& table) {
+  return Recording::reading(chunk, [&] {
+    const ByteView rest = decodeTable(bytes, tick, baselines, table);
+    const auto& [globals, columns] = recording.header().schema;
+    const bool fits = what == TableCursor::Of::frames ? table.columns.width() == Frame::columnCount
+                                                      : table.columns.width() == columns.size() &&
+                                                            table.globals.size() == globals.size();
+    if (!fits) throw Error("a table does not have the fields that the header names");
+    return rest;
+  });
+}
+
+}  // namespace
+
+void decodeInputs(const Recording& recording, const Chunk& chunk, const Ticks& ticks,
+                  std::vector<TickInputs>& inputs) {
+  inputs.resize(static_cast<std::size_t>(chunk.last - chunk.start));
+  Recording::reading(chunk,
+                     [&] { decodeInputs(ticks.inputs, recording.header().stage.seats, inputs); });
+}
+
+bool decodeState(const Recording& recording, const Chunk& chunk, const Keyframe& keyframe,
+                 Table& state) {
+  if (keyframe.state.empty() && chunk.start == Tick{}) return false;
+  decode(recording, TableCursor::Of::states, chunk, keyframe.state, chunk.start, {}, state);
+  return true;
+}
+
+const TickInputs& InputCursor::at(Tick tick) {
+  if (tick <= chunk_.start || tick > chunk_.last) {
+    const Chunk chunk = recording_.ticksFor(tick);
+    chunk_ = {};
+    decodeInputs(recording_, chunk, recording_.ticks(chunk), inputs_);
+    chunk_ = chunk;
+  }
+  return inputs_[static_cast<std::size_t>(tick - chunk_.start - 1)];
+}
+
+const Table& TableCursor::at(Tick tick) {
+  const auto now = [&] { return trail_.latest().tick; };
+  try {
+    if (!chunk_ || tick < now() || tick > now() + 1) {
+      const Chunk keyframe = recording_.keyframeFor(tick);
+      if (!chunk_ || tick < now() || keyframe.start > now()) enter(keyframe);
+    }
+    while (now() < tick) {
+      while (now() == chunk_->last) enter(recording_.after(*chunk_).value());
+      unread_ =
+          decode(recording_, what_, *chunk_, unread_, now() + 1, trail_.baselines(), trail_.next());
+      trail_.advance();
+    }
+  } catch (...) {
+    chunk_.reset();
+    throw;
+  }
+  return trail_.latest();
+}
+
+void TableCursor::enter(const Chunk& chunk) {
+  chunk_ = chunk;
+  if (chunk.kind == ChunkKind::keyframe) {
+    const Keyframe keyframe = recording_.keyframe(chunk);
+    decode(recording_, what_, chunk, what_ == Of::states ? keyframe.state : keyframe.frame,
+           chunk.start, {}, trail_.latest());
+    trail_.restart();
+  } else {
+    Ticks ticks = recording_.ticks(chunk);
+    bytes_ = std::move(what_ == Of::states ? ticks.states : ticks.frames);
+    unread_ = bytes_;
+  }
+}
+
+}  // namespace tickwire::replay

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "replay/Recording.hpp"
+#include "replay/TableTrail.hpp"
+
+// Each reads one kind of thing at any tick of a recording, and the next tick quickest.
+namespace tickwire::replay {
+
+/// Decodes the inputs of a run of ticks.
+void decodeInputs(const Recording& recording, const Chunk& chunk, const Ticks& ticks,
+                  std::vector<TickInputs>& inputs);
+
+/// Decodes a keyframe's state. False if it has none, which leaves it to the game's setup.
+bool decodeState(const Recording& recording, const Chunk& chunk, const Keyframe& keyframe,
+                 Table& state);
+
+class InputCursor {
+ public:
+  explicit InputCursor(Recording& recording) : recording_(recording) {}
+  const TickInputs& at(Tick tick);
+
+ private:
+  Recording& recording_;
+  Chunk chunk_;
+  std::vector<TickInputs> inputs_;
+};
+
+/// Reads the states, or the frames, of a recording at full detail.
+class TableCursor {
+ public:
+  enum class Of { states, frames };
+
+  TableCursor(Recording& recording, Of what) : recording_(recording), what_(what) {}
+  const Table& at(Tick tick);
+
+ private:
+  void enter(const Chunk& chunk);
+
+  Recording& recording_;
+  Of what_;
+  std::optional<Chunk> chunk_;
+  Bytes bytes_;
+  ByteView unread_;
+  TableTrail trail_;
+};
+
+}  // namespace tickwire::replay

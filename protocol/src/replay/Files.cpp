@@ -1,0 +1,108 @@
+// Where recordings are put, and how they are found.
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <ctime>
+#include <system_error>
+
+#include <fmt/chrono.h>
+
+#include <tickwire/protocol/Recorder.hpp>
+
+namespace tickwire {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void throwCannot(std::string_view verb, const fs::path& path, std::error_code why) {
+  throw Error(fmt::format("cannot {} {:?}: {}", verb, path.string(), why.message()));
+}
+
+std::error_code lastError() { return {errno, std::generic_category()}; }
+
+/// Empty if the file exists and may not be overwritten. The test and the creation are one step.
+ReplaySink tryCreate(const fs::path& path, IfExists ifExists) {
+  std::error_code error;
+  if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
+  if (error) throwCannot("create the folder", path.parent_path(), error);
+
+  std::FILE* opened = std::fopen(path.c_str(), ifExists == IfExists::refuse ? "wbxe" : "wbe");
+  if (opened == nullptr && errno == EEXIST) return {};
+  if (opened == nullptr) throwCannot("create", path, lastError());
+  const std::shared_ptr<std::FILE> file{opened, [](std::FILE* each) { std::fclose(each); }};
+  // Unbuffered, so that a chunk outlives the process as soon as it is written.
+  std::setbuf(opened, nullptr);
+  return [file, path](std::span<const std::uint8_t> bytes) {
+    if (std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size()) return;
+    throwCannot("write", path, lastError());
+  };
+}
+
+/// ASCII letters and digits, with a dash for each run of anything else.
+std::string safeName(std::string_view label) {
+  constexpr std::size_t longest = 48;
+  std::string name;
+  for (const char letter : label) {
+    const bool plain = (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') ||
+                       (letter >= '0' && letter <= '9');
+    if (name.size() == longest) break;
+    if (plain || (!name.empty() && name.back() != '-')) name += plain ? letter : '-';
+  }
+  if (name.ends_with('-')) name.pop_back();
+  return name.empty() ? "match" : name;
+}
+
+std::vector<fs::path> replaysBelow(const fs::path& folder) {
+  std::vector<fs::path> found;
+  try {
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator{folder}) {
+      if (entry.path().extension() == ".twr" && !entry.is_directory()) found.push_back(entry);
+    }
+  } catch (const fs::filesystem_error& error) {
+    throwCannot("list all of", folder, error.code());
+  }
+  std::ranges::sort(found);
+  return found;
+}
+
+}  // namespace
+
+ReplaySink replayFile(const fs::path& file, IfExists ifExists) {
+  if (ReplaySink sink = tryCreate(file, ifExists)) return sink;
+  throw Error(fmt::format("{:?} exists: choose another name, or remove it", file.string()));
+}
+
+ReplaySink replayBytes(std::vector<std::uint8_t>& bytes) {
+  return [&bytes](std::span<const std::uint8_t> more) {
+    bytes.insert(bytes.end(), more.begin(), more.end());
+  };
+}
+
+FreshReplayFile freshReplayFile(const fs::path& folder, std::string_view label) {
+  const std::string stem =
+      fmt::format("{}-{:%Y%m%d-%H%M%S}", safeName(label), fmt::gmtime(std::time(nullptr)));
+  for (int number = 1;; ++number) {
+    fs::path path = folder / (number == 1 ? stem + ".twr" : fmt::format("{}-{}.twr", stem, number));
+    if (ReplaySink sink = tryCreate(path, IfExists::refuse))
+      return {std::move(path), std::move(sink)};
+  }
+}
+
+std::vector<fs::path> findReplays(std::span<const fs::path> paths) {
+  std::vector<fs::path> files;
+  for (const fs::path& path : paths) {
+    std::error_code error;
+    const bool isFolder = fs::is_directory(path, error);
+    if (error) throwCannot("read", path, error);
+    const std::vector<fs::path> found = isFolder ? replaysBelow(path) : std::vector{path};
+    if (found.empty()) {
+      throw Error(fmt::format("no .twr files in {:?}: make one with --record", path.string()));
+    }
+    files.insert(files.end(), found.begin(), found.end());
+  }
+  if (files.empty()) throw Error("no replays were named: give .twr files, or folders of them");
+  return files;
+}
+
+}  // namespace tickwire

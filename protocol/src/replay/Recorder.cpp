@@ -1,0 +1,206 @@
+#include <tickwire/protocol/Recorder.hpp>
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "replay/Contents.hpp"
+#include "replay/InputCodec.hpp"
+#include "replay/TableTrail.hpp"
+
+namespace tickwire {
+
+using namespace replay;
+
+namespace {
+
+constexpr std::int64_t ticksPerChunk = 300;
+constexpr std::size_t bytesPerChunk = std::size_t{1} << 20;
+// A seek decodes, or re-runs, the ticks since a keyframe.
+constexpr std::int64_t mostTicksPerKeyframe = 1800;
+constexpr std::int64_t leastTicksPerKeyframe = 60;
+constexpr std::size_t decodedBytesPerKeyframe = std::size_t{256} << 20;
+
+}  // namespace
+
+/// Gathers ticks into chunks. It throws if the sink does.
+class Recorder::Writer {
+ public:
+  Writer(const Match& match, ReplaySink sink, const RecorderOptions& options)
+      : match_(match),
+        sink_(std::move(sink)),
+        chunkTicks_(options.live ? match.stage().tickRate : ticksPerChunk),
+        start_(match.tick()),
+        last_(start_) {
+    match.world().save(states_.latest());
+    detail_ = options.detail.value_or(isSmall() ? Detail::full : Detail::inputs);
+  }
+
+  Detail detail() const { return detail_; }
+  Tick last() const { return last_; }
+
+  /// `frame` is null at inputs detail, here and below.
+  void open(const Frame* frame) {
+    if (frame != nullptr) frames_.latest() = frame->table;
+    appendPreamble(out_);
+    append(ChunkKind::header, toBytes(ReplayHeader{match_.game().name, match_.game().rulesVersion,
+                                                   match_.seed(), match_.settings(), detail_,
+                                                   match_.world().schema(), match_.stage()}));
+    appendKeyframe();
+    startTicks();
+    send();
+  }
+
+  void add(const TickInputs& applied, const Frame* frame) {
+    ++last_;
+    inputs_->add(applied);
+    for (const Result& result : match_.results()) ending_.result = result.summary;
+    if (frame != nullptr) {
+      match_.world().save(states_.next());
+      encodeNext(states_, ticks_.states);
+      frames_.next() = frame->table;
+      encodeNext(frames_, ticks_.frames);
+      decodedBytes_ += states_.latest().bytes() + frames_.latest().bytes();
+    }
+    if (ticks_.hashesEveryTick) hashState();
+
+    const std::int64_t sinceKeyframe = last_ - keyframe_;
+    const bool keyframeIsDue =
+        sinceKeyframe >= mostTicksPerKeyframe ||
+        (sinceKeyframe >= leastTicksPerKeyframe && decodedBytes_ >= decodedBytesPerKeyframe);
+    const std::size_t bytes = inputs_->size() + ticks_.states.size() + ticks_.frames.size();
+    if (!keyframeIsDue && last_ - start_ < chunkTicks_ && bytes < bytesPerChunk) return;
+    appendTicks(true);
+    if (keyframeIsDue) appendKeyframe();
+    startTicks();
+    send();
+  }
+
+  void close(const std::optional<FailedTick>& failure) {
+    // A match that has gone on, or is half way through a tick, no longer shows the last state.
+    if (last_ > start_) appendTicks(match_.tick() == last_);
+    // Hashes mean nothing once the state changes shape. The last state can still be compared.
+    const bool wantsLastState = detail_ == Detail::inputs && isSmall() && keyframe_ != last_;
+    if (wantsLastState && states_.latest().tick == last_) appendKeyframe();
+    ending_.failure = failure;
+    append(ChunkKind::ending, toBytes(ending_, match_.stage().seats));
+    send();
+  }
+
+ private:
+  bool isSmall() { return states_.latest().bytes() <= smallStateBytes; }
+
+  static void encodeNext(TableTrail& trail, Bytes& out) {
+    encodeTable(trail.next(), trail.baselines(), out);
+    trail.advance();
+  }
+
+  void hashState() {
+    if (states_.latest().tick != last_) match_.world().save(states_.latest());
+    ticks_.hash = hashOf(states_.latest(), ticks_.hash.value_or(Hash{}));
+  }
+
+  void startTicks() {
+    ticks_ = {.hashesEveryTick = detail_ == Detail::full || isSmall()};
+    inputs_.emplace(match_.stage().seats);
+  }
+
+  void appendTicks(bool matchIsAtLast) {
+    if (!ticks_.hashesEveryTick && matchIsAtLast) hashState();
+    ticks_.inputs = inputs_->finish();
+    append(ChunkKind::ticks, toBytes(ticks_));
+    start_ = last_;
+  }
+
+  void appendKeyframe() {
+    Keyframe keyframe{hashOf(states_.latest())};
+    const bool isFull = detail_ == Detail::full;
+    if (isFull || isSmall() || last_ != Tick{}) encodeTable(states_.latest(), {}, keyframe.state);
+    if (isFull) encodeTable(frames_.latest(), {}, keyframe.frame);
+    append(ChunkKind::keyframe, toBytes(keyframe));
+    states_.restart();
+    frames_.restart();
+    keyframe_ = last_;
+    decodedBytes_ = 0;
+  }
+
+  void append(ChunkKind kind, const Bytes& plain) { appendChunk(out_, kind, start_, last_, plain); }
+  void send() { sink_(std::exchange(out_, {})); }
+
+  const Match& match_;
+  ReplaySink sink_;
+  std::int64_t chunkTicks_;
+  Detail detail_;
+  /// The open chunk leads from `start_` to `last_`.
+  Tick start_;
+  Tick last_;
+  Tick keyframe_;
+  std::size_t decodedBytes_ = 0;
+  TableTrail states_;
+  TableTrail frames_;
+  std::optional<InputEncoder> inputs_;
+  Ticks ticks_;
+  ReplayEnding ending_;
+  Bytes out_;
+};
+
+template <class Write>
+void Recorder::attempt(Write write) {
+  if (!writer_) return;
+  try {
+    write();
+  } catch (const std::exception& error) {
+    trouble_ = fmt::format("recording stopped at tick {}: {}", writer_->last().count, error.what());
+    writer_.reset();
+  }
+}
+
+Recorder::Recorder(Match& match, ReplaySink sink, RecorderOptions options)
+    : match_(match), writer_(std::make_unique<Writer>(match, std::move(sink), options)) {
+  detail_ = writer_->detail();
+  const Frame* frame = detail_ == Detail::full ? &match.draw() : nullptr;
+  attempt([&] { writer_->open(frame); });
+}
+
+Recorder::~Recorder() { finish(); }
+
+Detail Recorder::detail() const { return detail_; }
+
+const std::optional<std::string>& Recorder::trouble() const { return trouble_; }
+
+void Recorder::record(const TickInputs& applied, const Frame* frame) {
+  if (!writer_) return;
+  if (match_.tick() != writer_->last() + 1) {
+    throw Error(
+        fmt::format("the recording is at tick {} and the match at {}: record each tick once",
+                    writer_->last().count, match_.tick().count));
+  }
+  if (detail_ == Detail::inputs) {
+    frame = nullptr;
+  } else if (frame == nullptr) {
+    frame = &match_.draw();
+  }
+  attempt([&] { writer_->add(applied, frame); });
+}
+
+void Recorder::step(const TickInputs& inputs) {
+  try {
+    match_.step(inputs);
+    record(inputs);
+  } catch (const std::exception& error) {
+    fail({inputs, error.what()});
+    throw;
+  }
+}
+
+void Recorder::fail(const FailedTick& failure) {
+  attempt([&] { writer_->close(failure); });
+  writer_.reset();
+}
+
+void Recorder::finish() {
+  attempt([&] { writer_->close({}); });
+  writer_.reset();
+}
+
+}  // namespace tickwire

@@ -1,0 +1,78 @@
+#include "replay/Recording.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace tickwire::replay {
+
+Recording::Recording(std::unique_ptr<std::istream> in) : file_(std::move(in)) {
+  try {
+    scan();
+  } catch (const DamageError& error) {
+    damage_ = error.damage;
+    damage_->lastGoodTick = lastTick_;
+    if (!index_.empty()) return;
+    throw Error(fmt::format("{} at offset {}, before its first tick: {}",
+                            damage_->isCut ? "cut short" : "damaged", damage_->offset,
+                            damage_->cause));
+  }
+}
+
+void Recording::scan() {
+  Chunk chunk = file_.headAt(preambleBytes);
+  const auto demand = [&](bool holds) {
+    if (!holds) throw DamageError({.offset = chunk.offset, .cause = "a chunk is out of order"});
+  };
+  demand(chunk.kind == ChunkKind::header);
+  header_ = reading(chunk, [&] { return headerIn(file_.plain(chunk)); });
+  lastTick_ = chunk.start;
+
+  while (true) {
+    chunk = file_.headAt(chunk.end());
+    demand(chunk.start == lastTick_ && chunk.kind != ChunkKind::header &&
+           (chunk.kind == ChunkKind::keyframe || !index_.empty()));
+    if (chunk.kind == ChunkKind::ending) break;
+    file_.packed(chunk);
+    if (chunk.kind == ChunkKind::keyframe) remember(chunk);
+    lastTick_ = chunk.last;
+    end_ = chunk.end();
+  }
+  if (chunk.end() != file_.size()) {
+    throw DamageError({.offset = chunk.end(), .cause = "bytes follow its ending"});
+  }
+  ending_ = reading(chunk, [&] { return endingIn(file_.plain(chunk), header_.stage.seats); });
+}
+
+void Recording::remember(const Chunk& keyframe) {
+  constexpr std::size_t capacity = 4096;
+  if (keyframes_++ % stride_ != 0) return;
+  if (index_.size() == capacity) {
+    for (std::size_t kept = 0; kept < capacity / 2; ++kept) index_[kept] = index_[2 * kept];
+    index_.resize(capacity / 2);
+    stride_ *= 2;
+  }
+  index_.push_back(keyframe);
+}
+
+std::optional<Chunk> Recording::after(const Chunk& chunk) {
+  if (chunk.end() >= end_) return {};
+  return file_.headAt(chunk.end());
+}
+
+Chunk Recording::keyframeFor(Tick tick) {
+  Chunk keyframe = *std::prev(std::ranges::upper_bound(index_, tick, {}, &Chunk::start));
+  if (stride_ == 1) return keyframe;
+  for (auto next = after(keyframe); next && next->last <= tick; next = after(*next)) {
+    if (next->kind == ChunkKind::keyframe) keyframe = *next;
+  }
+  return keyframe;
+}
+
+Chunk Recording::ticksFor(Tick tick) {
+  Chunk chunk = keyframeFor(tick - 1);
+  while (chunk.last < tick) chunk = after(chunk).value();
+  return chunk;
+}
+
+}  // namespace tickwire::replay

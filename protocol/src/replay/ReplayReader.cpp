@@ -1,0 +1,157 @@
+#include <fstream>
+#include <sstream>
+
+#include <fmt/core.h>
+
+#include <tickwire/protocol/Replay.hpp>
+
+#include "replay/Cursors.hpp"
+#include "replay/Rerun.hpp"
+
+namespace tickwire {
+
+using namespace replay;
+
+namespace {
+
+std::unique_ptr<std::istream> open(const std::filesystem::path& file) {
+  std::error_code error;
+  // Opening a pipe could wait for ever.
+  if (!std::filesystem::is_regular_file(file, error)) {
+    throw Error(error ? error.message() : "not a plain file: give a .twr file");
+  }
+  auto in = std::make_unique<std::ifstream>(file, std::ios::binary);
+  if (!*in) throw Error(std::generic_category().message(errno));
+  return in;
+}
+
+}  // namespace
+
+std::string_view nameOf(Detail detail) { return detail == Detail::full ? "full" : "inputs"; }
+
+std::string Damage::text() const {
+  return fmt::format("{} at offset {}: {}; the last good tick is {}",
+                     isCut ? "cut short" : "damaged", offset, cause, lastGoodTick.count);
+}
+
+struct ReplayReader::Cursors {
+  explicit Cursors(std::unique_ptr<std::istream> in) : recording(std::move(in)) {}
+
+  bool isFull() const { return recording.header().detail == Detail::full; }
+
+  void requireTick(Tick tick, Tick first) const {
+    if (tick >= first && tick <= recording.lastTick()) return;
+    throw Error(fmt::format("the recording has no tick {}: choose from {} to {}", tick.count,
+                            first.count, recording.lastTick().count));
+  }
+
+  /// Brings `match`, wherever it is, to `tick`.
+  Match& rerun(const Game& rules, std::optional<Match>& match, Tick tick) {
+    try {
+      if (!match || tick < match->tick() || tick > match->tick() + 1) {
+        const Chunk keyframe = recording.keyframeFor(tick);
+        if (!match || tick < match->tick() || keyframe.start > match->tick()) {
+          match = matchAtKeyframe(recording, rules, keyframe);
+        }
+      }
+      while (match->tick() < tick) match->step(rerunInputs.at(match->tick() + 1));
+    } catch (...) {
+      match.reset();
+      throw;
+    }
+    return *match;
+  }
+
+  Match& rerun(Tick tick) {
+    if (game) return rerun(*game, playing, tick);
+    throw Error(fmt::format("the recording holds only inputs: open it with a program that has {}",
+                            recording.header().game));
+  }
+
+  Recording recording;
+  InputCursor inputs{recording};
+  TableCursor states{recording, TableCursor::Of::states};
+  TableCursor frames{recording, TableCursor::Of::frames};
+  Frame frame;
+
+  // For inputs detail.
+  InputCursor rerunInputs{recording};
+  std::optional<Game> game;
+  std::optional<Match> playing;
+  Schema schema;
+  Table state;
+};
+
+ReplayReader::ReplayReader(const std::filesystem::path& file) {
+  try {
+    cursors_ = std::make_unique<Cursors>(open(file));
+  } catch (const Error& error) {
+    throw UnreadableReplay(file, error.what());
+  }
+}
+
+ReplayReader::ReplayReader(std::span<const std::uint8_t> bytes)
+    : cursors_(std::make_unique<Cursors>(
+          std::make_unique<std::istringstream>(std::string{bytes.begin(), bytes.end()}))) {}
+
+ReplayReader::ReplayReader(ReplayReader&&) noexcept = default;
+ReplayReader& ReplayReader::operator=(ReplayReader&&) noexcept = default;
+ReplayReader::~ReplayReader() = default;
+
+UnreadableReplay::UnreadableReplay(const std::filesystem::path& file, std::string why)
+    : Error(fmt::format("cannot read {:?}: {}", file.string(), why)), cause(std::move(why)) {}
+
+const ReplayHeader& ReplayReader::header() const { return cursors_->recording.header(); }
+Tick ReplayReader::firstTick() const { return cursors_->recording.firstTick(); }
+Tick ReplayReader::lastTick() const { return cursors_->recording.lastTick(); }
+const std::optional<Damage>& ReplayReader::damage() const { return cursors_->recording.damage(); }
+const ReplayEnding& ReplayReader::ending() const { return cursors_->recording.ending(); }
+Recording& ReplayReader::recording() { return cursors_->recording; }
+
+const TickInputs& ReplayReader::inputsOf(Tick tick) {
+  cursors_->requireTick(tick, firstTick() + 1);
+  return cursors_->inputs.at(tick);
+}
+
+bool ReplayReader::needsGame() const { return !cursors_->isFull() && !cursors_->game; }
+
+void ReplayReader::useGame(const Game& game) {
+  if (cursors_->isFull()) return;
+  cursors_->playing.reset();
+  cursors_->schema = cursors_->rerun(game, cursors_->playing, firstTick()).world().schema();
+  cursors_->game = game;
+}
+
+const Schema& ReplayReader::schema() const {
+  return cursors_->game ? cursors_->schema : header().schema;
+}
+
+const Table& ReplayReader::stateAt(Tick tick) {
+  cursors_->requireTick(tick, firstTick());
+  if (cursors_->isFull()) return cursors_->states.at(tick);
+  cursors_->rerun(tick).world().save(cursors_->state);
+  return cursors_->state;
+}
+
+const Frame& ReplayReader::frameAt(Tick tick) {
+  cursors_->requireTick(tick, firstTick());
+  cursors_->frame.table =
+      cursors_->isFull() ? cursors_->frames.at(tick) : cursors_->rerun(tick).draw().table;
+  return cursors_->frame;
+}
+
+Match ReplayReader::matchAt(const Game& game, Tick tick) {
+  cursors_->requireTick(tick, firstTick());
+  std::optional<Match> match;
+  if (cursors_->isFull() && tick != Tick{}) {
+    match = freshMatch(header(), game);
+    restoreByName(*match, header().schema,
+                  TableCursor{recording(), TableCursor::Of::states}.at(tick));
+  } else {
+    cursors_->rerun(game, match, tick);
+  }
+  match->checkInvariants();
+  return *std::move(match);
+}
+
+}  // namespace tickwire

@@ -1,0 +1,39 @@
+#include "commands/Progress.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+namespace tickwire {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+constexpr std::chrono::milliseconds period{200};
+constexpr std::string_view wipe = "\r\033[K";
+
+}  // namespace
+
+Progress::Progress(std::string label)
+    : label_(std::move(label)),
+      onTerminal_(isatty(STDERR_FILENO) == 1),
+      due_(Clock::now() + period) {}
+
+Progress::~Progress() {
+  if (shown_) std::fwrite(wipe.data(), 1, wipe.size(), stderr);
+}
+
+bool Progress::isDue() {
+  if (!onTerminal_ || Clock::now() < due_) return false;
+  due_ = Clock::now() + period;
+  shown_ = true;
+  return true;
+}
+
+void Progress::show(double part) {
+  if (isDue()) fmt::print(stderr, "{}{} {:.0f}%", wipe, label_, 100 * part);
+}
+
+void Progress::show(std::int64_t count, std::string_view unit) {
+  if (isDue()) fmt::print(stderr, "{}{} {} {}", wipe, label_, count, unit);
+}
+
+}  // namespace tickwire

@@ -1,0 +1,281 @@
+#include "commands/ReplayCommands.hpp"
+
+#include <map>
+#include <set>
+
+#include <fmt/format.h>
+
+#include <tickwire/protocol/Verify.hpp>
+
+#include "commands/Json.hpp"
+#include "commands/Progress.hpp"
+
+namespace tickwire {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A file's name may hold anything, also what a terminal would obey.
+std::string shown(const fs::path& file) {
+  const std::string quoted = fmt::format("{:?}", file.string());
+  return quoted.size() == file.string().size() + 2 ? file.string() : quoted;
+}
+
+Json toJson(const Damage& damage) {
+  return {{"cut", damage.isCut},
+          {"offset", damage.offset},
+          {"last_good_tick", damage.lastGoodTick.count},
+          {"cause", damage.cause}};
+}
+
+Json toJson(const Divergence& divergence, const char* oldKey, const char* newKey) {
+  Json fields = Json::array();
+  for (const FieldDifference& each : divergence.fields) {
+    Json& field = fields.emplace_back(
+        Json{{"field", each.field}, {oldKey, each.recorded}, {newKey, each.now}});
+    if (each.sprite) field.update({{"sprite", *each.sprite}, {"groups", each.groups}});
+    if (!each.writers.empty()) field["writers"] = each.writers;
+  }
+  return {{"from_tick", divergence.from.count},
+          {"to_tick", divergence.to.count},
+          {"field_count", divergence.fieldCount},
+          {"fields", fields}};
+}
+
+Json toJson(const Verification& report) {
+  Json json{{"ok", report.ok()}, {"verdict", nameOf(report.verdict)}, {"ticks", report.ticks}};
+  json["hash"] = report.hash ? Json(toString(*report.hash)) : Json();
+  if (!report.game.empty()) json["game"] = report.game;
+  if (report.divergence) json["divergence"] = toJson(*report.divergence, "recorded", "now");
+  if (report.damage) json["damage"] = toJson(*report.damage);
+  if (report.failedTick) json["failed_tick"] = report.failedTick->count;
+  if (!report.cause.empty()) json["error"] = report.cause;
+  json["notes"] = report.notes;
+  return json;
+}
+
+/// Prints what a command says of each file, and finds the worst outcome. As JSON it is one object:
+/// that of the one file named, or else one that lists `files`.
+class FileReports {
+ public:
+  FileReports(const std::vector<fs::path>& paths, bool json)
+      : files_(findReplays(paths)), json_(json), isOne_(files_.size() == 1 && files_ == paths) {}
+
+  const std::vector<fs::path>& files() const { return files_; }
+
+  std::string label(const fs::path& file) const {
+    return isOne_ ? "replay"
+                  : fmt::format("replay {} of {}", &file - files_.data() + 1, files_.size());
+  }
+
+  void add(const fs::path& file, Exit outcome, const std::string& text, const Json& details) {
+    worst_ = std::max(worst_, outcome);
+    if (json_) {
+      listed_.emplace_back(Json{{"file", file.string()}, {"ok", outcome == Exit::fine}})
+          .update(details);
+    }
+    if (outcome == Exit::badInput) {
+      std::fflush(stdout);
+      fmt::print(stderr, "{}: {}\n", shown(file), text);
+    } else if (!json_) {
+      fmt::print("{}: {}\n", shown(file), text);
+    }
+  }
+
+  void addError(const fs::path& file, Exit outcome, const std::string& text) {
+    add(file, outcome, text, {{"error", text}});
+  }
+
+  Exit finish(const std::string& summary = {}, Json totals = Json::object()) {
+    if (json_) {
+      totals.update({{"ok", worst_ == Exit::fine}, {"files", listed_}});
+      printJson(isOne_ ? listed_.front() : totals);
+    } else if (!isOne_ && !summary.empty()) {
+      fmt::print("\n{}\n", summary);
+    }
+    return worst_;
+  }
+
+ private:
+  std::vector<fs::path> files_;
+  bool json_;
+  bool isOne_;
+  Exit worst_ = Exit::fine;
+  Json listed_ = Json::array();
+};
+
+/// Which matches a change altered, grouped by the first sign of it.
+class Tally {
+ public:
+  void add(const fs::path& file, const Verification& report) {
+    ++counts_[report.verdict];
+    ++total_;
+    if (report.failedTick) alike_[report.cause].push_back(shown(file));
+    if (!report.divergence) return;
+    std::string sign = "a hash";
+    if (!report.divergence->fields.empty()) {
+      const FieldDifference& first = report.divergence->fields.front();
+      sign = first.groups.empty() ? first.field
+                                  : fmt::format("{} {}", first.groups.front(), first.field);
+      if (!first.writers.empty())
+        sign += fmt::format(", written by {}", fmt::join(first.writers, ", "));
+    }
+    alike_["first differs in " + sign].push_back(shown(file));
+  }
+
+  std::string text() const {
+    std::vector<std::string> counts;
+    for (const auto& [verdict, count] : counts_)
+      counts.push_back(fmt::format("{} {}", count, nameOf(verdict)));
+    std::string text = fmt::format("{} {}: {}", total_, total_ == 1 ? "replay" : "replays",
+                                   fmt::join(counts, ", "));
+    for (const auto& [sign, files] : alike_) {
+      text += fmt::format("\n  {} ({}):\n    {}", sign, files.size(), fmt::join(files, "\n    "));
+    }
+    return text;
+  }
+
+  Json json() const {
+    Json counts = Json::object();
+    for (const auto& [verdict, count] : counts_) counts[std::string{nameOf(verdict)}] = count;
+    return {{"verdicts", counts}};
+  }
+
+ private:
+  std::size_t total_ = 0;
+  std::map<Verdict, std::size_t> counts_;
+  std::map<std::string, std::vector<std::string>> alike_;
+};
+
+/// The first few who took a seat.
+std::vector<std::string> playersOf(ReplayReader& replay) {
+  constexpr std::size_t most = 2 * maxSeats;
+  std::vector<std::string> names;
+  std::set<std::pair<Seat, std::string>> seen;
+  for (Tick tick = replay.firstTick() + 1; tick <= replay.lastTick(); ++tick) {
+    for (const auto& [seat, occupant, name] : replay.inputsOf(tick).seatChanges) {
+      if (names.size() == most) return names;
+      if (occupant != Occupant::nobody && seen.emplace(seat, name).second) names.push_back(name);
+    }
+  }
+  return names;
+}
+
+void describe(const fs::path& file, FileReports& reports) {
+  ReplayReader replay{file};
+  const ReplayHeader& header = replay.header();
+  const std::int64_t ticks = replay.lastTick() - replay.firstTick();
+  const std::int64_t seconds = ticks / header.stage.tickRate;
+  const std::vector<std::string> players = playersOf(replay);
+  const auto& [result, failure] = replay.ending();
+
+  Json json{{"format", replayFormat},
+            {"game", header.game},
+            {"rules_version", header.rulesVersion},
+            {"seed", header.seed},
+            {"settings", header.settings},
+            {"detail", nameOf(header.detail)},
+            {"ticks", ticks},
+            {"first_tick", replay.firstTick().count},
+            {"last_tick", replay.lastTick().count},
+            {"tick_rate", header.stage.tickRate},
+            {"bytes", fs::file_size(file)},
+            {"players", players}};
+  std::string text = fmt::format("{}, rules version {}", header.game, header.rulesVersion);
+  const auto line = [&](std::string_view name, const std::string& value) {
+    if (!value.empty()) text += fmt::format("\n  {:<9} {}", name, value);
+  };
+  line("file", fmt::format("{} bytes, format {}, {} detail", fs::file_size(file), replayFormat,
+                           nameOf(header.detail)));
+  line("ticks",
+       fmt::format("{} to {}: {}:{:02} at {} a second", replay.firstTick().count,
+                   replay.lastTick().count, seconds / 60, seconds % 60, header.stage.tickRate));
+  line("seed", std::to_string(static_cast<std::uint64_t>(header.seed)));
+  line("settings", fmt::format("{}", fmt::join(header.settings, " ")));
+  line("players", fmt::format("{:?}", fmt::join(players, ", ")));
+  line("state", fmt::format("{} fields, and {} for each sprite", header.schema.globals.size(),
+                            header.schema.columns.size()));
+  line("result", result);
+  if (!result.empty()) json["result"] = result;
+  if (failure) {
+    line("failure", fmt::format("at tick {}: {}", replay.lastTick().count + 1, failure->cause));
+    json["failure"] = failure->cause;
+  }
+  if (replay.damage()) {
+    line("damage", replay.damage()->text());
+    json["damage"] = toJson(*replay.damage());
+  }
+  reports.add(file, replay.damage() ? Exit::failed : Exit::fine, text, json);
+}
+
+}  // namespace
+
+Exit execute(const VerifyCommand& command, Games games) {
+  FileReports reports{command.paths, command.json};
+  Tally tally;
+  for (const fs::path& file : reports.files()) {
+    const Verification report = [&] {
+      Progress progress{reports.label(file)};
+      return verifyReplay(file, games, {command.ignore, [&](double part) { progress.show(part); }});
+    }();
+    const Exit fault = report.verdict == Verdict::unreadable ? Exit::badInput : Exit::failed;
+    reports.add(file, report.ok() ? Exit::fine : fault, report.text(), toJson(report));
+    tally.add(file, report);
+  }
+  return reports.finish(tally.text(), tally.json());
+}
+
+Exit execute(const InfoCommand& command, Games /*games*/) {
+  FileReports reports{command.paths, command.json};
+  for (const fs::path& file : reports.files()) {
+    try {
+      describe(file, reports);
+    } catch (const UnreadableReplay& error) {
+      reports.addError(file, Exit::badInput, error.cause);
+    } catch (const Error& error) {
+      reports.addError(file, Exit::badInput, error.what());
+    }
+  }
+  return reports.finish();
+}
+
+Exit execute(const DiffCommand& command, Games games) {
+  ReplayReader first{command.first};
+  ReplayReader second{command.second};
+  const ReplayDiff diff = [&] {
+    Progress progress{"diff"};
+    return diffReplays(first, second, games,
+                       {command.ignore, [&](double part) { progress.show(part); }});
+  }();
+  if (command.json) {
+    Json json{{"same", diff.same()}, {"differences", diff.differences}, {"notes", diff.notes}};
+    if (diff.divergence) json["divergence"] = toJson(*diff.divergence, "first", "second");
+    printJson(json);
+  } else {
+    fmt::print("{} and {}: {}\n", shown(command.first), shown(command.second), diff.text());
+  }
+  return diff.same() ? Exit::fine : Exit::failed;
+}
+
+Exit execute(const UpdateCommand& command, Games games) {
+  FileReports reports{command.paths, command.json};
+  std::size_t updated = 0;
+  for (const fs::path& file : reports.files()) {
+    try {
+      const bool changed = [&] {
+        Progress progress{reports.label(file)};
+        return updateReplay(file, games, [&](double part) { progress.show(part); });
+      }();
+      updated += changed ? 1 : 0;
+      reports.add(file, Exit::fine, changed ? "updated" : "unchanged", {{"updated", changed}});
+    } catch (const UnreadableReplay& error) {
+      reports.addError(file, Exit::badInput, error.cause);
+    } catch (const std::exception& error) {
+      reports.addError(file, Exit::failed, fmt::format("left as it was: {}", error.what()));
+    }
+  }
+  return reports.finish(fmt::format("{} of {} updated", updated, reports.files().size()),
+                        {{"updated", updated}});
+}
+
+}  // namespace tickwire

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include <tickwire/protocol/Replay.hpp>
+
+#include "commands/Command.hpp"
+
+namespace tickwire {
+
+struct RunCommand {
+  std::string game;
+  Seed seed{};
+  std::optional<std::int64_t> ticks;
+  Settings settings;
+  std::optional<std::filesystem::path> record;
+  std::optional<Detail> detail;
+  bool force = false;
+  bool json = false;
+};
+
+/// Plays bots as fast as it can: for exactly `ticks`, or else to the first result.
+Exit execute(const RunCommand& command, Games games);
+
+}  // namespace tickwire
