@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <tickwire/sim/Auditor.hpp>
+
 #include "replay/Cursors.hpp"
 #include "replay/FieldMatcher.hpp"
+#include "replay/Isolation.hpp"
 
 namespace tickwire::replay {
 
@@ -30,6 +33,12 @@ Match matchAtKeyframe(Recording& recording, const Game& game, const Chunk& keyfr
   restoreByName(match, recording.header().schema, state);
   match.checkInvariants();
   return match;
+}
+
+void retryFailedTick(Match& match, const FailedTick& failure) {
+  const auto step = [&] { Auditor{match}.step(failure.inputs); };
+  if (const auto crash = failure.crashed ? crashOf(step) : std::nullopt) throw Error(*crash);
+  step();
 }
 
 }  // namespace tickwire::replay

@@ -6,8 +6,7 @@
 #include <tickwire/protocol/Recorder.hpp>
 #include <tickwire/protocol/Verify.hpp>
 
-#include "replay/Isolation.hpp"
-#include "replay/Recording.hpp"
+#include "replay/Rerun.hpp"
 
 namespace tickwire {
 namespace {
@@ -18,26 +17,24 @@ void recordAgain(ReplayReader& replay, const Game& game, ReplaySink sink,
                  const std::function<void(double)>& onProgress) {
   Match match = replay.matchAt(game, replay.firstTick());
   Recorder recorder{match, std::move(sink), {replay.header().detail}};
-  const auto play = [&](const TickInputs& inputs, bool mayCrash) {
-    const Tick tick = match.tick() + 1;
-    const auto step = [&] {
-      match.step(inputs);
-      match.checkInvariants();
-    };
+  const auto& failure = replay.ending().failure;
+  const Tick last = replay.lastTick();
+  for (Tick tick = match.tick() + 1; tick <= (failure ? last + 1 : last) && !recorder.trouble();
+       ++tick) {
+    const TickInputs& inputs = tick <= last ? replay.inputsOf(tick) : failure->inputs;
     try {
-      if (const auto crash = mayCrash ? replay::crashOf(step) : std::nullopt) throw Error(*crash);
-      step();
+      if (tick > last) {
+        replay::retryFailedTick(match, *failure);
+      } else {
+        match.step(inputs);
+        match.checkInvariants();
+      }
       recorder.record(inputs);
     } catch (const std::exception& error) {
       throw Error(fmt::format("tick {} fails: {}", tick.count, error.what()));
     }
-  };
-  while (match.tick() < replay.lastTick() && !recorder.trouble()) {
-    play(replay.inputsOf(match.tick() + 1), false);
-    if (onProgress) onProgress(partDone(replay.recording(), match.tick()));
+    if (onProgress) onProgress(partDone(replay.recording(), std::min(tick, last)));
   }
-  const auto& failure = replay.ending().failure;
-  if (failure && !recorder.trouble()) play(failure->inputs, failure->crashed);
   recorder.finish();
   if (recorder.trouble()) throw Error(*recorder.trouble());
 }

@@ -4,7 +4,6 @@
 
 #include "replay/Cursors.hpp"
 #include "replay/FieldMatcher.hpp"
-#include "replay/Isolation.hpp"
 #include "replay/Rerun.hpp"
 
 namespace tickwire {
@@ -162,13 +161,7 @@ class Verifier {
 
   bool retry(const FailedTick& failure) {
     const Tick tick = match_.tick() + 1;
-    const auto attempt = [&] {
-      match_.step(failure.inputs);
-      match_.checkInvariants();
-      match_.draw();
-    };
-    if (auto crash = failure.crashed ? crashOf(attempt) : std::nullopt) return fail(tick, *crash);
-    if (!survives(tick, attempt)) return false;
+    if (!survives(tick, [&] { retryFailedTick(match_, failure); })) return false;
     report_.notes.push_back(
         fmt::format("tick {} now passes; it was recorded failing: {}", tick.count, failure.cause));
     return true;

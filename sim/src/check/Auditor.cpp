@@ -1,4 +1,4 @@
-#include "check/Auditor.hpp"
+#include <tickwire/sim/Auditor.hpp>
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "check/Auditor.hpp"
+#include <tickwire/sim/Auditor.hpp>
 #include "check/Monkey.hpp"
 #include "script/Playback.hpp"
 

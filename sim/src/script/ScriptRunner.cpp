@@ -4,7 +4,7 @@
 
 #include <tickwire/sim/Script.hpp>
 
-#include "check/Auditor.hpp"
+#include <tickwire/sim/Auditor.hpp>
 #include "script/Claim.hpp"
 #include "script/Line.hpp"
 #include "script/Playback.hpp"

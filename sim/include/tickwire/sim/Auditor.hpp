@@ -6,9 +6,12 @@ namespace tickwire {
 
 /// Steps a match, and also a fresh engine into which its saved state was restored. The two differ
 /// only if the game keeps something outside the world.
+///
+///     Auditor auditor{match};
+///     auditor.step(match.takeInputs());
 class Auditor {
  public:
-  /// The match is at tick 0, and outlives this.
+  /// The match must outlive this.
   explicit Auditor(Match& match) : match_(match), twin_(match) {}
 
   /// Throws what the game does, BrokenInvariant or Nondeterminism.
