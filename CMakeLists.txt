@@ -23,6 +23,7 @@ include(cmake/Modules.cmake)
 add_subdirectory(sim)
 add_subdirectory(protocol)
 add_subdirectory(server)
+add_subdirectory(tests/testing)
 include(cmake/Install.cmake)
 
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)

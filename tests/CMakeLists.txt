@@ -33,6 +33,10 @@ tickwire_tests(e2e nlohmann_json::nlohmann_json)
 target_compile_definitions(e2e_tests PRIVATE TICKWIRE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 add_dependencies(e2e_tests tickwire tickwire-planted)
 
+tickwire_tests(helpers tickwire::testing tickwire::games planted_games)
+target_sources(helpers_tests PRIVATE e2e/Process.cpp)
+target_compile_definitions(helpers_tests PRIVATE TICKWIRE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(tickwire-bench ${benchmarks})
 target_link_libraries(tickwire-bench PRIVATE

@@ -8,6 +8,9 @@
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
 
+#include <tickwire/sim/Script.hpp>
+
+#include "commands/CheckCommands.hpp"
 #include "commands/GamesCommand.hpp"
 #include "commands/ReplayCommands.hpp"
 #include "commands/RunCommand.hpp"
@@ -73,7 +76,8 @@ CLI::Validator wholeNumber(std::uint64_t most = std::numeric_limits<std::uint64_
 void addJsonFlag(CLI::App& flags, bool& json) { flags.add_flag("--json", json, "Print JSON"); }
 
 void addRun(CommandLine& line) {
-  auto [flags, command] = line.add<RunCommand>(line.app(), "run", "Play bots as fast as possible");
+  auto [flags, command] =
+      line.add<RunCommand>(line.app(), "run", "Play bots or a script as fast as possible");
   flags.add_option("game", command.game, "One of those that `games` lists")->required();
   flags.add_option("--seed", command.seed, "Seeds the game's randomness (default 0)")
       ->type_name("N")
@@ -84,6 +88,8 @@ void addRun(CommandLine& line) {
   flags.add_option("--set", command.settings, "Set an option of the game")
       ->type_name("K=V")
       ->allow_extra_args(false);
+  flags.add_option("--script", command.script, "Play its inputs and check its expectations")
+      ->type_name("FILE");
   CLI::Option* record =
       flags.add_option("--record", command.record, "Write a replay")->type_name("FILE");
   flags
@@ -95,6 +101,50 @@ void addRun(CommandLine& line) {
           "What the replay keeps (default full, up to 64 KB of state)")
       ->transform(CLI::IsMember({"full", "inputs"}, CLI::ignore_case));
   flags.add_flag("--force", command.force, "Overwrite the replay if it exists")->needs(record);
+  addJsonFlag(flags, command.json);
+}
+
+CLI::Option* addSeconds(CLI::App& flags, const std::string& name, double& seconds,
+                        const std::string& help) {
+  const auto complain = [](const std::string& text) -> std::string {
+    constexpr double most = 1e7;
+    double number = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    if (end == text.data() + text.size() && number > 0 && number <= most) return {};
+    return fmt::format("{:?} is not a number of seconds above 0 and up to {}", text, most);
+  };
+  return flags.add_option(name, seconds, fmt::format("{} (default {})", help, seconds))
+      ->type_name("S")
+      ->check(complain);
+}
+
+void addHang(CLI::App& flags, double& seconds) {
+  addSeconds(flags, "--hang", seconds, "CPU time after which a tick hangs");
+}
+
+void addCheck(CommandLine& line) {
+  auto [flags, command] =
+      line.add<CheckCommand>(line.app(), "check", "Find a game's bugs by playing it at random");
+  flags.add_option("game", command.game, "One of those that `games` lists")->required();
+  CLI::Option* seconds = addSeconds(flags, "--seconds", command.seconds, "How long to search");
+  flags.add_option("--runs", command.runs, "Play exactly so many runs")
+      ->type_name("N")
+      ->transform(wholeNumber())
+      ->excludes(seconds);
+  flags.add_option("--seed", command.seed, "Of the first run; each has the next (default 0)")
+      ->type_name("N")
+      ->transform(wholeNumber());
+  flags
+      .add_option("--ticks", command.ticks,
+                  fmt::format("Of the longest run (default {})", command.ticks))
+      ->type_name("N")
+      ->transform(wholeNumber(Script::maxTick.count));
+  flags.add_option("--set", command.settings, "Fix an option of the game; the others vary")
+      ->type_name("K=V")
+      ->allow_extra_args(false);
+  addHang(flags, command.hangSeconds);
+  flags.add_option("--out", command.out, "Where a failure's replay goes (default .)")
+      ->type_name("DIR");
   addJsonFlag(flags, command.json);
 }
 
@@ -128,6 +178,13 @@ void addReplay(CommandLine& line) {
   addForReplays<UpdateCommand>(line, replay, "update",
                                "Record replays again from their inputs, in place");
 
+  auto shrink = addForReplays<ShrinkCommand>(line, replay, "shrink",
+                                             "Cut a failing NAME.twr down, as NAME.min.twr");
+  shrink.first.add_flag("--script", shrink.second.script, "Also write the script NAME.min.tws");
+  addSeconds(shrink.first, "--seconds", shrink.second.seconds, "How long to try, for each file");
+  addHang(shrink.first, shrink.second.hangSeconds);
+  shrink.first.add_flag("--force", shrink.second.force, "Overwrite those files if they exist");
+
   auto [flags, diff] = line.add<DiffCommand>(replay, "diff", "Find where two replays part");
   flags.add_option("first", diff.first, "A .twr file")->type_name("FILE")->required();
   flags.add_option("second", diff.second, "Another")->type_name("FILE")->required();
@@ -147,6 +204,7 @@ int runProgram(int argc, const char* const* argv,
   try {
     CommandLine line{program};
     addRun(line);
+    addCheck(line);
     addReplay(line);
     addGames(line);
     return static_cast<int>(line.run(argc, argv, makeGames));

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <tickwire/protocol/Sandbox.hpp>
+#include <tickwire/protocol/ScriptFiles.hpp>
 #include <tickwire/protocol/Verify.hpp>
 
 #include "replay/Cursors.hpp"
@@ -219,6 +221,19 @@ Verification runOnceOrTwice(Recording& recording, const Game& game, const Compar
   return first;
 }
 
+/// A recorded failure may show only as `check` plays: under audit, and with the bots asked.
+std::optional<Verification> failUnderAudit(ReplayReader& replay, const Game& game) {
+  const ReplayHeader& header = replay.header();
+  if (!replay.ending().failure || replay.firstTick() != Tick{} || header.game != game.name)
+    return {};
+  const std::optional<Fault> fault = Sandbox{}.play(game, scriptOf(replay, game));
+  if (!fault || fault->tick == Tick{}) return {};
+  return Verification{.verdict = Verdict::failed,
+                      .ticks = fault->tick.count - 1,
+                      .failedTick = fault->tick,
+                      .cause = fault->message};
+}
+
 Verification unreadable(std::string cause) {
   return {.verdict = Verdict::unreadable, .cause = std::move(cause)};
 }
@@ -229,7 +244,8 @@ Verification verifyReplay(ReplayReader& replay, const Game& game, const CompareO
   const ReplayHeader& header = replay.header();
   Verification report;
   try {
-    report = runOnceOrTwice(replay.recording(), game, options);
+    const std::optional<Verification> failed = failUnderAudit(replay, game);
+    report = failed ? *failed : runOnceOrTwice(replay.recording(), game, options);
   } catch (const DamageError& error) {
     report = {.verdict = Verdict::damaged, .damage = error.damage};
   } catch (const std::exception& error) {

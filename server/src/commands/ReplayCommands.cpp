@@ -7,19 +7,13 @@
 
 #include <tickwire/protocol/Verify.hpp>
 
-#include "commands/Json.hpp"
+#include "commands/FileReports.hpp"
 #include "commands/Progress.hpp"
 
 namespace tickwire {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// A file's name may hold anything, also what a terminal would obey.
-std::string shown(const fs::path& file) {
-  const std::string quoted = fmt::format("{:?}", file.string());
-  return quoted.size() == file.string().size() + 2 ? file.string() : quoted;
-}
 
 Json toJson(const Damage& damage) {
   return {{"cut", damage.isCut},
@@ -53,56 +47,6 @@ Json toJson(const Verification& report) {
   json["notes"] = report.notes;
   return json;
 }
-
-/// Prints what a command says of each file, and finds the worst outcome. As JSON it is one object:
-/// that of the one file named, or else one that lists `files`.
-class FileReports {
- public:
-  FileReports(const std::vector<fs::path>& paths, bool json)
-      : files_(findReplays(paths)), json_(json), isOne_(files_.size() == 1 && files_ == paths) {}
-
-  const std::vector<fs::path>& files() const { return files_; }
-
-  std::string label(const fs::path& file) const {
-    return isOne_ ? "replay"
-                  : fmt::format("replay {} of {}", &file - files_.data() + 1, files_.size());
-  }
-
-  void add(const fs::path& file, Exit outcome, const std::string& text, const Json& details) {
-    worst_ = std::max(worst_, outcome);
-    if (json_) {
-      listed_.emplace_back(Json{{"file", file.string()}, {"ok", outcome == Exit::fine}})
-          .update(details);
-    }
-    if (outcome == Exit::badInput) {
-      std::fflush(stdout);
-      fmt::print(stderr, "{}: {}\n", shown(file), text);
-    } else if (!json_) {
-      fmt::print("{}: {}\n", shown(file), text);
-    }
-  }
-
-  void addError(const fs::path& file, Exit outcome, const std::string& text) {
-    add(file, outcome, text, {{"error", text}});
-  }
-
-  Exit finish(const std::string& summary = {}, Json totals = Json::object()) {
-    if (json_) {
-      totals.update({{"ok", worst_ == Exit::fine}, {"files", listed_}});
-      printJson(isOne_ ? listed_.front() : totals);
-    } else if (!isOne_ && !summary.empty()) {
-      fmt::print("\n{}\n", summary);
-    }
-    return worst_;
-  }
-
- private:
-  std::vector<fs::path> files_;
-  bool json_;
-  bool isOne_;
-  Exit worst_ = Exit::fine;
-  Json listed_ = Json::array();
-};
 
 /// Which matches a change altered, grouped by the first sign of it.
 class Tally {

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include <tickwire/protocol/Recorder.hpp>
+#include <tickwire/protocol/ScriptFiles.hpp>
 
 #include "commands/Json.hpp"
 #include "commands/Progress.hpp"
@@ -29,11 +29,25 @@ void protectRecording() {
   std::signal(SIGXFSZ, SIG_IGN);
 }
 
+Match matchOf(const RunCommand& command, const Game& game, const std::optional<Script>& script) {
+  Settings settings = script ? script->settings : Settings{};
+  settings.insert(settings.end(), command.settings.begin(), command.settings.end());
+  return Match{game, command.seed.value_or(script ? script->seed : Seed{}), settings};
+}
+
 class Run {
  public:
   Run(const RunCommand& command, const Game& game)
-      : command_(command), match_(game, command.seed, command.settings) {
-    match_.fillWithBots(std::max(game.leastSeats, 1U));
+      : command_(command),
+        script_(command.script ? std::optional{readScript(*command.script, game)} : std::nullopt),
+        match_(matchOf(command, game, script_)),
+        ticks_(command.ticks) {
+    if (script_) {
+      runner_.emplace(*script_, match_);
+      ticks_ = ticks_.value_or(script_->end.count);
+    } else {
+      match_.fillWithBots(std::max(game.leastSeats, 1U));
+    }
     if (command.record) startRecording(*command.record);
   }
 
@@ -44,6 +58,11 @@ class Run {
       failure_ = fmt::format("tick {} failed: {}", trying_.count, error.what());
     }
     if (recorder_) recorder_->finish();
+    if (runner_) unmet_ = runner_->unmet();
+    if (!failure_ && !unmet_.empty()) {
+      failure_ =
+          fmt::format("{} of {} expectations failed", unmet_.size(), script_->expectations.size());
+    }
     if (recorder_ && recorder_->trouble() && !failure_) failure_ = recorder_->trouble();
     print();
     return failure_ ? Exit::failed : Exit::fine;
@@ -69,12 +88,13 @@ class Run {
 
   void playTicks() {
     Progress progress{match_.game().name};
-    const Tick end{command_.ticks.value_or(patienceSeconds * match_.stage().tickRate)};
-    while (match_.tick() < end && (command_.ticks || !result_) && interrupted == 0) {
+    const Tick end{ticks_.value_or(patienceSeconds * match_.stage().tickRate)};
+    if (runner_) match_.checkInvariants();
+    while (match_.tick() < end && (ticks_ || !result_) && interrupted == 0) {
       trying_ = match_.tick() + 1;
-      step(match_.takeInputs());
+      step();
       for (Result& result : match_.results()) result_ = std::move(result);
-      if (command_.ticks) {
+      if (ticks_) {
         progress.show(static_cast<double>(trying_.count) / static_cast<double>(end.count));
       } else {
         progress.show(trying_.count, "ticks");
@@ -82,18 +102,30 @@ class Run {
     }
     if (interrupted != 0) {
       failure_ = "interrupted";
-    } else if (!command_.ticks && !result_) {
+    } else if (!ticks_ && !result_) {
       failure_ = fmt::format("no result in {} hours of play: give --ticks", patienceSeconds / 3600);
     }
   }
 
-  void step(const TickInputs& inputs) {
-    if (recorder_) return recorder_->step(inputs);
-    match_.step(inputs);
+  void step() {
+    if (runner_) return stepScript(runner_->takeInputs());
+    if (recorder_) return recorder_->step(match_.takeInputs());
+    match_.step();
+  }
+
+  void stepScript(const TickInputs& inputs) {
+    try {
+      runner_->step(inputs);
+    } catch (const std::exception& error) {
+      if (recorder_) recorder_->fail({inputs, error.what()});
+      throw;
+    }
+    if (recorder_) recorder_->record(inputs);
   }
 
   void print() const {
     const std::string hash = toString(hashOf(match_.world().save()));
+    for (const std::string& line : unmet_) fmt::print(stderr, "{}\n", line);
     if (failure_) fmt::print(stderr, "{}: {}\n", match_.game().name, *failure_);
     if (!command_.json) {
       if (result_) fmt::print("{}\n", result_->summary);
@@ -101,17 +133,22 @@ class Run {
     }
     Json json{{"ok", !failure_},
               {"game", match_.game().name},
-              {"seed", command_.seed},
+              {"seed", match_.seed()},
               {"ticks", match_.tick().count},
               {"hash", hash}};
     if (result_) json["result"] = result_->summary;
     if (result_ && result_->winner) json["winner"] = result_->winner->index;
+    if (script_) json["unmet"] = unmet_;
     if (failure_) json["error"] = *failure_;
     printJson(json);
   }
 
   const RunCommand& command_;
+  std::optional<Script> script_;
   Match match_;
+  std::optional<std::int64_t> ticks_;
+  std::optional<ScriptRunner> runner_;
+  std::vector<std::string> unmet_;
   std::optional<Recorder> recorder_;
   Tick trying_;
   /// The latest.
@@ -123,7 +160,7 @@ class Run {
 
 Exit execute(const RunCommand& command, Games games) {
   const Game& game = findGame(games, command.game);
-  if (!command.ticks && game.mostSeats == 0) {
+  if (!command.ticks && !command.script && game.mostSeats == 0) {
     throw Error(fmt::format("{} has no players, so no result ends it: give --ticks", game.name));
   }
   return Run{command, game}.play();

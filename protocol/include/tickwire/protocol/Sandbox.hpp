@@ -1,0 +1,55 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <string_view>
+
+#include <tickwire/sim/Check.hpp>
+
+namespace tickwire {
+
+using Seconds = std::chrono::duration<double>;
+
+/// Runs a game's code in a child process, so that a crash or a hang is a Fault like any other, and
+/// no job sees the statics that another left. Use it only while the process has one thread.
+///
+///     if (const auto fault = Sandbox{}.play(game, script)) std::cerr << fault->message << '\n';
+class Sandbox {
+ public:
+  using Job = std::function<std::optional<Fault>(Witness&)>;
+
+  /// A tick hangs if it takes this much CPU time, or waits several times as long.
+  Seconds hangLimit{5};
+  /// Whether what the game prints is dropped. Otherwise it goes to stderr.
+  bool isQuiet = false;
+  /// Asked a few times a second while a job runs. False ends the job at its next tick.
+  std::function<bool()> goOn = [] { return true; };
+
+  Sandbox();
+  Sandbox(const Sandbox&) = delete;
+  Sandbox& operator=(const Sandbox&) = delete;
+  ~Sandbox();
+
+  /// What the job throws is thrown here as an Error.
+  std::optional<Fault> run(const Job& job);
+  std::optional<Fault> play(const Game& game, const Script& script) {
+    return run([&](Witness& witness) { return tickwire::play(game, script, witness); });
+  }
+
+  /// The last tick that the job began.
+  Tick tick() const;
+  /// The actions that its witness was told of, as lines of a script.
+  std::string_view journal() const;
+
+ private:
+  struct Shared;
+  class Scribe;
+  [[noreturn]] void beChild(const Job& job);
+  /// Waits until the child closes `pipe`. False if it stalls first.
+  bool await(int pipe);
+
+  Shared* shared_;
+};
+
+}  // namespace tickwire

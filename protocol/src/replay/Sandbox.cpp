@@ -1,0 +1,181 @@
+#include <tickwire/protocol/Sandbox.hpp>
+
+#include <algorithm>
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <system_error>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <fmt/core.h>
+
+namespace tickwire {
+namespace {
+
+constexpr std::chrono::milliseconds pollPeriod{50};
+/// Waiting gets longer than computing, as a busy machine looks the same.
+constexpr int waitFactor = 4;
+/// More than a tick's actions and a script's header take.
+constexpr std::size_t journalReserve = std::size_t{1} << 20;
+
+[[noreturn]] void throwSystem(const char* what) {
+  throw Error(fmt::format("cannot {}: {}", what, std::generic_category().message(errno)));
+}
+
+std::string describeDeath(int status) {
+  if (WIFEXITED(status)) {
+    return fmt::format("the game ends the process with status {}", WEXITSTATUS(status));
+  }
+  return fmt::format("the game crashes: {}", strsignal(WTERMSIG(status)));
+}
+
+}  // namespace
+
+/// Memory that both processes see. Only the pages that are written cost anything.
+struct Sandbox::Shared {
+  enum class End { none, clean, fault, threw };
+
+  std::atomic<std::int64_t> tick;
+  std::atomic<bool> shouldStop;
+  End end;
+  Fault::Kind kind;
+  Tick faultTick;
+  std::array<char, 2048> message;
+  std::size_t journalSize;
+  std::array<char, Script::maxBytes> journal;
+
+  void finish(End how, std::string_view text) {
+    message.at(text.copy(message.data(), message.size() - 1)) = '\0';
+    end = how;
+  }
+};
+
+class Sandbox::Scribe : public Witness {
+ public:
+  Scribe(Shared& shared, Seconds hangLimit) : shared_(shared) {
+    const auto micros = std::chrono::ceil<std::chrono::microseconds>(hangLimit).count();
+    timer_.it_value = {.tv_sec = micros / 1'000'000, .tv_usec = micros % 1'000'000};
+    rewind();
+  }
+
+  bool allows(Tick next) override {
+    if (shared_.shouldStop || shared_.journalSize > Script::maxBytes - journalReserve) return false;
+    shared_.tick = next.count;
+    rewind();
+    return true;
+  }
+
+  void note(const Action& action) override {
+    shared_.journalSize += toString(action).copy(&shared_.journal.at(shared_.journalSize),
+                                                 Script::maxBytes - shared_.journalSize);
+  }
+
+ private:
+  /// The timer kills a child that spins, even if its parent has gone.
+  void rewind() { setitimer(ITIMER_PROF, &timer_, nullptr); }
+
+  Shared& shared_;
+  itimerval timer_{};
+};
+
+Sandbox::Sandbox() {
+  void* memory =
+      mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) throwSystem("map memory");
+  shared_ = new (memory) Shared;
+}
+
+Sandbox::~Sandbox() { munmap(shared_, sizeof(Shared)); }
+
+Tick Sandbox::tick() const { return {shared_->tick}; }
+
+std::string_view Sandbox::journal() const {
+  return {shared_->journal.data(), shared_->journalSize};
+}
+
+std::optional<Fault> Sandbox::run(const Job& job) {
+  shared_->tick = 0;
+  shared_->shouldStop = false;
+  shared_->end = Shared::End::none;
+  shared_->journalSize = 0;
+
+  std::array<int, 2> ends{};
+  if (pipe(ends.data()) != 0) throwSystem("make a pipe");
+  // Else the child would write the buffers again.
+  std::fflush(nullptr);
+  const pid_t child = fork();
+  if (child == 0) beChild(job);
+  close(ends[1]);
+  const bool stalled = child > 0 && !await(ends[0]);
+  close(ends[0]);
+  if (child < 0) throwSystem("start a process");
+  if (stalled) kill(child, SIGKILL);
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+
+  switch (shared_->end) {
+    case Shared::End::clean:
+      return {};
+    case Shared::End::fault:
+      return Fault{shared_->kind, shared_->faultTick, shared_->message.data()};
+    case Shared::End::threw:
+      throw Error(shared_->message.data());
+    case Shared::End::none:
+      break;
+  }
+  if (stalled || (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF)) {
+    return Fault{Fault::Kind::hang, tick(),
+                 fmt::format("the game hangs: it {} for {:g} s", stalled ? "waited" : "computed",
+                             hangLimit.count() * (stalled ? waitFactor : 1))};
+  }
+  return Fault{Fault::Kind::crash, tick(), describeDeath(status)};
+}
+
+void Sandbox::beChild(const Job& job) {
+  const rlimit noCore{};
+  setrlimit(RLIMIT_CORE, &noCore);
+  std::signal(SIGPROF, SIG_DFL);
+  if (isQuiet) dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  try {
+    Scribe scribe{*shared_, hangLimit};
+    if (const std::optional<Fault> fault = job(scribe)) {
+      shared_->kind = fault->kind;
+      shared_->faultTick = fault->tick;
+      shared_->finish(Shared::End::fault, fault->message);
+    } else {
+      shared_->finish(Shared::End::clean, {});
+    }
+  } catch (const std::exception& error) {
+    shared_->finish(Shared::End::threw, error.what());
+  } catch (...) {
+    // Nothing may unwind into the parent's code, so this counts as a crash.
+    std::terminate();
+  }
+  std::fflush(nullptr);
+  _exit(0);
+}
+
+bool Sandbox::await(int pipe) {
+  pollfd closed{.fd = pipe, .events = POLLIN, .revents = 0};
+  // Polls are counted, and no clock read, so that being suspended is no hang.
+  Seconds still{};
+  for (Tick last = tick(); poll(&closed, 1, pollPeriod.count()) <= 0;) {
+    if (!goOn()) shared_->shouldStop = true;
+    const Tick now = tick();
+    still = std::exchange(last, now) == now ? still + Seconds{pollPeriod} : Seconds{};
+    if (still > hangLimit * waitFactor) return false;
+  }
+  return true;
+}
+
+}  // namespace tickwire

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "commands/Command.hpp"
+
+namespace tickwire {
+
+struct CheckCommand {
+  std::string game;
+  double seconds = 10;
+  std::optional<std::uint64_t> runs;
+  /// Of the first run. Each later one has the next.
+  Seed seed{};
+  /// Of the longest run.
+  std::int64_t ticks = 16'384;
+  Settings settings;
+  double hangSeconds = 5;
+  std::filesystem::path out = ".";
+  bool json = false;
+};
+/// Plays at random up to the first fault, of which it leaves a replay.
+Exit execute(const CheckCommand& command, Games games);
+
+struct ShrinkCommand {
+  std::vector<std::filesystem::path> paths;
+  /// For each file.
+  double seconds = 60;
+  double hangSeconds = 5;
+  bool script = false;
+  bool force = false;
+  bool json = false;
+};
+/// Writes the smallest failure that it finds in NAME.twr to NAME.min.twr, and NAME.min.tws.
+Exit execute(const ShrinkCommand& command, Games games);
+
+}  // namespace tickwire

@@ -1,0 +1,65 @@
+#include <tickwire/testing/GameTest.hpp>
+
+#include <fmt/core.h>
+
+namespace tickwire::testing {
+
+InputQueue& GameTest::queueOf(Seat seat, bool isDeclared, std::string_view what) {
+  if (!isDeclared) {
+    throw Error(
+        fmt::format("{} takes no {}: declare it in its controls", match_.game().name, what));
+  }
+  if (match_.occupant(seat) != Occupant::person) match_.join(seat, "Player");
+  return queues_.at(seat.index);
+}
+
+InputQueue& GameTest::queueOf(Seat seat, Key key) {
+  return queueOf(seat, match_.stage().controls.keys().has(key), fmt::format("key {}", nameOf(key)));
+}
+
+void GameTest::press(Seat seat, Key key) {
+  release(seat, key);
+  hold(seat, key);
+  release(seat, key);
+}
+
+void GameTest::hold(Seat seat, Key key) { queueOf(seat, key).press(key); }
+
+void GameTest::release(Seat seat, Key key) { queueOf(seat, key).release(key); }
+
+void GameTest::click(Seat seat, Vec2 point) {
+  queueOf(seat, match_.stage().controls.clicks, "clicks").click(point);
+}
+
+void GameTest::point(Seat seat, Vec2 point) {
+  queueOf(seat, match_.stage().controls.pointer, "pointer").point(point);
+}
+
+void GameTest::step(int ticks) {
+  for (; ticks > 0; --ticks) {
+    for (const Seat seat : world().seats()) {
+      InputQueue& queue = queues_.at(seat.index);
+      if (match_.occupant(seat) != Occupant::person) queue = {};
+      match_.setInput(seat, queue.take());
+    }
+    match_.step();
+    for (Result& result : match_.results()) results_.push_back(std::move(result));
+    try {
+      match_.checkInvariants();
+    } catch (const BrokenInvariant& error) {
+      throw BrokenInvariant(fmt::format("tick {}: {}", match_.tick().count, error.what()));
+    }
+  }
+}
+
+::testing::AssertionResult GameTest::stepUntil(const std::function<bool()>& holds, int mostTicks) {
+  for (int ticks = 0; !holds(); ++ticks) {
+    if (ticks >= mostTicks) {
+      return ::testing::AssertionFailure() << "it did not hold within " << mostTicks << " ticks";
+    }
+    step();
+  }
+  return ::testing::AssertionSuccess();
+}
+
+}  // namespace tickwire::testing
