@@ -4,8 +4,10 @@ find_package(nlohmann_json REQUIRED)
 tickwire_module(server src/*.cpp)
 target_link_libraries(tickwire_server
   PUBLIC tickwire::sim
-  PRIVATE tickwire::protocol fmt::fmt spdlog::spdlog $<BUILD_INTERFACE:CLI11::CLI11>
+  PRIVATE tickwire::protocol tickwire::udp fmt::fmt spdlog::spdlog $<BUILD_INTERFACE:CLI11::CLI11>
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+# The server's half of the channel is no part of the public interface.
+target_include_directories(tickwire_server PRIVATE ${PROJECT_SOURCE_DIR}/protocol/src)
 target_compile_definitions(tickwire_server PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")
 # Flag parsing is slow to optimise and runs once.
 set_source_files_properties(src/Program.cpp PROPERTIES COMPILE_OPTIONS -O1)

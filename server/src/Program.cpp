@@ -10,10 +10,12 @@
 
 #include <tickwire/sim/Script.hpp>
 
+#include "commands/BotCommand.hpp"
 #include "commands/CheckCommands.hpp"
 #include "commands/GamesCommand.hpp"
 #include "commands/ReplayCommands.hpp"
 #include "commands/RunCommand.hpp"
+#include "commands/ServeCommand.hpp"
 
 namespace tickwire {
 namespace {
@@ -192,6 +194,70 @@ void addReplay(CommandLine& line) {
   addJsonFlag(flags, diff.json);
 }
 
+void addPassword(CLI::App& flags, PasswordSource& password, const std::string& help) {
+  flags.add_option("--password", password.text, help + " (default $TICKWIRE_PASSWORD)")
+      ->type_name("TEXT");
+  flags.add_option("--password-file", password.file, "A file whose first line is the password")
+      ->type_name("FILE")
+      ->excludes("--password");
+}
+
+void addServe(CommandLine& line) {
+  auto [flags, command] = line.add<ServeCommand>(line.app(), "serve", "Host a game");
+  flags.add_option("game", command.game, "One of those that `games` lists");
+  flags.add_option("--bind", command.bind, "Where to listen (default 127.0.0.1; 0.0.0.0 for all)")
+      ->type_name("ADDR");
+  flags.add_option("--port", command.port, "The UDP port (default 7777; 0 for any free one)")
+      ->type_name("N")
+      ->transform(wholeNumber(65'535));
+  flags.add_option("--public-address", command.publicAddress, "The host in the line to join")
+      ->type_name("HOST[:PORT]");
+  flags.add_option("--key", command.key, "The server's key (default in the state folder)")
+      ->type_name("FILE");
+  addPassword(flags, command.password, "Viewers must give it");
+  flags.add_option("--seed", command.seed, "Of the first room (default random)")
+      ->type_name("N")
+      ->transform(wholeNumber());
+  flags.add_option("--set", command.settings, "Set an option of the game")
+      ->type_name("K=V")
+      ->allow_extra_args(false);
+  flags.add_option("--bots", command.bots, "Bots in each room; people displace them")
+      ->type_name("N")
+      ->transform(wholeNumber(maxSeats));
+  flags.add_option("--record", command.record, "Write each room's replay there")->type_name("DIR");
+  flags.add_option("--from", command.from, "Play on from a replay")
+      ->type_name("FILE")
+      ->excludes("--seed", "--set");
+  flags.add_option("--at", command.at, "The replay's tick (default its last)")
+      ->type_name("TICK")
+      ->transform(wholeNumber(std::uint64_t{1} << 60))
+      ->needs("--from");
+}
+
+void addBot(CommandLine& line) {
+  auto [flags, command] = line.add<BotCommand>(line.app(), "bot", "Play or watch on a server");
+  flags.add_option("address", command.address, "host, host:port, or the line that serve prints")
+      ->required();
+  flags.add_option("--room", command.client.room, "The room to join (default any)")
+      ->type_name("NAME");
+  flags.add_option("--name", command.client.name, "What others see")->type_name("NAME");
+  addPassword(flags, command.password, "The server's");
+  flags.add_option("--count", command.count, "How many bots (default 1)")
+      ->type_name("N")
+      ->transform(wholeNumber(100'000));
+  flags.add_flag("--spectate", command.client.spectate, "Watch, and take no seat");
+  flags.add_flag("!--no-predict", command.client.predict, "Take frames, and press keys at random");
+  flags.add_option("--seconds", command.seconds, "Stop after so long")->type_name("S");
+  flags.add_flag("--until-result", command.untilResult, "Stop at the first result, and print it");
+  flags.add_option("--lag", command.link.lagMilliseconds, "Add to the round trip")->type_name("MS");
+  flags.add_option("--jitter", command.link.jitterMilliseconds, "Delay by up to so much, each way")
+      ->type_name("MS");
+  flags.add_option("--loss", command.link.lossPercent, "Lose datagrams, each way")
+      ->type_name("PERCENT");
+  flags.add_flag("--dump", command.dump, "Print the first bot's frames as JSON lines");
+  addJsonFlag(flags, command.json);
+}
+
 void addGames(CommandLine& line) {
   line.add<GamesCommand>(line.app(), "games", "List the games, with their options and keys");
 }
@@ -203,6 +269,8 @@ int runProgram(int argc, const char* const* argv,
   const std::string program = std::filesystem::path{argc > 0 ? argv[0] : "tickwire"}.filename();
   try {
     CommandLine line{program};
+    addServe(line);
+    addBot(line);
     addRun(line);
     addCheck(line);
     addReplay(line);

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <csignal>
+#include <cstring>
 #include <thread>
 
 #include <fmt/core.h>
+#include <ifaddrs.h>
+#include <net/if.h>
 #include <asio/io_context.hpp>
 #include <asio/ip/udp.hpp>
 #include <asio/ip/v6_only.hpp>
@@ -126,6 +129,22 @@ std::vector<Endpoint> resolve(const std::string& host, std::uint16_t port) {
                             host, error.message()));
   }
   return endpoints;
+}
+
+std::string localNetworkAddress() {
+  ifaddrs* list = nullptr;
+  const std::unique_ptr<ifaddrs, decltype(&freeifaddrs)> owner{
+      getifaddrs(&list) == 0 ? list : nullptr, freeifaddrs};
+  for (const ifaddrs* entry = owner.get(); entry != nullptr; entry = entry->ifa_next) {
+    if (entry->ifa_addr == nullptr || entry->ifa_addr->sa_family != AF_INET ||
+        (entry->ifa_flags & (IFF_RUNNING | IFF_LOOPBACK)) != IFF_RUNNING) {
+      continue;
+    }
+    udp::endpoint endpoint;
+    std::memcpy(endpoint.data(), entry->ifa_addr, sizeof(sockaddr_in));
+    return endpoint.address().to_string();
+  }
+  return "127.0.0.1";
 }
 
 class UdpSocket::Impl {

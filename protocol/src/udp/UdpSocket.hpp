@@ -10,6 +10,8 @@ namespace tickwire {
 
 /// The host's addresses, best first. Throws if it has none.
 std::vector<Endpoint> resolve(const std::string& host, std::uint16_t port);
+/// An address at which the local network can reach this machine, or else its loopback address.
+std::string localNetworkAddress();
 
 /// A socket that sends and receives in batches, and blocks only in wait(). One on an IPv6 address
 /// carries IPv4 too.

@@ -1,0 +1,43 @@
+#include "rooms/InputSchedule.hpp"
+
+#include <algorithm>
+
+namespace tickwire {
+namespace {
+
+/// Keys are released after this long without word of them.
+constexpr Duration longestHold = std::chrono::milliseconds{500};
+
+}  // namespace
+
+void InputSchedule::add(const wire::Message& message, Instant now, ServerStats& stats) {
+  for (ByteReader reader{message.inputs}; !reader.rest().empty();) {
+    const Tick tick = message.snapshot.tick - reader.get<std::uint16_t>();
+    const Input input = codec_.read(reader);
+    if (std::abs(tick - present_) > reach_) {
+      ++stats.inputsDropped;
+      continue;
+    }
+    // A message repeats every change that is not known to have arrived, so none can be missing
+    // from before the newest.
+    if (tick <= newestTick_) continue;
+    if (input != newestInput_.continued())
+      ++(tick > present_ ? stats.inputsOnTime : stats.inputsLate);
+    waiting_.emplace_back(tick, input);
+    newestTick_ = tick;
+    newestInput_ = input;
+    lastHeard_ = now;
+  }
+}
+
+Input InputSchedule::take(Tick tick, Instant now) {
+  present_ = tick;
+  auto entry = waiting_.begin();
+  for (; entry != waiting_.end() && entry->first <= tick; ++entry) due_.add(entry->second);
+  const bool isSilent = waiting_.empty() && now - lastHeard_ > longestHold;
+  waiting_.erase(waiting_.begin(), entry);
+  if (isSilent) due_.releaseAll();
+  return due_.take();
+}
+
+}  // namespace tickwire

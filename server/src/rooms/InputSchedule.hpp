@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "channel/InputCodec.hpp"
+#include "channel/Messages.hpp"
+#include "rooms/ServerOptions.hpp"
+
+namespace tickwire {
+
+/// One player's inputs, held until their ticks. A late one counts on the next tick.
+class InputSchedule {
+ public:
+  /// `present` is the last tick that the room has run.
+  InputSchedule(const Stage& stage, Tick present)
+      : codec_(stage.controls), reach_(std::int64_t{2} * stage.tickRate), present_(present) {}
+
+  /// Throws if the inputs are malformed.
+  void add(const wire::Message& message, Instant now, ServerStats& stats);
+  /// Call it for every tick, in order.
+  Input take(Tick tick, Instant now);
+
+ private:
+  InputCodec codec_;
+  /// How many ticks from the present an input may be.
+  std::int64_t reach_;
+  Tick present_;
+
+  Tick newestTick_;
+  Input newestInput_;
+  Instant lastHeard_{};
+  std::vector<std::pair<Tick, Input>> waiting_;
+  InputQueue due_;
+};
+
+}  // namespace tickwire

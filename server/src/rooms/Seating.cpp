@@ -1,0 +1,114 @@
+#include "rooms/Seating.hpp"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "channel/Text.hpp"
+
+namespace tickwire {
+namespace {
+
+/// After this much silence the bot stands in.
+constexpr Duration awayAfter = std::chrono::seconds{2};
+
+}  // namespace
+
+Seating::Seating(Match& match, std::size_t bots)
+    : match_(match), bots_(bots), places_(match.stage().seats) {
+  for (const Seat seat : match.world().seats()) {
+    if (match.occupant(seat) == Occupant::nobody) continue;
+    match.join(seat, printable(match.world().name(seat), longestName), Occupant::away);
+  }
+}
+
+std::optional<Seat> Seating::seatOf(const SeatToken& token) const {
+  for (Seat seat; seat.index < places_.size(); ++seat.index) {
+    if (places_[seat.index].token == token) return seat;
+  }
+  return {};
+}
+
+std::optional<Seat> Seating::freeSeat() const {
+  std::optional<Seat> ofBot;
+  for (Seat seat; seat.index < places_.size(); ++seat.index) {
+    if (places_[seat.index].token) continue;
+    if (match_.occupant(seat) == Occupant::nobody) return seat;
+    if (!ofBot) ofBot = seat;
+  }
+  return ofBot;
+}
+
+std::size_t Seating::people() const {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(places_, [](const Place& place) { return place.token.has_value(); }));
+}
+
+std::string Seating::distinctName(std::string_view wanted, Seat seat) const {
+  std::string base = printable(wanted, longestName);
+  if (base.empty()) base = fmt::format("Player {}", seat.index + 1);
+  const auto isTaken = [&](const std::string& name) {
+    return std::ranges::any_of(
+        places_, [&](const Place& place) { return caseFolded(place.name) == caseFolded(name); });
+  };
+  std::string name = base;
+  for (int number = 2; isTaken(name); ++number) {
+    const std::string suffix = fmt::format(" {}", number);
+    name = printable(base, longestName - suffix.size()) + suffix;
+  }
+  return name;
+}
+
+void Seating::give(Seat seat, const SeatToken& token, std::string_view name,
+                   std::shared_ptr<Viewer> viewer, Instant now) {
+  Place& place = places_[seat.index];
+  if (place.viewer) place.viewer->drop();
+  if (!place.token) {
+    place.name = distinctName(name, seat);
+    match_.join(seat, place.name);
+  }
+  place.token = token;
+  place.viewer = std::move(viewer);
+  place.lastHeard = now;
+}
+
+void Seating::attend(Seat seat, Instant now) {
+  Place& place = places_[seat.index];
+  const bool hasLeft = place.viewer && place.viewer->state() == Viewer::State::left;
+  if (place.viewer && place.viewer->isOver()) place.viewer.reset();
+  if (place.viewer) place.lastHeard = now - place.viewer->channel().silence(now);
+
+  if (hasLeft || now - place.lastHeard > gracePeriod) {
+    place = {};
+    match_.leave(seat);
+    mayLackBots_ = true;
+    return;
+  }
+  const bool isHere = place.viewer && now - place.lastHeard < awayAfter;
+  const Occupant occupant = isHere ? Occupant::person : Occupant::away;
+  if (match_.occupant(seat) != occupant) match_.join(seat, place.name, occupant);
+  if (place.viewer) match_.setInput(seat, place.viewer->takeInput(match_.tick() + 1, now));
+}
+
+// From the last seat, so that the first person gets the first.
+void Seating::seatBots() {
+  const std::vector<Seat> seats = match_.world().seats();
+  auto bots = static_cast<std::size_t>(
+      std::ranges::count(seats, Occupant::bot, [&](Seat seat) { return match_.occupant(seat); }));
+  for (const Seat seat : seats | std::views::reverse) {
+    if (match_.occupant(seat) == Occupant::nobody && bots++ < bots_) {
+      match_.join(seat, "Bot", Occupant::bot);
+    }
+  }
+}
+
+void Seating::prepareTick(Instant now) {
+  for (Seat seat; seat.index < places_.size(); ++seat.index) {
+    if (places_[seat.index].token) attend(seat, now);
+  }
+  if (std::exchange(mayLackBots_, false)) seatBots();
+}
+
+}  // namespace tickwire

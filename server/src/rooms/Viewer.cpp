@@ -1,0 +1,118 @@
+#include "rooms/Viewer.hpp"
+
+#include <utility>
+
+namespace tickwire {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// To ask to join, and to hear a refusal.
+constexpr Duration patience = 5s;
+constexpr Duration longestSilence = 10s;
+/// A viewer that is this many notices behind is not listening.
+constexpr std::size_t longestBacklog = 256;
+constexpr std::size_t snapshotBudget = Channel::maxMessageBytes - wire::messageOverhead;
+static_assert(snapshotBudget >= Snapshot::fullBudget);
+
+/// One for all viewers, to spare each its buffers.
+wire::Message& scratchMessage() {
+  thread_local wire::Message message;
+  return message;
+}
+
+}  // namespace
+
+Viewer::Viewer(const Agreement& agreement, const Endpoint& peer, DatagramSink& sink,
+               ServerStats& stats, Instant now)
+    : channel_({.side = Channel::Side::server,
+                .agreement = agreement,
+                .peer = peer,
+                .reliableLimit = wire::maxClientNoticeBytes},
+               sink, now),
+      stats_(stats),
+      expiry_(now + patience) {}
+
+std::optional<Channel::Arrival> Viewer::receive(ByteSpan datagram, Instant now) {
+  lastArrival_ = now;
+  try {
+    return channel_.receive(datagram, now, *this);
+  } catch (const Error&) {
+    end(State::left);
+    return {};
+  }
+}
+
+void Viewer::onMessage(ByteSpan bytes) {
+  wire::Message& message = scratchMessage();
+  wire::read(bytes, message);
+  if (message.leaving) return end(State::left);
+  if (inputs_) inputs_->add(message, lastArrival_, stats_);
+}
+
+void Viewer::onReliableMessage(ByteSpan bytes) {
+  if (std::exchange(hasAsked_, true)) throw Error("a viewer may join only once");
+  join_ = wire::readJoin(bytes);
+}
+
+void Viewer::onDelivered(PacketNumber packet) {
+  if (snapshots_) snapshots_->acked(packet);
+}
+
+void Viewer::onLost(PacketNumber packet) {
+  if (snapshots_) snapshots_->lost(packet);
+}
+
+void Viewer::enter(const Admission& admission) {
+  const wire::Welcome& welcome = admission.welcome;
+  state_ = State::inRoom;
+  getsStates_ = welcome.sendsStates;
+  snapshots_.emplace(admission.feed,
+                     welcome.seat ? audienceOf(*welcome.seat) : Audience::spectators);
+  if (welcome.seat) inputs_.emplace(admission.match.stage(), admission.match.tick());
+  channel_.sendReliably(admission.stage);
+  channel_.sendReliably(wire::writeNotice(welcome));
+}
+
+void Viewer::refuse(std::string reason, Instant now) {
+  if (isOver()) return;
+  end(State::refused);
+  expiry_ = now + patience;
+  channel_.sendReliably(wire::writeNotice(wire::Refusal{std::move(reason)}));
+  channel_.flush(now);
+}
+
+void Viewer::end(State state) {
+  if (!isOver()) state_ = state;
+  snapshots_.reset();
+}
+
+void Viewer::tell(std::shared_ptr<const Bytes> notice) {
+  if (channel_.streamBacklog() == longestBacklog) return drop();
+  channel_.sendReliably(std::move(notice));
+}
+
+void Viewer::sendSnapshots(ByteSpan held, Instant nextTick, Instant now) {
+  hasStage_ = hasStage_ || channel_.streamBacklog() == 0;
+  if (!snapshots_ || !hasStage_) return;
+  // Notices go first, or a scene that fills the link would starve them.
+  if (channel_.streamBacklog() > 0) channel_.flush(now);
+
+  wire::Message& message = scratchMessage();
+  message.leaving = false;
+  // A still scene's keep-alive is a snapshot too, so that the viewer's clock has a tick to follow.
+  while ((snapshots_->pending() || channel_.keepAliveDue() < nextTick) && channel_.maySend(now) &&
+         snapshots_->write(channel_.nextPacket(), snapshotBudget, message.snapshot)) {
+    const bool heldFits = getsStates_ && message.snapshot.bytes() + held.size() <= snapshotBudget;
+    message.inputs.assign(held.begin(), heldFits ? held.end() : held.begin());
+    channel_.send(wire::write(message), now);
+    if (!snapshots_->pending()) break;
+  }
+}
+
+void Viewer::advance(Instant now) {
+  if (state_ == State::inRoom ? channel_.silence(now) > longestSilence : now > expiry_) drop();
+  if (!isOver()) channel_.flush(now);
+}
+
+}  // namespace tickwire
