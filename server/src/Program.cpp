@@ -11,11 +11,12 @@
 #include <tickwire/sim/Script.hpp>
 
 #include "commands/BotCommand.hpp"
-#include "commands/CheckCommands.hpp"
+#include "commands/CheckCommand.hpp"
 #include "commands/GamesCommand.hpp"
 #include "commands/ReplayCommands.hpp"
 #include "commands/RunCommand.hpp"
 #include "commands/ServeCommand.hpp"
+#include "commands/ShrinkCommand.hpp"
 
 namespace tickwire {
 namespace {

@@ -68,6 +68,7 @@ TEST_P(EachFault, LeavesAReplayThatFailsAndShrinksToAScriptThatFails) {
 
 INSTANTIATE_TEST_SUITE_P(Planted, EachFault,
                          ::testing::Values(Plant{"static-counter", "nondeterminism", 0},
+                                           Plant{"static-flag", "nondeterminism", 2},
                                            Plant{"wall-clock", "nondeterminism", 2},
                                            Plant{"unlisted-field", "nondeterminism", 21},
                                            Plant{"rare-rule", "invariant", 7},
@@ -86,6 +87,14 @@ TEST_F(Checking, FindsAndShrinksAnEndlessLoop) {
   const Outcome shrink = planted({"replay", "shrink", failure["file"], "--hang", "0.5", "--json"});
   EXPECT_LE(json::parse(shrink.out)["inputs"], json::parse(shrink.out)["inputs_before"]);
   EXPECT_EQ(json::parse(shrink.out)["failure"]["kind"], "hang");
+}
+
+TEST_F(Checking, FindsAClockOfWholeSecondsThatIsReadOnce) {
+  const Outcome check = planted({"check", "coarse-clock", "--runs", "2000", "--hang", "60", "--out",
+                                 folder.path(), "--json"});
+  const json failure = json::parse(check.out).at("failure");
+  EXPECT_EQ(failure["kind"], "nondeterminism");
+  EXPECT_EQ(planted({"replay", "verify", failure["file"]}).status, 1);
 }
 
 TEST_F(Checking, FindsAnEndlessWait) { EXPECT_EQ(failureOf("sleep", "0.3")["kind"], "hang"); }

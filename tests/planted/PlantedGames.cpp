@@ -3,6 +3,7 @@
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
+#include <ctime>
 #include <map>
 #include <thread>
 
@@ -110,6 +111,17 @@ void readClock(World& world, Vault& vault) {
   vault.tally = static_cast<std::uint32_t>(now.count());
 }
 
+void readCoarseClock(World& world, Vault& vault) {
+  if (world.tick() == Tick{1}) vault.tally = static_cast<std::uint32_t>(std::time(nullptr));
+}
+
+/// Running a tick twice leaves this static as running it once does.
+void rememberInAStatic(World& world, Vault& vault) {
+  static bool wasClicked = false;
+  wasClicked = wasClicked || !world.input({0}).clicks.empty();
+  vault.tally = wasClicked ? 1 : 0;
+}
+
 void useUnlistedField(World& world, Vault& vault) {
   if (world.input({0}).wasPressed(Key::Up) && ++vault.heat == 20) ++vault.tally;
 }
@@ -175,6 +187,8 @@ std::vector<Game> games() {
           withVisitor<StaticCounter>("static-counter"),
           withVisitor<MutableMember>("mutable-member"),
           sound("wall-clock", readClock),
+          sound("coarse-clock", readCoarseClock),
+          sound("static-flag", rememberInAStatic),
           sound("unlisted-field", useUnlistedField),
           sound("pointer-order", iterateByAddress),
           rareRule(),

@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstring>
 #include <system_error>
+#include <thread>
 
 #include <fcntl.h>
 #include <poll.h>
@@ -45,6 +46,8 @@ struct Sandbox::Shared {
   enum class End { none, clean, fault, threw };
 
   std::atomic<std::int64_t> tick;
+  /// Changes whenever the child gets on.
+  std::atomic<unsigned> beats;
   std::atomic<bool> shouldStop;
   End end;
   Fault::Kind kind;
@@ -61,7 +64,7 @@ struct Sandbox::Shared {
 
 class Sandbox::Scribe : public Witness {
  public:
-  Scribe(Shared& shared, Seconds hangLimit) : shared_(shared) {
+  Scribe(Shared& shared, Seconds hangLimit, Seconds pause) : shared_(shared), pause_(pause) {
     const auto micros = std::chrono::ceil<std::chrono::microseconds>(hangLimit).count();
     timer_.it_value = {.tv_sec = micros / 1'000'000, .tv_usec = micros % 1'000'000};
     rewind();
@@ -79,11 +82,24 @@ class Sandbox::Scribe : public Witness {
                                                  Script::maxBytes - shared_.journalSize);
   }
 
+  void stillWorking() override { rewind(); }
+
+  void beforeSecondLook() override {
+    for (Seconds left = pause_; left > Seconds{}; left -= pollPeriod) {
+      std::this_thread::sleep_for(std::min<Seconds>(left, pollPeriod));
+      rewind();
+    }
+  }
+
  private:
   /// The timer kills a child that spins, even if its parent has gone.
-  void rewind() { setitimer(ITIMER_PROF, &timer_, nullptr); }
+  void rewind() {
+    ++shared_.beats;
+    setitimer(ITIMER_PROF, &timer_, nullptr);
+  }
 
   Shared& shared_;
+  Seconds pause_;
   itimerval timer_{};
 };
 
@@ -140,6 +156,19 @@ std::optional<Fault> Sandbox::run(const Job& job) {
   return Fault{Fault::Kind::crash, tick(), describeDeath(status)};
 }
 
+std::optional<Fault> Sandbox::playPatiently(const Game& game, const Script& script) {
+  std::optional<Fault> fault;
+  // Enough for a clock of milliseconds, and then for one of seconds.
+  for (const double seconds : {0.0, 0.02, 1.1}) {
+    pause = Seconds{seconds};
+    const std::optional<Fault> now = play(game, script);
+    if (!now) continue;
+    fault = now;
+    if (fault->kind != Fault::Kind::nondeterminism || play(game, script)) break;
+  }
+  return fault;
+}
+
 void Sandbox::beChild(const Job& job) {
   const rlimit noCore{};
   setrlimit(RLIMIT_CORE, &noCore);
@@ -147,7 +176,7 @@ void Sandbox::beChild(const Job& job) {
   if (isQuiet) dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
   try {
-    Scribe scribe{*shared_, hangLimit};
+    Scribe scribe{*shared_, hangLimit, pause};
     if (const std::optional<Fault> fault = job(scribe)) {
       shared_->kind = fault->kind;
       shared_->faultTick = fault->tick;
@@ -169,9 +198,9 @@ bool Sandbox::await(int pipe) {
   pollfd closed{.fd = pipe, .events = POLLIN, .revents = 0};
   // Polls are counted, and no clock read, so that being suspended is no hang.
   Seconds still{};
-  for (Tick last = tick(); poll(&closed, 1, pollPeriod.count()) <= 0;) {
+  for (unsigned last = shared_->beats; poll(&closed, 1, pollPeriod.count()) <= 0;) {
     if (!goOn()) shared_->shouldStop = true;
-    const Tick now = tick();
+    const unsigned now = shared_->beats;
     still = std::exchange(last, now) == now ? still + Seconds{pollPeriod} : Seconds{};
     if (still > hangLimit * waitFactor) return false;
   }

@@ -226,7 +226,11 @@ std::optional<Verification> failUnderAudit(ReplayReader& replay, const Game& gam
   const ReplayHeader& header = replay.header();
   if (!replay.ending().failure || replay.firstTick() != Tick{} || header.game != game.name)
     return {};
-  const std::optional<Fault> fault = Sandbox{}.play(game, scriptOf(replay, game));
+  const Script script = scriptOf(replay, game);
+  Sandbox sandbox;
+  // Only a fault that was blamed on a clock, among other things, is worth waiting for.
+  const bool isTimed = replay.ending().failure->cause.find("clock") != std::string::npos;
+  const auto fault = isTimed ? sandbox.playPatiently(game, script) : sandbox.play(game, script);
   if (!fault || fault->tick == Tick{}) return {};
   return Verification{.verdict = Verdict::failed,
                       .ticks = fault->tick.count - 1,

@@ -7,10 +7,24 @@
 namespace tickwire {
 namespace {
 
-constexpr std::string_view outsideCause =
-    "look for a static, a clock, another source of randomness or an order of pointers";
+constexpr std::string_view outsideCause = "look for a static, a clock or an order of pointers";
 constexpr std::string_view unsavedCause =
     "look for a field missing from TICKWIRE_FIELDS, or state in a visitor or a lambda";
+
+/// The most that the states of a stretch take, unless it is one tick.
+constexpr std::size_t stretchBytes = std::size_t{16} << 20;
+constexpr std::int64_t stirPeriod = 8;
+constexpr std::size_t mostReruns = 24;
+
+/// What throws here did not in the running engine.
+bool inFreshEngine(const std::function<bool()>& agrees) {
+  try {
+    return agrees();
+  } catch (const std::exception& error) {
+    throw Nondeterminism(fmt::format("only a fresh engine fails, with {:?}; {}",
+                                     std::string_view{error.what()}, unsavedCause));
+  }
+}
 
 /// A place in which tables may differ.
 struct Place {
@@ -54,66 +68,129 @@ std::string contrast(const Place& place, const Table& own, const Table& twin) {
 }  // namespace
 
 void Auditor::step(const TickInputs& inputs) {
-  match_.world().save(before_);
+  if (std::exchange(isStretchOver_, false)) {
+    last_ = 0;
+    if (stretch_.empty()) stretch_.emplace_back();
+    match_.world().save(stretch_[0].state);
+  }
   if (match_.tick() == Tick{}) compareSetups();
   match_.step(inputs);
   match_.checkInvariants();
-  match_.world().save(after_);
-  const Frame& frame = match_.draw();
+  frame_ = &match_.draw();
 
-  try {
-    rerun(inputs);
-    if (twinState_ == after_) twin_.checkInvariants();
-  } catch (const std::exception& error) {
-    throw Nondeterminism(fmt::format("only a fresh engine fails, with {:?}; {}",
-                                     std::string_view{error.what()}, unsavedCause));
+  if (++last_ == stretch_.size()) stretch_.emplace_back();
+  stretch_[last_].inputs = inputs;
+  match_.world().save(stretch_[last_].state);
+  compareRerun(match_.tick().count % stirPeriod == 0);
+  if (last_ * (stretch_[last_].state.bytes() + sizeof(Step)) >= stretchBytes) lookAgain();
+}
+
+void Auditor::finish() {
+  if (last_ == 0) return;
+  // An order of addresses is a matter of chance, and a shrunk failure has only this tick to show
+  // it.
+  const std::size_t reruns = std::min(mostReruns, stretchBytes / stretch_[last_].state.bytes());
+  for (std::size_t done = 0; done < reruns; ++done) {
+    if (witness_ != nullptr) witness_->stillWorking();
+    compareRerun(true);
   }
-  if (twinState_ != after_) explain(inputs);
-  if (const Frame& twinFrame = twin_.draw(); twinFrame != frame) {
-    Schema items;
-    describe<DrawItem>({}, items.columns);
-    const Place place = firstDifference(frame.table, twinFrame.table, items);
-    throw Nondeterminism(fmt::format("in the frame, {}; draw from the saved state alone",
-                                     contrast(place, frame.table, twinFrame.table)));
-  }
+  if (!isStretchOver_) lookAgain();
 }
 
 void Auditor::compareSetups() {
+  stirHeap();
   twin_.reset(match_.seed());
   const Schema schema = match_.world().schema();
   if (twin_.world().schema() != schema) {
     throw Nondeterminism(fmt::format("two setups declare other fields; {}", outsideCause));
   }
   twin_.world().save(twinState_);
-  if (twinState_ == before_) return;
-  const Place place = firstDifference(before_, twinState_, schema);
+  const Table& opening = stretch_[0].state;
+  if (twinState_ == opening) return;
+  const Place place = firstDifference(opening, twinState_, schema);
   throw Nondeterminism(
-      fmt::format("after the setup, {}; {}", contrast(place, before_, twinState_), outsideCause));
+      fmt::format("after the setup, {}; {}", contrast(place, opening, twinState_), outsideCause));
 }
 
-void Auditor::rerun(const TickInputs& inputs, const StepObserver& observer) {
+void Auditor::compareRerun(bool stirsHeap) {
+  const bool agrees = inFreshEngine([&] {
+    rerun(stirsHeap);
+    if (twinState_ != stretch_[last_].state) return false;
+    twin_.checkInvariants();
+    return true;
+  });
+  if (!agrees) explain();
+  if (const Frame& twinFrame = twin_.draw(); twinFrame != *frame_) {
+    Schema items;
+    describe<DrawItem>({}, items.columns);
+    const Place place = firstDifference(frame_->table, twinFrame.table, items);
+    throw Nondeterminism(fmt::format("in the frame, {}; draw from the saved state alone",
+                                     contrast(place, frame_->table, twinFrame.table)));
+  }
+}
+
+void Auditor::rerun(bool stirsHeap, const StepObserver& observer) {
+  if (stirsHeap) stirHeap();
   twin_.reset(match_.seed());
-  twin_.restore(before_);
-  twin_.step(inputs, observer);
+  twin_.restore(stretch_[last_ - 1].state);
+  if (stirsHeap) stirHeap();
+  twin_.step(stretch_[last_].inputs, observer);
   twin_.world().save(twinState_);
 }
 
-void Auditor::explain(const TickInputs& inputs) {
+void Auditor::explain() {
   const Table first = twinState_;
-  const Place place = firstDifference(after_, first, match_.world().schema());
+  const Table& own = stretch_[last_].state;
+  const Place place = firstDifference(own, first, match_.world().schema());
   std::vector<std::string_view> writers;
-  std::string value = place.read(before_);
-  rerun(inputs, [&](std::string_view part, const World& world) {
-    const std::string now = place.read(world.save());
-    if (std::exchange(value, now) != now) writers.push_back(part);
+  std::string value = place.read(stretch_[last_ - 1].state);
+  const bool freshOnesAgree = inFreshEngine([&] {
+    rerun(false, [&](std::string_view part, const World& world) {
+      const std::string now = place.read(world.save());
+      if (std::exchange(value, now) != now) writers.push_back(part);
+    });
+    return twinState_ == first;
   });
-  // Fresh engines that agree with each other lack only what the running one has kept.
-  const std::string causes = twinState_ == first
-                                 ? fmt::format("{}; failing that, {}", unsavedCause, outsideCause)
+  // If they do, the likeliest cause is something that only the running engine has kept.
+  const std::string causes = freshOnesAgree
+                                 ? fmt::format("{}; or else {}", unsavedCause, outsideCause)
                                  : std::string{outsideCause};
   const std::string by =
       writers.empty() ? "" : fmt::format(" (written by {})", fmt::join(writers, ", "));
-  throw Nondeterminism(fmt::format("{}{}; {}", contrast(place, after_, first), by, causes));
+  throw Nondeterminism(fmt::format("{}{}; {}", contrast(place, own, first), by, causes));
+}
+
+void Auditor::lookAgain() {
+  isStretchOver_ = true;
+  if (witness_ != nullptr) witness_->beforeSecondLook();
+  twin_.reset(match_.seed());
+  twin_.restore(stretch_[0].state);
+  for (const auto& [inputs, state] : std::span{stretch_}.subspan(1, last_)) {
+    if (witness_ != nullptr) witness_->stillWorking();
+    const bool agrees = inFreshEngine([&, &given = inputs, &own = state] {
+      twin_.step(given);
+      twin_.world().save(twinState_);
+      return twinState_ == own;
+    });
+    if (agrees) continue;
+    const Place place = firstDifference(state, twinState_, match_.world().schema());
+    throw Nondeterminism(fmt::format("played again, tick {} differs: {}; {}", state.tick.count,
+                                     contrast(place, state, twinState_), outsideCause));
+  }
+}
+
+/// Frees small blocks in a random order, which is the order in which allocators hand them out next.
+void Auditor::stirHeap() {
+  constexpr std::size_t sizes = 32;
+  constexpr std::size_t sizeStep = 16;
+  std::array<std::vector<std::byte>, 4> blocks;
+  for (std::size_t size = sizeStep; size <= sizes * sizeStep; size += sizeStep) {
+    for (auto& block : blocks) block.reserve(size - sizeStep / 2);
+    for (std::size_t left = blocks.size(); left > 0; --left) {
+      blocks[random_.below(left)].swap(blocks[left - 1]);
+      blocks[left - 1] = std::vector<std::byte>{};
+    }
+  }
 }
 
 }  // namespace tickwire

@@ -47,12 +47,13 @@ std::optional<Fault> findFault(const Game& game, const Script& script, Witness& 
 /// The ticks of a random run.
 class RandomRun {
  public:
-  RandomRun(Match& match, Witness& witness)
+  RandomRun(Match& match, Tick end, Witness& witness)
       : match_(match),
+        end_(end),
         witness_(witness),
         monkey_(match.seed(), match.stage().controls),
         transcriber_(match.stage().controls),
-        auditor_(match),
+        auditor_(match, &witness),
         people_{.inputs = std::vector<Input>(match.stage().seats)} {}
 
   void operator()(Tick tick) {
@@ -63,6 +64,7 @@ class RandomRun {
     const TickInputs& inputs = script::withBots(match_, people_);
     tell(tick, {.inputs = inputs.inputs});
     auditor_.step(inputs);
+    if (tick == end_) auditor_.finish();
   }
 
  private:
@@ -73,6 +75,7 @@ class RandomRun {
   }
 
   Match& match_;
+  Tick end_;
   Witness& witness_;
   Monkey monkey_;
   Transcriber transcriber_;
@@ -116,12 +119,13 @@ Script planRun(const Game& game, Seed seed, const Settings& fixed, Tick longest)
 }
 
 std::optional<Fault> playAtRandom(const Game& game, const Script& plan, Witness& witness) {
-  return findFault(game, plan, witness, [&](Match& match) { return RandomRun{match, witness}; });
+  return findFault(game, plan, witness,
+                   [&](Match& match) { return RandomRun{match, plan.end, witness}; });
 }
 
 std::optional<Fault> play(const Game& game, const Script& script, Witness& witness) {
   return findFault(game, script, witness, [&](Match& match) {
-    return [runner = std::make_unique<ScriptRunner>(script, match)](Tick /*unused*/) {
+    return [runner = std::make_unique<ScriptRunner>(script, match, &witness)](Tick /*unused*/) {
       runner->step(runner->takeInputs());
     };
   });

@@ -55,11 +55,11 @@ struct ScriptRunner::State {
   }
 };
 
-ScriptRunner::ScriptRunner(const Script& script, Match& match)
+ScriptRunner::ScriptRunner(const Script& script, Match& match, Witness* witness)
     : state_(std::make_unique<State>(State{script, match})) {
   State& state = *state_;
   state.scripted.inputs.resize(match.stage().seats);
-  if (script.audit) state.auditor.emplace(match);
+  if (script.audit) state.auditor.emplace(match, witness);
   if (script.expectations.empty()) return;
 
   const Schema schema = match.world().schema();
@@ -95,6 +95,7 @@ void ScriptRunner::step(const TickInputs& inputs) {
   State& state = *state_;
   if (state.auditor) {
     state.auditor->step(inputs);
+    if (state.match.tick() == state.script.end) state.auditor->finish();
   } else {
     state.match.step(inputs);
     state.match.checkInvariants();

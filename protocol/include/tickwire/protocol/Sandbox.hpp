@@ -21,6 +21,8 @@ class Sandbox {
 
   /// A tick hangs if it takes this much CPU time, or waits several times as long.
   Seconds hangLimit{5};
+  /// How long an audit waits before it plays a stretch again, for a coarse clock to move on.
+  Seconds pause{};
   /// Whether what the game prints is dropped. Otherwise it goes to stderr.
   bool isQuiet = false;
   /// Asked a few times a second while a job runs. False ends the job at its next tick.
@@ -36,6 +38,9 @@ class Sandbox {
   std::optional<Fault> play(const Game& game, const Script& script) {
     return run([&](Witness& witness) { return tickwire::play(game, script, witness); });
   }
+
+  /// Plays again with longer pauses until the fault shows twice in a row, and keeps that pause.
+  std::optional<Fault> playPatiently(const Game& game, const Script& script);
 
   /// The last tick that the job began.
   Tick tick() const;

@@ -7,26 +7,47 @@ namespace tickwire {
 /// Steps a match, and also a fresh engine into which its saved state was restored. The two differ
 /// only if the game keeps something outside the world.
 ///
+/// Now and then it also takes a second look: it plays the latest stretch of ticks again. That shows
+/// a coarse clock, and a static that running a tick twice leaves as running it once does.
+///
 ///     Auditor auditor{match};
-///     auditor.step(match.takeInputs());
+///     while (match.results().empty()) auditor.step(match.takeInputs());
+///     auditor.finish();
 class Auditor {
  public:
-  /// The match must outlive this.
-  explicit Auditor(Match& match) : match_(match), twin_(match) {}
+  /// The match and the witness must outlive this.
+  explicit Auditor(Match& match, Witness* witness = nullptr)
+      : match_(match), witness_(witness), twin_(match) {}
 
   /// Throws what the game does, BrokenInvariant or Nondeterminism.
   void step(const TickInputs& inputs);
+  /// Looks harder at the last tick, and again at the last stretch. Throws as step() does.
+  void finish();
 
  private:
+  struct Step {
+    TickInputs inputs;
+    Table state;
+  };
+
   void compareSetups();
-  void rerun(const TickInputs& inputs, const StepObserver& observer = {});
-  [[noreturn]] void explain(const TickInputs& inputs);
+  /// Of the last tick.
+  void compareRerun(bool stirsHeap);
+  void rerun(bool stirsHeap, const StepObserver& observer = {});
+  [[noreturn]] void explain();
+  void lookAgain();
+  void stirHeap();
 
   Match& match_;
+  Witness* witness_;
   Match twin_;
-  Table before_;
-  Table after_;
   Table twinState_;
+  Random random_;
+  /// The state at which the stretch starts, then each of its ticks. Entries are used again.
+  std::vector<Step> stretch_;
+  std::size_t last_ = 0;
+  bool isStretchOver_ = true;
+  const Frame* frame_ = nullptr;
 };
 
 }  // namespace tickwire

@@ -38,6 +38,10 @@ class Witness {
   /// False ends the run.
   virtual bool allows(Tick /*next*/) { return true; }
   virtual void note(const Action& /*action*/) {}
+  /// The audit runs one more tick again, so the time that passes is no hang.
+  virtual void stillWorking() {}
+  /// A chance to let a clock move on before the audit plays a stretch again.
+  virtual void beforeSecondLook() {}
 };
 
 /// The start of a random run: an audited script with no actions yet, of at most `longest` ticks.

@@ -11,6 +11,8 @@
 
 namespace tickwire {
 
+class Witness;
+
 /// One thing that a seat does.
 struct Action {
   /// `occupy` is a join or a leave. `keep` holds a key down without pressing it, as bots do.
@@ -89,8 +91,8 @@ class Transcriber {
 class ScriptRunner {
  public:
   /// Throws "SOURCE:LINE: cause" for an expectation that makes no sense in this world.
-  /// The script and the match must outlive the runner.
-  ScriptRunner(const Script& script, Match& match);
+  /// The script, the match and the audit's witness must outlive the runner.
+  ScriptRunner(const Script& script, Match& match, Witness* witness = nullptr);
   ScriptRunner(const ScriptRunner&) = delete;
   ScriptRunner& operator=(const ScriptRunner&) = delete;
   ~ScriptRunner();

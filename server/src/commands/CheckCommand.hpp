@@ -23,16 +23,4 @@ struct CheckCommand {
 /// Plays at random up to the first fault, of which it leaves a replay.
 Exit execute(const CheckCommand& command, Games games);
 
-struct ShrinkCommand {
-  std::vector<std::filesystem::path> paths;
-  /// For each file.
-  double seconds = 60;
-  double hangSeconds = 5;
-  bool script = false;
-  bool force = false;
-  bool json = false;
-};
-/// Writes the smallest failure that it finds in NAME.twr to NAME.min.twr, and NAME.min.tws.
-Exit execute(const ShrinkCommand& command, Games games);
-
 }  // namespace tickwire
