@@ -29,7 +29,7 @@ target_include_directories(sim_tests PRIVATE
 tickwire_tests(protocol tickwire::games tickwire::protocol tickwire_schemas)
 target_include_directories(protocol_tests PRIVATE ${PROJECT_SOURCE_DIR}/protocol/src)
 
-tickwire_tests(e2e nlohmann_json::nlohmann_json)
+tickwire_tests(e2e tickwire::games tickwire::protocol nlohmann_json::nlohmann_json)
 target_compile_definitions(e2e_tests PRIVATE TICKWIRE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 add_dependencies(e2e_tests tickwire tickwire-planted)
 

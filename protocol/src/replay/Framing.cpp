@@ -102,21 +102,23 @@ void appendChunk(Bytes& out, ChunkKind kind, Tick start, Tick last, ByteView pla
     throw Error(fmt::format("a chunk of {} bytes is too large: the limit is {}", plain.size(),
                             maxChunkBytes));
   }
-  const std::size_t body = out.size() + chunkHeadBytes;
-  out.resize(body + bound);
-  const std::size_t size = ZSTD_compressCCtx(compressor(), &out[body], bound, plain.data(),
+  Bytes packed(bound);
+  const std::size_t size = ZSTD_compressCCtx(compressor(), packed.data(), bound, plain.data(),
                                              plain.size(), ZSTD_CLEVEL_DEFAULT);
   if (ZSTD_isError(size) != 0) throw Error(ZSTD_getErrorName(size));
-  out.resize(body + size);
+  appendPacked(out, kind, start, last, ByteView{packed}.first(size));
+}
 
+void appendPacked(Bytes& out, ChunkKind kind, Tick start, Tick last, ByteView packed) {
   Bytes head;
   put(head, kind);
   put(head, static_cast<std::uint16_t>(last - start));
-  put(head, static_cast<std::uint32_t>(size));
+  put(head, static_cast<std::uint32_t>(packed.size()));
   put(head, start.count);
-  put(head, checksumOf(ByteView{out}.subspan(body)));
+  put(head, checksumOf(packed));
   seal(head);
-  std::ranges::copy(head, &out[body - chunkHeadBytes]);
+  out.insert(out.end(), head.begin(), head.end());
+  out.insert(out.end(), packed.begin(), packed.end());
 }
 
 ChunkFile::ChunkFile(std::unique_ptr<std::istream> in) : in_(std::move(in)) {

@@ -45,6 +45,8 @@ class DamageError : public Error {
 void appendPreamble(Bytes& out, std::uint32_t format = replayFormat);
 /// Throws if `plain` is too large.
 void appendChunk(Bytes& out, ChunkKind kind, Tick start, Tick last, ByteView plain);
+/// The same, for contents that are a zstd frame already.
+void appendPacked(Bytes& out, ChunkKind kind, Tick start, Tick last, ByteView packed);
 
 /// Reads chunks. What it throws is a DamageError, whose last good tick is `start` where it is
 /// known.
