@@ -1,0 +1,20 @@
+// Verifies the replays named on the command line, for scripts/matrix.
+
+#include <fmt/core.h>
+
+#include <tickwire/games/Games.hpp>
+#include <tickwire/protocol/Verify.hpp>
+#include <tickwire/sim/detail/Vectorised.hpp>
+
+int main(int argc, char** argv) {
+  using namespace tickwire;
+  fmt::print("{}\n", detail::useAvx2() ? "AVX2" : "baseline");
+  const std::vector<Game> known = games::all();
+  bool ok = argc > 1;
+  for (const char* file : std::span{argv, static_cast<std::size_t>(argc)}.subspan(1)) {
+    const Verification report = verifyReplay(file, known);
+    fmt::print("{}: {}\n", file, report.text());
+    ok = ok && report.ok();
+  }
+  return ok ? 0 : 1;
+}
