@@ -19,6 +19,9 @@ constexpr std::uint8_t contentMask = 0x03;
 constexpr Duration probeInterval = 100ms;
 /// A server's acknowledgement waits this long for a snapshot to ride on.
 constexpr Duration serverAckDelay = 20ms;
+/// Word of a packet this old is no sign of life, or a peer could let the unsettled pile up for
+/// ever.
+constexpr Duration stale = 5s;
 
 }  // namespace
 
@@ -92,7 +95,7 @@ void Channel::settle(const Ack& ack, Instant now, ChannelEvents& events) {
       if (sent.packet == ack.newest && ack.delay) {
         congestion_.measured(std::max(now - sent.time - *ack.delay, Duration{}), now);
       }
-      lastDelivery_ = now;
+      if (now - sent.time < stale) lastDelivery_ = now;
       report(sent, true, events);
     } else if (sent.time < overdue) {
       report(sent, false, events);

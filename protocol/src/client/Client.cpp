@@ -117,6 +117,7 @@ class Client::Impl : ChannelEvents {
   }
 
   const RoomView* view() const { return view_.get(); }
+  const World* world() const { return isWelcomed_ && !closing_ ? view_->world() : nullptr; }
   const Frame* frame() {
     RoomView* view = view_ && view_->hasFrame() ? view_.get() : lastView_.get();
     return view != nullptr ? &view->frame() : nullptr;
@@ -276,6 +277,7 @@ Client::Phase Client::phase() const { return impl_->phase(); }
 std::string Client::status() const { return impl_->status(); }
 const Frame* Client::frame() { return impl_->frame(); }
 std::vector<Result> Client::takeResults() { return impl_->takeResults(); }
+const World* Client::world() const { return impl_->world(); }
 ClientStats Client::stats() const { return impl_->stats(); }
 
 std::shared_ptr<const Stage> Client::stage() const {
@@ -289,9 +291,6 @@ std::string Client::room() const {
 }
 std::string Client::gameName() const {
   return impl_->view() != nullptr ? impl_->view()->welcome().rules.game : "";
-}
-const World* Client::world() const {
-  return impl_->view() != nullptr ? impl_->view()->world() : nullptr;
 }
 
 }  // namespace tickwire

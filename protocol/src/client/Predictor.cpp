@@ -24,6 +24,12 @@ void Predictor::confirm(Table state, std::vector<Input> held) {
   }
 }
 
+void Predictor::addInput(Tick tick, const Input& input) {
+  inputs_[tick] = input;
+  if (std::ssize(inputs_) > 2 * mostSecondsAhead * Stage::maxTickRate)
+    inputs_.erase(inputs_.begin());
+}
+
 void Predictor::rollBack() {
   match_.restore(*std::exchange(confirmed_, {}));
   match_.checkInvariants();

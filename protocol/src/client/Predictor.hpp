@@ -17,7 +17,7 @@ class Predictor {
 
   /// The server's state, and what each seat held in it. It takes effect at the next runTo().
   void confirm(Table state, std::vector<Input> held);
-  void addInput(Tick tick, const Input& input) { inputs_[tick] = input; }
+  void addInput(Tick tick, const Input& input);
   /// Throws if the state is not one of this game, or the game throws.
   void runTo(Tick tick);
 

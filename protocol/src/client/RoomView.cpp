@@ -60,7 +60,6 @@ void RoomView::receive(const wire::Message& message, ClientStats& stats) {
 void RoomView::noteSlices(std::span<const Slice> slices, std::size_t bytes) {
   for (const Slice& slice : slices) {
     interpolator_.add(slice);
-    hasSlices_ = true;
 
     const Tick tick = slice.table->tick;
     sliceTicks_.resize(std::max(sliceTicks_.size(), slice.index + 1), tick);

@@ -22,7 +22,9 @@ class RoomView {
   /// Moves on to `now`: takes an input from `pending` for each tick that is due, and predicts.
   void advance(Instant now, InputQueue& pending, Channel& channel, ClientStats& stats);
 
-  bool hasFrame() const { return predictor_ ? predictor_->isReady() : hasSlices_ && shown_; }
+  bool hasFrame() const {
+    return shown_ && (predictor_ ? predictor_->isReady() : !interpolator_.empty());
+  }
   const Frame& frame();
   const World* world() const { return predictor_ && hasFrame() ? &predictor_->world() : nullptr; }
 
@@ -38,7 +40,6 @@ class RoomView {
   InputSender inputs_;
   std::optional<Predictor> predictor_;
   Interpolator interpolator_;
-  bool hasSlices_ = false;
 
   std::optional<Tick> newestTick_;
   std::optional<Tick> observedTick_;

@@ -1,0 +1,163 @@
+#include <algorithm>
+#include <fstream>
+
+#include <gmock/gmock.h>
+#include <nlohmann/json.hpp>
+
+#include "tests/e2e/Process.hpp"
+
+namespace tickwire::e2e {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::json;
+using Words = std::vector<std::string>;
+using ::testing::HasSubstr;
+
+Words operator+(Words first, const Words& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+/// A server on a free port.
+struct Served {
+  explicit Served(const Words& arguments, const Words& environment = {})
+      : process(Words{"tickwire", "serve", "--port", "0"} + arguments, environment),
+        address(process.awaitOutput("(\\S+#[0-9a-f]{32})\n")) {}
+
+  std::string place() const { return address.substr(0, address.find('#')); }
+  std::string port() const { return place().substr(place().rfind(':') + 1); }
+  std::string fingerprint() const { return address.substr(address.find('#')); }
+
+  Process process;
+  std::string address;
+};
+
+/// Waits for a frame rather than for a time, which a busy machine might not keep.
+bool admits(const std::string& address, const Words& flags = {}, const Words& environment = {}) {
+  Process bot{Words{"tickwire", "bot", address, "--dump"} + flags, environment};
+  eventually([&] { return !bot.out().empty() || !bot.isRunning(); });
+  return !bot.out().empty();
+}
+
+void expectError(const Words& arguments, int status, const std::string& words) {
+  const Outcome outcome = run(Words{"tickwire"} + arguments);
+  EXPECT_EQ(outcome.status, status) << words;
+  EXPECT_THAT(outcome.err, HasSubstr(words));
+  EXPECT_EQ(std::count(outcome.err.begin(), outcome.err.end(), '\n'), 1) << outcome.err;
+}
+
+std::vector<fs::path> filesIn(const fs::path& folder) {
+  return {fs::directory_iterator{folder}, fs::directory_iterator{}};
+}
+
+TEST(Serve, AMatchOfTwoBotsOverUdpVerifiesOfflineAndCanBePlayedOn) {
+  const Scratch folder;
+  Served server{{"pong", "--set", "points=1", "--seed", "1", "--record", folder / "r"}};
+  const Outcome bots = run({"tickwire", "bot", server.address, "--count", "2", "--no-predict",
+                            "--until-result", "--json"});
+  ASSERT_EQ(bots.status, 0) << bots.err;
+  const Json report = Json::parse(bots.out);
+  EXPECT_EQ(report["connected"], 2);
+  EXPECT_GT(report["snapshots"], 100);
+  EXPECT_EQ(server.process.stop(SIGINT), 0);
+  EXPECT_EQ(server.process.out(), server.address + "\n");
+  EXPECT_THAT(server.process.err(), HasSubstr(report["result"].get<std::string>()));
+
+  const std::string file = filesIn(folder / "r").at(0);
+  const Json verified = Json::parse(run({"tickwire", "replay", "verify", file, "--json"}).out);
+  EXPECT_EQ(verified["ok"], true);
+  EXPECT_GE(verified["ticks"], report["last_tick"]);
+  EXPECT_THAT(server.process.err(), HasSubstr("hash " + verified["hash"].get<std::string>()));
+
+  const Served resumed{{"--from", file, "--at", "200"}};
+  Process viewer{{"tickwire", "bot", resumed.address, "--spectate", "--dump"}};
+  EXPECT_GE(std::stoi(viewer.awaitOutput(R"re(\{"tick":(\d+))re")), 199);
+  expectError({"serve", "--from", file, "--at", "999999"}, 2, "999999");
+  expectError({"serve", "swarm", "--from", file}, 2, "not of swarm");
+}
+
+TEST(Serve, ASignalClosesEveryRecordingWholeAndInsideTheFolder) {
+  const Scratch folder;
+  Served server{{"pong", "--bots", "1", "--record", folder / "r"}};
+  Process first{{"tickwire", "bot", server.address, "--room", "../x", "--dump"}};
+  Process second{{"tickwire", "bot", server.address, "--room", "..\\x", "--dump", "--lag", "60",
+                  "--jitter", "10", "--loss", "5"}};
+  first.awaitOutput("tick");
+  second.awaitOutput("tick");
+  EXPECT_EQ(server.process.stop(SIGTERM), 0);
+  EXPECT_EQ(first.wait(), 1);
+  EXPECT_THAT(first.err(), HasSubstr("shutting down"));
+  EXPECT_EQ(filesIn(folder.path()).size(), 1U);
+  EXPECT_EQ(filesIn(folder / "r").size(), 2U);
+  EXPECT_EQ(run({"tickwire", "replay", "verify", folder / "r"}).status, 0);
+}
+
+TEST(Serve, KeepsItsKeyPrivateAndItsFingerprintAcrossRestarts) {
+  const Scratch folder;
+  const Words environment{"XDG_STATE_HOME=" + folder.path().string()};
+  const std::string key = folder / "tickwire/server.key";
+  const Served first{{"pong"}, environment};
+  const Served second{{"pong", "--key", key, "--public-address", "example.org"}};
+  const Served other{{"pong"}};
+  EXPECT_EQ(second.fingerprint(), first.fingerprint());
+  EXPECT_THAT(second.address, ::testing::StartsWith("example.org:"));
+  EXPECT_EQ(fs::status(key).permissions(), fs::perms::owner_read | fs::perms::owner_write);
+  expectError({"bot", other.place() + first.fingerprint()}, 1, "another server");
+
+  fs::permissions(key, fs::perms::others_read, fs::perm_options::add);
+  expectError({"serve", "pong", "--port", "0", "--key", key}, 2, "chmod 600");
+  fs::permissions(key, fs::perms::others_read, fs::perm_options::remove);
+  fs::resize_file(key, 10);
+  expectError({"serve", "pong", "--port", "0", "--key", key}, 2, "damaged");
+  EXPECT_EQ(fs::file_size(key), 10U);
+}
+
+TEST(Serve, TakesThePasswordFromAFlagAFileOrTheEnvironment) {
+  const Scratch folder;
+  std::ofstream{folder / "saved"} << "\xef\xbb\xbfopen sesame\r\nsecond line\r\n";
+  std::ofstream{folder / "empty"} << "\n";
+  const Served server{{"pong", "--password-file", folder / "saved"}};
+  EXPECT_TRUE(admits(server.address, {"--password", "open sesame"}));
+  EXPECT_TRUE(admits(server.address, {}, {"TICKWIRE_PASSWORD=open sesame"}));
+  expectError({"bot", server.address}, 1, "needs a password");
+  expectError({"bot", server.address, "--password", "open"}, 1, "password is wrong");
+  expectError({"serve", "pong", "--password-file", folder / "empty"}, 2, "nothing in it");
+  expectError({"serve", "pong", "--password-file", folder / "none"}, 2, "cannot read");
+}
+
+TEST(Serve, IsReachedByNameAndOverIPv6) {
+  EXPECT_TRUE(admits("localhost:" + Served{{"pong"}}.port()));
+  if (contentsOf("/proc/net/if_inet6").find(" lo") == std::string::npos) {
+    GTEST_SKIP() << "this machine has no IPv6 loopback";
+  }
+  const Served server{{"pong", "--bind", "::1"}};
+  EXPECT_THAT(server.address, ::testing::StartsWith("[::1]:"));
+  EXPECT_TRUE(admits(server.address));
+}
+
+TEST(Serve, BadInputGetsOneLineWithTheRemedy) {
+  const Served server{{"pong"}};
+  expectError({"serve", "pong", "--port", server.port()}, 2, "choose another port");
+  expectError({"serve"}, 2, "name a game");
+  expectError({"serve", "pung"}, 2, "choose from pong");
+  expectError({"serve", "pong", "--port", "0", "--set", "point=3"}, 2, "points");
+  expectError({"serve", "pong", "--port", "0", "--bots", "3"}, 2, "2 seats");
+  expectError({"serve", "pong", "--port", "0", "--record", "/dev/null/r"}, 2, "cannot record");
+  expectError({"bot", "localhost:99999"}, 2, "from 1 to 65535");
+  expectError({"bot", server.address, "--loss", "101"}, 2, "from 0 to 100");
+}
+
+TEST(Bot, WithNoServerAtTheAddressNamesForwardingAndFirewalls) {
+  // A stopped server keeps the port from anyone else, and answers nothing.
+  Served server{{"pong"}};
+  server.process.signal(SIGSTOP);
+  Process patient{{"tickwire", "bot", server.address}};
+  expectError({"bot", server.address, "--seconds", "0.2"}, 1, "still connecting");
+  EXPECT_EQ(patient.wait(), 1);
+  EXPECT_THAT(patient.err(), ::testing::ContainsRegex("no answer from .*UDP.*firewall"));
+  server.process.signal(SIGCONT);
+}
+
+}  // namespace
+}  // namespace tickwire::e2e

@@ -1,0 +1,276 @@
+#include <gmock/gmock.h>
+
+#include <tickwire/protocol/Verify.hpp>
+
+#include "tests/Throws.hpp"
+#include "tests/server/TestGames.hpp"
+
+namespace tickwire::test {
+namespace {
+
+using Peer = SimulatedNetwork::Peer;
+using Phase = Client::Phase;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+ServerOptions pongWithBots(std::size_t bots) {
+  ServerOptions options = serving(games::pong());
+  options.bots = bots;
+  return options;
+}
+
+std::string refusalOf(SimulatedNetwork& network, const ClientOptions& options) {
+  Peer& peer = network.connect(options);
+  EXPECT_TRUE(network.runUntil([&] { return peer->phase() == Phase::closed; }));
+  return peer->status();
+}
+
+TEST(Rooms, TwoPlayersPlayAWholeMatchThatVerifiesToTheServersHash) {
+  SimulatedNetwork network{serving(games::pong(), {"points=2", "bot=easy"})};
+  const LinkConditions link{.lag = 30ms, .jitter = 10ms, .loss = 0.05};
+  Peer& left = network.join({}, link);
+  Peer& right = network.join({.predict = false}, link);
+  Peer& spectator = network.join({.spectate = true}, link);
+  left.beforeFrame = [&] { left.keys.add(games::pong().bot(*left->world(), Seat{0})); };
+  right.keys.press(Key::Up);
+
+  const Match& match = network.matchOf(left);
+  ASSERT_TRUE(network.runUntil([&] { return !match.results().empty(); }, 120s));
+  const Result result = match.results().front();
+  network.run(1s);
+  for (Peer* peer : {&left, &right, &spectator}) {
+    EXPECT_THAT((*peer)->takeResults(), ::testing::ElementsAre(result));
+    EXPECT_THAT((*peer)->frame()->table.texts,
+                ::testing::Contains(::testing::Pair(::testing::_, result.summary)));
+  }
+  EXPECT_THAT(network.log, HasSubstr(result.summary));
+
+  const Hash hash = match.world().hash();
+  network.server().shutDown(network.now());
+  ReplayReader replay{network.recordings.at(0)};
+  const Verification report = verifyReplay(replay, games::pong());
+  EXPECT_TRUE(report.ok()) << report.text();
+  EXPECT_EQ(report.hash, hash);
+}
+
+TEST(Rooms, APlayerTakesAFreeSeatOrElseOpensARoom) {
+  SimulatedNetwork network{serving(games::pong())};
+  for (const auto& [room, seat] : {std::pair{"1", 0U}, {"1", 1U}, {"2", 0U}}) {
+    Peer& peer = network.join();
+    EXPECT_EQ(peer->room(), room);
+    EXPECT_EQ(peer->seat(), Seat{seat});
+  }
+}
+
+TEST(Rooms, WhoeverJoinsAFullNamedRoomWatchesAndStrangersAreNotSentThere) {
+  SimulatedNetwork network{serving(games::pong())};
+  EXPECT_EQ(network.join({.room = "Ours"})->seat(), Seat{0});
+  EXPECT_NE(network.join()->room(), "Ours");
+  EXPECT_EQ(network.join({.room = " ours "})->seat(), Seat{1});
+  Peer& third = network.join({.room = "OURS"});
+  EXPECT_EQ(third->status(), "watching pong in room Ours");
+}
+
+TEST(Rooms, ASpectatorWatchesARunningRoomOrElseOpensOne) {
+  SimulatedNetwork network{pongWithBots(2)};
+  Peer& first = network.join({.spectate = true});
+  EXPECT_EQ(network.join({.spectate = true})->room(), first->room());
+  EXPECT_EQ(first->seat(), std::nullopt);
+  EXPECT_EQ(network.matchOf(first).world().playerCount(), 2U);
+}
+
+TEST(Rooms, APersonDisplacesABotWhichReturnsWhenThePersonLeaves) {
+  SimulatedNetwork network{pongWithBots(1)};
+  Peer& first = network.join();
+  const Match& match = network.matchOf(first);
+  EXPECT_EQ(match.occupant(Seat{1}), Occupant::bot);
+  Peer& second = network.join();
+  EXPECT_EQ(match.occupant(Seat{1}), Occupant::person);
+  second->leave();
+  network.run(100ms);
+  EXPECT_EQ(match.occupant(Seat{1}), Occupant::bot);
+}
+
+TEST(Rooms, AnEmptyRoomClosesAndThenTheServerSleeps) {
+  SimulatedNetwork network{pongWithBots(1)};
+  network.join()->leave();
+  network.run(500ms);
+  EXPECT_EQ(network.server().lobby().size(), 0U);
+  EXPECT_EQ(network.server().nextDeadline(), Instant::max());
+}
+
+TEST(Rooms, AFourthViewerJoinsAtOnceAfterThreeAreKilled) {
+  SimulatedNetwork network{serving(games::pong())};
+  for (int i = 0; i < 3; ++i) network.join().client.reset();
+  const Instant start = network.now();
+  EXPECT_TRUE(network.join()->seat());
+  EXPECT_LT(network.now() - start, 200ms);
+}
+
+TEST(Rooms, ASeatIsHeldForTheGracePeriodAndNoLonger) {
+  SimulatedNetwork network{serving(games::pong())};
+  Peer& stays = network.join({.room = "a"});
+  network.join({.room = "a", .name = "Ada"}).client.reset();
+  network.run(Seating::gracePeriod - 1s);
+  EXPECT_EQ(network.matchOf(stays).occupant(Seat{1}), Occupant::away);
+  EXPECT_EQ(network.join({.room = "a", .name = "Ada"})->seat(), std::nullopt);
+  network.run(2s);
+  EXPECT_EQ(network.join({.room = "a"})->seat(), Seat{1});
+}
+
+TEST(Rooms, EachPlayerMovesItsOwnPaddleAndASpectatorNone) {
+  SimulatedNetwork network{serving(games::pong())};
+  Peer& left = network.join();
+  Peer& right = network.join();
+  network.join({.spectate = true}).keys.press(Key::Down);
+  right.keys.press(Key::Up);
+  network.run(500ms);
+  EXPECT_EQ(paddleHeight(network, left), 300);
+  EXPECT_LT(paddleHeight(network, right), 200);
+}
+
+TEST(Rooms, EqualNamesOfTheGreatestLengthStayValidAndDistinct) {
+  SimulatedNetwork network{serving(games::pong())};
+  std::string name;
+  for (std::size_t i = 0; i < Seating::longestName; ++i) name += "😀";
+  Peer& first = network.join({.name = name});
+  network.join({.name = name});
+  const World& world = network.matchOf(first).world();
+  EXPECT_EQ(world.name(Seat{0}), name);
+  EXPECT_EQ(world.name(Seat{1}), name.substr(8) + " 2");
+}
+
+TEST(Rooms, HiddenCharactersInNamesReachNeitherTheScreenNorTheLog) {
+  SimulatedNetwork network{serving(games::pong())};
+  Peer& peer = network.join({.room = "R\x1b\u200b1", .name = "A\u202e\u202c\x07\u200dda\r"});
+  Peer& nameless = network.join({.room = "r1", .name = "\u200b"});
+  EXPECT_EQ(peer->room(), "R1");
+  EXPECT_EQ(network.matchOf(peer).world().name(Seat{0}), "Ada");
+  EXPECT_EQ(network.matchOf(nameless).world().name(Seat{1}), "Player 2");
+  EXPECT_THAT(network.log, HasSubstr(R"(room "R1": "Ada" takes seat 0)"));
+  EXPECT_THAT(refusalOf(network, {.room = "\u200b"}), HasSubstr("visible character"));
+}
+
+TEST(Rooms, AGameThatThrowsClosesOnlyItsOwnRoom) {
+  Game game = games::pong();
+  game.predictable = false;
+  game.step = [step = game.step](World& world) {
+    step(world);
+    if (world.input(Seat{0}).wasPressed(Key::Space)) throw std::logic_error("planted");
+  };
+  SimulatedNetwork network{serving(game)};
+  Peer& unlucky = network.join({.room = "a"});
+  Peer& other = network.join({.room = "b"});
+  unlucky.keys.press(Key::Space);
+  network.run(1s);
+  EXPECT_THAT(unlucky->status(), HasSubstr("the game failed"));
+  EXPECT_THAT(network.log, HasSubstr("failed: planted"));
+  EXPECT_EQ(ReplayReader{network.recordings.at(0)}.ending().failure.value().cause, "planted");
+  EXPECT_TRUE(controlsPaddle(network, other));
+}
+
+TEST(Rooms, AFullDiskEndsTheRecordingAndNotTheMatch) {
+  Bytes disk;
+  bool isFull = false;
+  ServerOptions options = pongWithBots(1);
+  options.record = [&](const std::string&) -> ReplaySink {
+    return [&](ByteSpan chunk) {
+      if (isFull) throw Error("no space left");
+      disk.insert(disk.end(), chunk.begin(), chunk.end());
+    };
+  };
+  SimulatedNetwork network{options};
+  Peer& player = network.join();
+  network.run(3s);
+  isFull = true;
+  network.run(3s);
+  EXPECT_TRUE(controlsPaddle(network, player));
+  EXPECT_THAT(network.log, HasSubstr("no longer recorded"));
+  EXPECT_GE(ReplayReader{disk}.lastTick(), Tick{120});
+  EXPECT_TRUE(network.join({.room = "opened while it is full"})->seat());
+}
+
+TEST(Rooms, APersonTakesOverARestoredMatchWithItsScore) {
+  Match played{games::pong(), Seed{3}, {"bot=easy"}};
+  played.fillWithBots();
+  const auto goals = [](const Match& match) {
+    const auto& sides = match.world().state<games::Pong>().sides;
+    return sides[Seat{0}].score + sides[Seat{1}].score;
+  };
+  while (goals(played) < 3) played.step();
+  SimulatedNetwork network{{.makeMatch = [&](Seed) { return played; }}};
+  Peer& player = network.join();
+  EXPECT_TRUE(controlsPaddle(network, player));
+  EXPECT_EQ(goals(network.matchOf(player)), 3);
+  EXPECT_EQ(network.matchOf(player).occupant(Seat{1}), Occupant::away);
+}
+
+TEST(Rooms, LimitsGiveARefusalThatTheViewerShows) {
+  ServerOptions options = serving(games::pong());
+  options.mostRooms = 1;
+  options.mostViewers = 3;
+  options.mostViewersOfOneHost = 1;
+  SimulatedNetwork network{options};
+  const Peer& first = network.join();
+  network.join();
+  EXPECT_THAT(refusalOf(network, {}), HasSubstr("all 1 rooms are in use"));
+
+  Peer& neighbour = network.addPeer();
+  neighbour.endpoint = {first.endpoint.ip, 1};
+  network.start(neighbour, {.spectate = true});
+  network.run(1s);
+  EXPECT_THAT(neighbour->status(), HasSubstr("from your address"));
+
+  network.join({.spectate = true});
+  EXPECT_THAT(refusalOf(network, {.spectate = true}), HasSubstr("it is full"));
+}
+
+TEST(Rooms, APasswordGuardsTheServerAndGuessesAreSlowed) {
+  ServerOptions options = serving(games::pong());
+  options.password = "sesame";
+  SimulatedNetwork network{options};
+  EXPECT_THAT(refusalOf(network, {}), HasSubstr("needs a password"));
+
+  Peer& guesser = network.addPeer();
+  const auto answerTo = [&](const std::string& password) {
+    network.start(guesser, {.password = password});
+    network.run(300ms);
+    return guesser->status();
+  };
+  for (int i = 0; i < 5; ++i) EXPECT_THAT(answerTo("guess"), HasSubstr("password is wrong"));
+  EXPECT_THAT(answerTo("sesame"), HasSubstr("too many wrong passwords"));
+  EXPECT_TRUE(network.join({.password = "sesame"})->seat());
+  network.run(10s);
+  EXPECT_THAT(answerTo("sesame"), HasSubstr("playing"));
+  EXPECT_THAT(network.log, Not(HasSubstr("guess")));
+}
+
+TEST(Rooms, MoreBotsThanSeatsAreRefusedAtTheStart) {
+  EXPECT_THAT([] { SimulatedNetwork{pongWithBots(3)}; }, throwsAbout("pong has 2 seats"));
+}
+
+TEST(TickSchedule, DoesNotDriftHoweverLateEachTickRuns) {
+  TickSchedule schedule{60, 3, Instant{24h * 365}};
+  const Instant start = schedule.due();
+  for (int tick = 0; tick < 60 * 3600; ++tick) schedule.next(schedule.due() + 7ms);
+  EXPECT_EQ(schedule.due() - start, 1h);
+}
+
+TEST(TickSchedule, CatchesUpOnAShortStallAndGivesUpALongOne) {
+  SimulatedNetwork network{pongWithBots(1)};
+  Peer& player = network.join();
+  const auto ticksIn = [&](Duration stall) {
+    const Tick before = network.matchOf(player).tick();
+    network.stallServer(stall);
+    network.run(stall + 1s);
+    return static_cast<double>(network.matchOf(player).tick() - before);
+  };
+  EXPECT_NEAR(ticksIn(200ms), 72, 1);
+  EXPECT_EQ(network.server().stats().overruns, 0U);
+  EXPECT_NEAR(ticksIn(5s), 60, 2);
+  EXPECT_EQ(network.server().stats().overruns, 1U);
+  EXPECT_TRUE(controlsPaddle(network, player));
+}
+
+}  // namespace
+}  // namespace tickwire::test

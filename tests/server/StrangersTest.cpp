@@ -1,0 +1,297 @@
+#include <gmock/gmock.h>
+
+#include "tests/server/TestGames.hpp"
+
+namespace tickwire::test {
+namespace {
+
+using Peer = SimulatedNetwork::Peer;
+using ::testing::HasSubstr;
+
+const Endpoint serverEndpoint = SimulatedNetwork::serverEndpoint;
+
+/// One end of a channel that a test works by hand.
+struct BareEnd : ChannelEvents {
+  void onMessage(ByteSpan /*message*/) override {}
+  void onReliableMessage(ByteSpan bytes) override {
+    notices.emplace_back(bytes.begin(), bytes.end());
+  }
+  void onDelivered(PacketNumber /*packet*/) override {}
+  void onLost(PacketNumber /*packet*/) override {}
+
+  std::optional<Channel> channel;
+  std::vector<Bytes> notices;
+};
+
+/// A viewer that shakes hands properly, and then sends what it is told to.
+struct BareViewer : BareEnd {
+  explicit BareViewer(SimulatedNetwork& network)
+      : peer(network.addPeer()),
+        dialer({serverEndpoint}, peer, seededEntropy(Seed{peer.endpoint.ip[15]})) {
+    peer.onDatagram = [this](ByteSpan datagram) {
+      if (channel) {
+        channel->receive(datagram, peer.now(), *this);
+      } else if (const auto server = dialer.receive(serverEndpoint, datagram)) {
+        channel.emplace(Channel::Setup{Channel::Side::client, server->agreement, serverEndpoint,
+                                       wire::maxServerNoticeBytes},
+                        peer, peer.now());
+      }
+    };
+    peer.afterFrame = [this] { channel ? channel->flush(peer.now()) : dialer.advance(peer.now()); };
+    network.run(100ms);
+  }
+
+  wire::Welcome join(SimulatedNetwork& network, const wire::Join& request) {
+    channel->sendReliably(wire::writeNotice(request));
+    network.run(100ms);
+    return std::get<wire::Welcome>(wire::readNotice(notices.at(1)));
+  }
+  /// Pong's Up, held.
+  void holdUpAt(Tick tick) {
+    channel->send(wire::write({.snapshot = {.tick = tick}, .inputs = {0, 0, 1, 0}}), peer.now());
+  }
+
+  Peer& peer;
+  Dialer dialer;
+};
+
+struct Outbox : DatagramSink {
+  void send(const Endpoint& /*to*/, ByteSpan datagram) override {
+    datagrams.emplace_back(datagram.begin(), datagram.end());
+  }
+  std::deque<Bytes> datagrams;
+};
+
+/// A real client, and a server that shakes hands properly and then sends what it is told to.
+struct BareServer : BareEnd {
+  /// Lets both ends run, and gives the client's status.
+  std::string exchange() {
+    for (int i = 0; i < 10; ++i, now += 10ms) {
+      client.advance(now, keys);
+      for (const Bytes& datagram : std::exchange(up.datagrams, {})) receive(datagram);
+      if (channel) channel->flush(now);
+      for (const Bytes& datagram : std::exchange(down.datagrams, {})) {
+        client.receive(serverEndpoint, datagram, now);
+      }
+    }
+    return client.status();
+  }
+  void receive(ByteSpan datagram) {
+    const auto hello = Hello::read(datagram);
+    if (hello && version != wireVersion) {
+      hello->refuseVersion(down, {}, version);
+    } else if (hello) {
+      const auto acceptance = accept(*hello, ServerKey{entropy}, {}, entropy).value();
+      down.send({}, acceptance.reply);
+      channel.emplace(Channel::Setup{Channel::Side::server, acceptance.agreement, {}, 4096}, down,
+                      now);
+    } else {
+      channel->receive(datagram, now, *this);
+    }
+  }
+  std::string answerTo(const std::vector<wire::Notice>& sent) {
+    exchange();
+    for (const wire::Notice& notice : sent) channel->sendReliably(wire::writeNotice(notice));
+    return exchange();
+  }
+
+  struct : AbstractInputWrapper {
+    Input take() override { return {}; }
+  } keys;
+  std::uint16_t version = wireVersion;
+  Instant now{1h};
+  Entropy entropy = seededEntropy(Seed{1});
+  Outbox up;
+  Outbox down;
+  Client client{{"server"}, {serverEndpoint}, {}, {}, up, entropy, now};
+};
+
+TEST(Strangers, GarbageIsDroppedCountedAndUnanswered) {
+  SimulatedNetwork network{serving(games::pong())};
+  Peer& player = network.join();
+  Peer& stranger = network.addPeer();
+  const Entropy entropy = seededEntropy(Seed{2});
+  for (std::size_t size = 0; size < 1500; ++size) {
+    Bytes garbage(size);
+    entropy(garbage);
+    stranger.send(serverEndpoint, garbage);
+  }
+  EXPECT_TRUE(controlsPaddle(network, player));
+  EXPECT_EQ(network.server().stats().garbage, 1500U);
+  EXPECT_EQ(stranger.bytesDown, 0U);
+}
+
+TEST(Strangers, NoReplyToAnUnprovenAddressIsLargerThanItsCause) {
+  SimulatedNetwork network{serving(games::pong())};
+  const Endpoint victim = Endpoint::v4({203, 0, 113, 1}, 53);
+  // With a cookie that is real, but for another address.
+  Peer& stranger = network.addPeer();
+  Hello hello{.ephemeralKey = {9}};
+  stranger.onDatagram = [&](ByteSpan reply) { hello.cookie = readChallenge(reply).value(); };
+  hello.send(stranger, serverEndpoint);
+  network.run(100ms);
+
+  Outbox outbox;
+  hello.send(outbox, {});
+  ++hello.version;
+  hello.send(outbox, {});
+  for (const Bytes& datagram : outbox.datagrams) {
+    for (std::size_t size = 0; size <= datagram.size(); ++size) {
+      network.strayBytes.clear();
+      network.server().receive(victim, ByteSpan{datagram}.first(size), network.now());
+      network.run(300ms);
+      EXPECT_LE(network.strayBytes[victim], size);
+      EXPECT_EQ(network.strayBytes[victim] > 0, size == datagram.size());
+    }
+  }
+  EXPECT_EQ(network.server().sessions(), 0U);
+}
+
+TEST(Strangers, AViewerCannotTurnItsSnapshotsOnAnotherAddress) {
+  SimulatedNetwork network{serving(games::swarm())};
+  Peer& viewer = network.join();
+  const Endpoint victim = Endpoint::v4({203, 0, 113, 1}, 53);
+  std::size_t forged = 0;
+  viewer.afterFrame = [&] {
+    while (const auto datagram = viewer.up.pop(network.now())) {
+      forged += datagram->bytes.size();
+      network.server().receive(victim, datagram->bytes, network.now());
+    }
+  };
+  network.run(3s);
+  EXPECT_GT(network.strayBytes[victim], 0U);
+  EXPECT_LE(network.strayBytes[victim], forged);
+}
+
+TEST(Strangers, HandshakesAreRateLimitedAndSilentOnesForgotten) {
+  SimulatedNetwork network{serving(games::pong())};
+  Peer& stranger = network.addPeer();
+  Hello hello;
+  stranger.onDatagram = [&](ByteSpan reply) {
+    hello.cookie = readChallenge(reply).value_or(hello.cookie);
+  };
+  hello.send(stranger, serverEndpoint);
+  network.run(100ms);
+  const Entropy entropy = seededEntropy(Seed{2});
+  for (int i = 0; i < 400; ++i) {
+    entropy(hello.ephemeralKey);
+    hello.send(stranger, serverEndpoint);
+    hello.send(stranger, serverEndpoint);
+  }
+  network.run(100ms);
+  EXPECT_EQ(network.server().sessions(), 200U);
+  network.join();
+  network.run(6s);
+  EXPECT_EQ(network.server().sessions(), 1U);
+}
+
+TEST(Strangers, InputsForAncientOrFarFutureTicksAreDropped) {
+  SimulatedNetwork network{serving(games::pong())};
+  BareViewer viewer{network};
+  const Match& match = network.server().lobby().find(viewer.join(network, {}).room)->match();
+  const auto isHeld = [&] { return match.world().input(Seat{0}).held.any(); };
+  network.run(5s);
+  for (const Tick tick : {Tick{1}, match.tick() + 1000, Tick{std::int64_t{1} << 40}}) {
+    viewer.holdUpAt(tick);
+  }
+  EXPECT_FALSE(network.runUntil(isHeld, 20s));
+  EXPECT_EQ(network.server().stats().inputsDropped, 3U);
+
+  const Tick meant = match.tick() + 10;
+  viewer.holdUpAt(meant);
+  EXPECT_TRUE(network.runUntil(isHeld));
+  EXPECT_EQ(match.tick(), meant);
+}
+
+TEST(Strangers, OnlyTheSameIdentityTakesOverASeatAndItCanAtOnce) {
+  SimulatedNetwork network{serving(games::pong())};
+  network.join({.room = "a"});
+  BareViewer first{network};
+  BareViewer impostor{network};
+  BareViewer again{network};
+  EXPECT_EQ(first.join(network, {.room = "a", .name = "Ada", .identity = {1}}).seat, Seat{1});
+  EXPECT_EQ(impostor.join(network, {.room = "a", .name = "Ada", .identity = {2}}).seat,
+            std::nullopt);
+  EXPECT_EQ(again.join(network, {.identity = {1}}).seat, Seat{1});
+
+  const Match& match = network.server().lobby().find("a")->match();
+  const auto isHeld = [&] { return match.world().input(Seat{1}).held.any(); };
+  first.holdUpAt(match.tick() + 2);
+  impostor.holdUpAt(match.tick() + 2);
+  EXPECT_FALSE(network.runUntil(isHeld, 1s));
+  again.holdUpAt(match.tick() + 2);
+  EXPECT_TRUE(network.runUntil(isHeld, 1s));
+}
+
+TEST(Strangers, AViewerThatBreaksTheProtocolLosesOnlyItsOwnSession) {
+  SimulatedNetwork network{serving(games::pong())};
+  Peer& player = network.join();
+  const std::vector<std::function<void(BareViewer&)>> offences{
+      [](BareViewer& v) { v.channel->send(Bytes(40, 0xff), v.peer.now()); },
+      [](BareViewer& v) { v.channel->send(wire::write({.inputs = {0}}), v.peer.now()); },
+      [](BareViewer& v) { v.channel->sendReliably(wire::writeNotice(wire::Join{})); },
+      [](BareViewer& v) { v.channel->sendReliably(std::make_shared<const Bytes>(100'000)); }};
+  for (const auto& offence : offences) {
+    BareViewer viewer{network};
+    viewer.join(network, {});
+    offence(viewer);
+    network.run(300ms);
+    EXPECT_EQ(network.server().sessions(), 1U);
+    viewer.peer.isSuspended = true;
+  }
+  EXPECT_TRUE(controlsPaddle(network, player));
+}
+
+TEST(Strangers, AViewerGivenAFingerprintRefusesAnyOtherServerAndTellsItNothing) {
+  SimulatedNetwork network{serving(games::pong())};
+  Peer& peer = network.addPeer();
+  network.start(peer, {}, {.host = "server", .fingerprint = Fingerprint{{1}}});
+  network.run(1s);
+  EXPECT_THAT(peer->status(), HasSubstr("has the fingerprint " + toString(network.fingerprint())));
+  EXPECT_EQ(network.server().lobby().size(), 0U);
+
+  network.start(peer, {}, {.host = "server", .fingerprint = network.fingerprint()});
+  network.run(1s);
+  EXPECT_THAT(peer->status(), HasSubstr("playing"));
+}
+
+TEST(Strangers, AViewerOfAnotherWireVersionIsToldBoth) {
+  BareServer server;
+  server.version = 9;
+  server.exchange();
+  EXPECT_THAT(server.exchange(), HasSubstr("wire version 9 and this program version 1"));
+}
+
+TEST(Strangers, AViewerReconnectsToNoOtherServer) {
+  BareServer server;
+  server.answerTo({Stage{}, wire::Welcome{}});
+  server.now += 5s;
+  server.channel.emplace(Channel::Setup{}, server.down, server.now);
+  EXPECT_THAT(server.exchange(), HasSubstr("it is another server"));
+}
+
+TEST(Strangers, AViewerClosesOnAServerThatBreaksTheProtocol) {
+  const std::vector<std::vector<wire::Notice>> offences{
+      {wire::Join{}},
+      {wire::Welcome{}},
+      {Stage{}, Stage{}},
+      {Stage{}, wire::Welcome{}, wire::Welcome{}},
+      {Stage{}, wire::Welcome{.seat = Seat{0}}},
+      {Stage{.seats = 1}, wire::Welcome{.seat = Seat{0}, .sendsStates = true}}};
+  for (const auto& offence : offences) {
+    EXPECT_THAT(BareServer{}.answerTo(offence), HasSubstr("broke the protocol"));
+  }
+}
+
+TEST(Strangers, AServersWordsAreCleanedBeforeAViewerShowsThem) {
+  BareServer server;
+  EXPECT_EQ(server.answerTo({Stage{}, wire::Welcome{.room = "\x1b]r\n", .rules = {"\ag"}},
+                             Result{.summary = "\u200bwon"}}),
+            "watching g in room ]r");
+  EXPECT_EQ(server.client.takeResults().at(0).summary, "won");
+  EXPECT_EQ(server.answerTo({wire::Refusal{"\x1b[2J\r\nno"}}),
+            "the server at server:7777 says: [2J no");
+}
+
+}  // namespace
+}  // namespace tickwire::test
