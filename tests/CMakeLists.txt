@@ -40,6 +40,29 @@ tickwire_tests(helpers tickwire::testing tickwire::games planted_games)
 target_sources(helpers_tests PRIVATE e2e/Process.cpp)
 target_compile_definitions(helpers_tests PRIVATE TICKWIRE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
+if(TICKWIRE_BUILD_VIEWER)
+  tickwire_tests(viewer tickwire::viewer tickwire::games PNG::PNG)
+  target_sources(viewer_tests PRIVATE e2e/Process.cpp e2e/window/Desktop.cpp)
+  target_include_directories(viewer_tests PRIVATE ${PROJECT_SOURCE_DIR}/viewer/src)
+  target_compile_definitions(viewer_tests PRIVATE
+    TICKWIRE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+  # A viewer with no games, to show that it needs none.
+  file(CONFIGURE OUTPUT BareViewer.cpp CONTENT [[
+#include <tickwire/viewer/Viewer.hpp>
+int main(int argc, char** argv) {
+  return tickwire::runViewer(argc, argv, [] { return std::vector<tickwire::Game>{}; });
+}
+]])
+  add_executable(bare-viewer ${CMAKE_CURRENT_BINARY_DIR}/BareViewer.cpp)
+  target_link_libraries(bare-viewer PRIVATE tickwire::viewer)
+  target_link_libraries(e2e_tests PRIVATE tickwire::sim)
+  add_dependencies(e2e_tests tickwire-viewer bare-viewer)
+else()
+  file(GLOB windowTests e2e/window/*.cpp)
+  set_source_files_properties(${windowTests} PROPERTIES HEADER_FILE_ONLY ON)
+endif()
+
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(tickwire-bench ${benchmarks})
 target_link_libraries(tickwire-bench PRIVATE

@@ -3,11 +3,9 @@
 #include <string>
 #include <string_view>
 
-namespace tickwire {
+#include <tickwire/protocol/Printable.hpp>
 
-/// A stranger's text, fit for a screen or a log: valid composed UTF-8 of at most `mostCharacters`
-/// code points, with single spaces, and nothing that is invisible or steers the display.
-std::string printable(std::string_view text, std::size_t mostCharacters);
+namespace tickwire {
 
 /// For comparing names whatever their letter case. `text` must be valid UTF-8.
 std::string caseFolded(std::string_view text);

@@ -1,0 +1,225 @@
+// People at real windows, judged by what their screens show.
+
+#include <fstream>
+
+#include <gmock/gmock.h>
+
+#include "tests/e2e/window/Desktop.hpp"
+
+namespace tickwire::e2e {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::MatchesRegex;
+
+constexpr std::uint32_t blue = 0x5cc8ff;
+constexpr std::uint32_t orange = 0xffb454;
+constexpr std::uint32_t backdrop = 0x10141c;
+
+/// The heights of the middles of Pong's paddles.
+struct Paddles {
+  int left = 0;
+  int right = 0;
+  bool operator==(const Paddles&) const = default;
+};
+constexpr int top = 44;
+constexpr int middle = 299;
+constexpr int bottom = 554;
+
+::testing::AssertionResult showsPaddles(const Seated& person, Paddles wanted) {
+  Paddles seen;
+  const bool shown = eventually([&] {
+    const Picture screen = person.desktop.look();
+    seen = {screen.find(blue, {{45, 0}, {1, 600}}).value_or(Point{}).y,
+            screen.find(orange, {{755, 0}, {1, 600}}).value_or(Point{}).y};
+    return seen == wanted;
+  });
+  return ::testing::AssertionResult{shown} << "they are at " << seen.left << " and " << seen.right;
+}
+
+bool shows(const Seated& person, std::uint32_t color, Area area) {
+  return eventually([&] { return person.desktop.look().find(color, area).has_value(); });
+}
+
+/// Where board games say whose turn it is, in that player's color.
+constexpr Area turnLine{{0, 20}, {640, 70}};
+constexpr Point quoridorScene{640, 750};
+/// In grooves of its board.
+constexpr Point firstWall{210, 308};
+constexpr Point secondWall{416, 484};
+
+void expectVerifies(const std::string& recording) {
+  const Outcome verified = run({"tickwire", "replay", "verify", recording});
+  EXPECT_EQ(verified.status, 0) << verified.out << verified.err;
+}
+
+struct Server {
+  explicit Server(std::vector<std::string> arguments)
+      : process([&] {
+          arguments.insert(arguments.begin(), {"tickwire", "serve", "--port", "0"});
+          return arguments;
+        }()),
+        address(process.awaitOutput("127\\.0\\.0\\.1:[0-9]+#[0-9a-f]{32}")) {}
+
+  Process process;
+  std::string address;
+};
+
+TEST(NetworkWindow, MovesEachPlayersOwnPaddleOnBothScreens) {
+  const Scratch recordings;
+  Server server{{"pong", "--record", recordings.path()}};
+  Seated left{{"tickwire-viewer", server.address, "--name", "Ada"}};
+  ASSERT_TRUE(shows(left, blue, {{45, 0}, {1, 600}}));
+  Seated right{{"tickwire-viewer", server.address, "--no-predict", "--lag", "40", "--loss", "5"}};
+  ASSERT_TRUE(showsPaddles(right, {middle, middle}));
+
+  left.desktop.xdotool("keydown w");
+  ASSERT_TRUE(showsPaddles(left, {top, middle}));
+  ASSERT_TRUE(showsPaddles(right, {top, middle}));
+  right.desktop.xdotool("keydown Down");
+  ASSERT_TRUE(showsPaddles(left, {top, bottom}));
+  ASSERT_TRUE(showsPaddles(right, {top, bottom}));
+
+  EXPECT_EQ(left.viewer.stop(), 0);
+  EXPECT_EQ(right.viewer.stop(SIGINT), 0);
+  EXPECT_EQ(left.viewer.err() + right.viewer.err(), "");
+  EXPECT_EQ(server.process.stop(), 0);
+  expectVerifies(recordings.path());
+}
+
+TEST(NetworkWindow, ReleasesAKeyThatIsDownWhenTheFocusGoes) {
+  const Server server{{"pong"}};
+  const Seated person{{"tickwire-viewer", server.address}};
+  ASSERT_TRUE(showsPaddles(person, {middle, middle}));
+  person.desktop.xdotool("keydown Up");
+  ASSERT_TRUE(showsPaddles(person, {top, middle}));
+
+  // With the focus on no window, nobody hears of the release. Were Up held, Down would cancel it.
+  person.desktop.xdotool("windowfocus 0 keyup Up windowfocus " + person.window + " keydown Down");
+  EXPECT_TRUE(showsPaddles(person, {bottom, middle}));
+}
+
+TEST(NetworkWindow, PlaysTicTacToeByClickWithNoGameCode) {
+  const Server server{{"tictactoe", "--bots", "2"}};
+  // The world is 600 wide, so it starts 200 pixels in.
+  const Seated person{{"bare-viewer", server.address}, {1000, 700}};
+  ASSERT_TRUE(shows(person, blue, turnLine));
+  const Point topRightCell{200 + 460, 220};
+  EXPECT_NE(person.desktop.colorAt(topRightCell), blue);
+  person.desktop.click(topRightCell);
+  EXPECT_TRUE(person.desktop.comesToShow(blue, topRightCell));
+  EXPECT_TRUE(shows(person, orange, {{200 + 220, 300}, {160, 160}})) << "the bot takes the center";
+}
+
+TEST(NetworkWindow, PreviewsAQuoridorWallForTheMoverAloneWithNoGameCode) {
+  const Server server{{"quoridor"}};
+  const Seated mover{{"bare-viewer", server.address}, quoridorScene};
+  ASSERT_TRUE(mover.desktop.comesToShow(backdrop, firstWall));
+  const Seated other{{"bare-viewer", server.address}, quoridorScene};
+  ASSERT_TRUE(shows(other, blue, turnLine));
+
+  mover.desktop.moveTo(firstWall);
+  constexpr std::uint32_t faintBlue = 0x377090;
+  ASSERT_TRUE(eventually([&] { return isNear(mover.desktop.colorAt(firstWall), faintBlue); }));
+  EXPECT_FALSE(eventually([&] { return isNear(other.desktop.colorAt(firstWall), faintBlue); },
+                          std::chrono::seconds{1}));
+  mover.desktop.click(firstWall);
+  EXPECT_TRUE(mover.desktop.comesToShow(blue, firstWall));
+  EXPECT_TRUE(other.desktop.comesToShow(blue, firstWall));
+}
+
+TEST(NetworkWindow, SaysWhenItReconnectsAndPlaysOnAfterwards) {
+  Server server{{"pong"}};
+  const Seated person{{"bare-viewer", server.address}};
+  ASSERT_TRUE(showsPaddles(person, {middle, middle}));
+  server.process.signal(SIGSTOP);
+  const bool dimmed =
+      eventually([&] { return isNear(person.desktop.colorAt({45, 300}), 0x172b38); });
+  server.process.signal(SIGCONT);
+  ASSERT_TRUE(dimmed);
+  person.desktop.xdotool("keydown s");
+  EXPECT_TRUE(showsPaddles(person, {bottom, middle}));
+}
+
+TEST(NetworkWindow, TakesThePasswordFromAFileOrTheEnvironmentAndSaysWhenItIsWrong) {
+  const Server server{{"pong", "--password", "open sesame"}};
+  const Scratch folder;
+  std::ofstream{folder / "password"} << "open sesame\r\n";
+  Seated wrong{{"bare-viewer", server.address, "--password", "open barley"}, {320, 240}};
+  const Seated byFile{{"bare-viewer", server.address, "--password-file", folder / "password"}};
+  EXPECT_TRUE(showsPaddles(byFile, {middle, middle}));
+  const Seated byEnvironment{{"bare-viewer", server.address, "--spectate"},
+                             {800, 600},
+                             1,
+                             {"TICKWIRE_PASSWORD=open sesame"}};
+  EXPECT_TRUE(showsPaddles(byEnvironment, {middle, middle}));
+
+  EXPECT_EQ(wrong.viewer.wait(), 1);
+  EXPECT_THAT(wrong.viewer.err(), MatchesRegex("bare-viewer: [^\n]*password[^\n]*\n"));
+}
+
+TEST(NetworkWindow, GivesUpOnAnAddressWhereNothingAnswers) {
+  // A stopped server keeps the port from anyone else.
+  Server server{{"pong"}};
+  server.process.signal(SIGSTOP);
+  const Desktop desktop{{320, 240}};
+  const Outcome outcome = run({"bare-viewer", server.address, "--size", "320x240", "--fps", "10"},
+                              desktop.environment());
+  server.process.signal(SIGCONT);
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, MatchesRegex("bare-viewer: no answer from [^\n]*firewall[^\n]*\n"));
+}
+
+TEST(LocalWindow, SplitsTheKeyboardBetweenTwoAndRecordsAMatchThatVerifies) {
+  const Scratch folder;
+  Seated both{{"tickwire-viewer", "--local", "pong", "--players", "2", "--seed", "7", "--set",
+               "points=99", "--record", folder / "match.twr"}};
+  both.desktop.xdotool("keydown s");
+  ASSERT_TRUE(showsPaddles(both, {bottom, middle}));
+  both.desktop.xdotool("keydown Up");
+  ASSERT_TRUE(showsPaddles(both, {bottom, top}));
+  EXPECT_EQ(both.viewer.stop(), 0);
+
+  expectVerifies(folder / "match.twr");
+  EXPECT_THAT(run({"tickwire", "replay", "info", folder / "match.twr"}).out,
+              HasSubstr("points=99"));
+  const Seated watcher{{"bare-viewer", folder / "match.twr"}, {800, 600}, 2};
+  EXPECT_TRUE(showsPaddles(watcher, {bottom, top}));
+}
+
+TEST(LocalWindow, GivesTheMouseToWhoeverIsToMove) {
+  const Seated both{{"tickwire-viewer", "--local", "quoridor", "--players", "2"}, quoridorScene};
+  ASSERT_TRUE(shows(both, blue, turnLine));
+  both.desktop.click(firstWall);
+  ASSERT_TRUE(both.desktop.comesToShow(blue, firstWall));
+  both.desktop.moveTo(secondWall);
+  constexpr std::uint32_t faintOrange = 0x8a6639;
+  ASSERT_TRUE(eventually([&] { return isNear(both.desktop.colorAt(secondWall), faintOrange); }));
+  both.desktop.click(secondWall);
+  EXPECT_TRUE(both.desktop.comesToShow(orange, secondWall));
+}
+
+TEST(LocalWindow, PlaysTheBotInAResizedWindow) {
+  const Seated person{{"tickwire-viewer", "--local", "tictactoe"}, {600, 700}};
+  ASSERT_TRUE(shows(person, blue, turnLine));
+  // Half the size, with 150 black pixels at each side.
+  person.desktop.xdotool("windowsize " + person.window + " 600 378");
+  ASSERT_TRUE(person.desktop.comesToShow(0x000000, {149, 100}));
+  ASSERT_TRUE(person.desktop.comesToShow(backdrop, {150, 100}));
+  const Point bottomLeftCell{150 + 70, 270};
+  person.desktop.click(bottomLeftCell);
+  EXPECT_TRUE(person.desktop.comesToShow(blue, bottomLeftCell));
+  EXPECT_TRUE(shows(person, orange, {{150 + 110, 150}, {80, 80}}));
+}
+
+TEST(LocalWindow, FinishesTheRecordingIfTheDisplayGoesAway) {
+  const Scratch folder;
+  Seated person{{"tickwire-viewer", "--local", "pong", "--record", folder / "match.twr"}};
+  person.desktop.switchOff();
+  EXPECT_EQ(person.viewer.wait(), 1);
+  EXPECT_THAT(person.viewer.err(), MatchesRegex("[^\n]*display went away[^\n]*\n"));
+  expectVerifies(folder / "match.twr");
+}
+
+}  // namespace
+}  // namespace tickwire::e2e

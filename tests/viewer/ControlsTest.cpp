@@ -1,0 +1,212 @@
+// The viewer's parts that need no display.
+
+#include <gmock/gmock.h>
+
+#include <tickwire/games/Games.hpp>
+#include <tickwire/games/Pong.hpp>
+#include <tickwire/sim/Match.hpp>
+#include <tickwire/viewer/SFMLInputWrapper.hpp>
+
+#include "replay/Inspection.hpp"
+#include "replay/Playhead.hpp"
+
+namespace tickwire {
+namespace {
+
+using namespace viewer;
+
+using ::testing::Contains;
+using ::testing::Each;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+using Sf = sf::Keyboard;
+
+TEST(Letterbox, CentersTheWorldAndKeepsItsShape) {
+  EXPECT_EQ(Letterbox({800, 600}, {0, 0, 1000, 300}).pixels(), sf::IntRect(300, 0, 400, 300));
+  EXPECT_EQ(Letterbox({800, 600}, {10, 20, 400, 500}).pixels(), sf::IntRect(10, 120, 400, 300));
+}
+
+TEST(Letterbox, KeepsAPixelOfTheThinnestWorldInTheSmallestArea) {
+  const Letterbox box{{16'000, 1}, {0, 0, 0, 0}};
+  EXPECT_EQ(box.pixels().width * box.pixels().height, 1);
+}
+
+TEST(Letterbox, MapsEveryPixelIntoTheWorld) {
+  const Letterbox box{{800, 600}, {0, 0, 1000, 300}};
+  EXPECT_EQ(box.toWorld({400, 100}), (Vec2{201, 201}));
+  EXPECT_EQ(box.toWorld({-50, 9000}), (Vec2{1, 599}));
+}
+
+class Player {
+ public:
+  explicit Player(const Controls& controls = games::pong().controls,
+                  Keyboard part = Keyboard::whole)
+      : input_(controls, part) {}
+
+  Player& down(Sf::Key code) { return key(sf::Event::KeyPressed, code); }
+  Player& up(Sf::Key code) { return key(sf::Event::KeyReleased, code); }
+  Player& loseFocus() { return key(sf::Event::LostFocus, Sf::Unknown); }
+  Player& move(int x, int y) {
+    sf::Event event{};
+    event.type = sf::Event::MouseMoved;
+    event.mouseMove = {x, y};
+    return send(event);
+  }
+  Player& click(int x, int y, sf::Mouse::Button button = sf::Mouse::Left) {
+    sf::Event event{};
+    event.type = sf::Event::MouseButtonPressed;
+    event.mouseButton = {button, x, y};
+    return send(event);
+  }
+  Input take() { return input_.take(); }
+
+ private:
+  Player& key(sf::Event::EventType type, Sf::Key code) {
+    sf::Event event{};
+    event.type = type;
+    event.key = {code, false, false, false, false};
+    return send(event);
+  }
+  Player& send(const sf::Event& event) {
+    input_.handle(event, Letterbox{{800, 600}, {0, 0, 1000, 600}});
+    return *this;
+  }
+
+  SFMLInputWrapper input_;
+};
+
+constexpr Keys up = Keys::of({Key::Up});
+
+TEST(SFMLInputWrapper, CountsATapBetweenTwoTicksOnce) {
+  Player player;
+  EXPECT_EQ(player.down(Sf::Up).up(Sf::Up).take(), Input::tapping(Key::Up));
+  EXPECT_EQ(player.take(), Input{});
+}
+
+TEST(SFMLInputWrapper, TakesARepeatingKeyForOnePress) {
+  Player player;
+  EXPECT_EQ(player.down(Sf::Up).take(), (Input{.held = up, .pressed = up}));
+  EXPECT_EQ(player.down(Sf::Up).down(Sf::Up).take(), Input::holding(Key::Up));
+}
+
+TEST(SFMLInputWrapper, HoldsAKeyUntilItAndItsAlternateAreBothUp) {
+  Player player;
+  EXPECT_EQ(player.down(Sf::W).down(Sf::Up).up(Sf::Up).take().held, up);
+  EXPECT_EQ(player.up(Sf::W).take(), Input{});
+}
+
+TEST(SFMLInputWrapper, ReleasesKeysWhenTheFocusGoes) {
+  Player player;
+  player.down(Sf::Up).take();
+  EXPECT_EQ(player.loseFocus().take(), Input{});
+  EXPECT_EQ(player.down(Sf::Down).take().held, Keys::of({Key::Down}));
+}
+
+TEST(SFMLInputWrapper, SplitsAKeyboardAndSharesKeysThatHaveNoAlternate) {
+  const auto heldBy = [](Keyboard part) {
+    Player player{games::pong().controls, part};
+    return player.down(Sf::W).down(Sf::Down).down(Sf::Space).take().held;
+  };
+  EXPECT_EQ(heldBy(Keyboard::firstHalf), Keys::of({Key::Up, Key::Space}));
+  EXPECT_EQ(heldBy(Keyboard::secondHalf), Keys::of({Key::Down, Key::Space}));
+}
+
+TEST(SFMLInputWrapper, ReachesEveryKey) {
+  Controls controls;
+  for (std::size_t key = 0; key < keyCount; ++key) {
+    controls.bindings.push_back({static_cast<Key>(key)});
+  }
+  Player player{controls};
+  EXPECT_EQ(player.down(Sf::Z).down(Sf::Numpad7).down(Sf::RShift).down(Sf::F1).take().held,
+            Keys::of({Key::Z, Key::Num7, Key::Shift}));
+  for (int code = Sf::Unknown; code < Sf::KeyCount; ++code) player.down(static_cast<Sf::Key>(code));
+  EXPECT_EQ(player.take().held, controls.keys());
+}
+
+TEST(SFMLInputWrapper, SendsNothingThatTheGameDidNotDeclare) {
+  EXPECT_EQ(Player{}.down(Sf::Q).move(300, 300).click(300, 300).take(), Input{});
+}
+
+TEST(SFMLInputWrapper, GivesPointsInSixteenthsOfTheControlsUnits) {
+  Player player{{.clicks = true, .pointer = true, .units = {{100, 100}, 64}}};
+  EXPECT_EQ(player.move(297, 67).take().pointer, (Vec2{1.5, -0.5}));
+  EXPECT_EQ(player.click(267, 100).take(), Input::clicking({1.0625, 0}));
+}
+
+TEST(SFMLInputWrapper, IgnoresClicksBesideTheWorldAndOfOtherButtons) {
+  Player player{{.clicks = true}};
+  EXPECT_EQ(player.click(99, 300).click(900, 300).click(500, 300, sf::Mouse::Right).take(),
+            Input{});
+}
+
+TEST(Showable, DropsWhatIsInvisibleOrSteersTheDisplay) {
+  // ESC, a right-to-left override and its end, a zero-width space, NEL, and a stray byte.
+  const std::string hostile =
+      "a\x1b"
+      "b\u202Ec\u202C\u200Bd\u0085e\xff";
+  EXPECT_EQ(showable(hostile), "abcde");
+  EXPECT_EQ(showable("  Zoë   3:1\nnext"), "  Zoë   3:1 next");
+}
+
+TEST(Hints, NameEachControlAndWhoseItIs) {
+  EXPECT_THAT(hintsFor(games::pong().controls),
+              ElementsAre("↑/W Move up", "↓/S Move down", "Space Rematch"));
+  EXPECT_THAT(hintsForTwo(games::pong().controls),
+              ElementsAre("Player 1: W S", "Player 2: ↑ ↓", "Space Rematch"));
+}
+
+TEST(Playhead, MovesAtItsSpeedAndStopsAtTheEnd) {
+  Playhead head{{Tick{100}, Tick{120}}, 64};
+  head.slower();
+  head.advance(Seconds{5.0 / 64});
+  EXPECT_EQ(head.tick(), Tick{102});
+  EXPECT_EQ(head.fraction(), 0.5);
+  for (int times = 0; times < 20; ++times) head.faster();
+  EXPECT_EQ(head.speed(), 64);
+  head.advance(Seconds{0.05});
+  EXPECT_EQ(head.tick(), Tick{120});
+  EXPECT_FALSE(head.isPlaying());
+  head.toggle();
+  EXPECT_EQ(head.tick(), Tick{100});
+}
+
+TEST(Playhead, StepsToWholeTicksWithinTheRecording) {
+  Playhead head{{Tick{0}, Tick{4000}}, 60};
+  head.advance(Seconds{0.025});
+  head.step(1);
+  head.advance(Seconds{1});
+  EXPECT_EQ(head.tick(), Tick{2});
+  EXPECT_EQ(head.fraction(), 0);
+  head.step(-60);
+  EXPECT_EQ(head.tick(), Tick{0});
+  EXPECT_EQ(head.timeOf(Tick{3930}), "1:05.5");
+}
+
+std::vector<std::string> linesOf(const Panel& panel) {
+  std::vector<std::string> lines;
+  lines.reserve(panel.lines.size());
+  for (const auto& [name, value] : panel.lines) lines.push_back(name + ' ' += value);
+  return lines;
+}
+
+TEST(Inspection, ListsASpritesFieldsAndOnlyTheComponentsThatItHas) {
+  Match match{games::pong()};
+  match.step();
+  const World& world = match.world();
+  const auto fieldsOf = [&](SpriteId id) {
+    return linesOf(inspectSprite(world.schema(), world.save(), id));
+  };
+  const auto& pong = world.state<games::Pong>();
+  EXPECT_THAT(fieldsOf(pong.ball),
+              ::testing::IsSupersetOf({"position 400, 300", "look.shape ellipse", "Ball ✓"}));
+  EXPECT_THAT(fieldsOf(pong.ball), Each(Not(HasSubstr("Paddle"))));
+  EXPECT_THAT(fieldsOf(pong.headline), Contains("look.text \"PONG\""));
+  EXPECT_THAT(fieldsOf({pong.ball.index, pong.ball.generation + 1}), IsEmpty());
+  EXPECT_THAT(fieldsOf({5000, 1}), IsEmpty());
+  EXPECT_THAT(linesOf(inspectGame(world.schema(), world.save())), Contains("Pong.returns 0"));
+}
+
+}  // namespace
+}  // namespace tickwire

@@ -1,0 +1,237 @@
+#include <tickwire/viewer/SFMLRenderer.hpp>
+
+#include <cstdlib>
+#include <limits>
+#include <random>
+
+#include <gmock/gmock.h>
+#include <png.h>
+#include <SFML/Graphics/RenderTexture.hpp>
+
+#include "drawing/Lettering.hpp"
+#include "tests/e2e/window/Desktop.hpp"
+
+namespace tickwire {
+namespace {
+
+using namespace viewer;
+
+constexpr Color red = rgb(0xff0000);
+constexpr Color green = rgb(0x00ff00);
+constexpr Color blue = rgb(0x0000ff);
+constexpr Color black = Color::black;
+constexpr Color white = Color::white;
+
+/// Its left half is one color, and its right half another.
+Texture halves(Color left, Color right) {
+  std::vector<sf::Uint8> rgba;
+  for (int pixel = 0; pixel < 64; ++pixel) {
+    const sf::Color color{static_cast<sf::Uint32>(pixel % 8 < 4 ? left : right)};
+    rgba.insert(rgba.end(), {color.r, color.g, color.b, color.a});
+  }
+  png_image image{};
+  image.version = PNG_IMAGE_VERSION;
+  image.width = image.height = 8;
+  image.format = PNG_FORMAT_RGBA;
+  std::vector<std::uint8_t> png(4096);
+  png_alloc_size_t size = png.size();
+  png_image_write_to_memory(&image, png.data(), &size, 0, rgba.data(), 0, nullptr);
+  return {"halves", std::span{png}.first(size)};
+}
+
+/// A world of 100 by 100, drawn at two pixels a unit.
+class Renderer : public ::testing::Test {
+ protected:
+  static void SetUpTestSuite() {
+    // It must outlive SFML's shared context.
+    static const e2e::Desktop desktop{{64, 64}};
+    setenv("DISPLAY", desktop.display().c_str(), 1);
+  }
+
+  Renderer() { target.create(200, 200); }
+
+  void add(DrawItem item) {
+    item.id = {static_cast<std::uint32_t>(frame.rows()), 1};
+    frame.put(item);
+  }
+  void addText(const std::string& text, Vec2 size, Fixed angle = 0) {
+    frame = {};
+    frame.table.texts[TextId{1}] = text;
+    add({.position = {50, 50},
+         .size = size,
+         .angle = angle,
+         .look = {.shape = Shape::text, .text = TextId{1}}});
+  }
+  void draw() {
+    target.clear(sf::Color::Magenta);
+    renderer.draw(frame);
+    target.display();
+    image = target.getTexture().copyToImage();
+  }
+  Color at(unsigned x, unsigned y) const { return Color{image.getPixel(x, y).toInteger()}; }
+
+  /// The box around all that has some red in it.
+  sf::IntRect ink() const {
+    sf::Vector2i least{200, 200};
+    sf::Vector2i most;
+    for (int y = 0; y < 200; ++y) {
+      for (int x = 0; x < 200; ++x) {
+        if (image.getPixel(static_cast<unsigned>(x), static_cast<unsigned>(y)).r < 64) continue;
+        least = {std::min(least.x, x), std::min(least.y, y)};
+        most = {std::max(most.x, x + 1), std::max(most.y, y + 1)};
+      }
+    }
+    return {least, most - least};
+  }
+  /// In pixels, counting each by how red it is.
+  double redArea() const {
+    double area = 0;
+    for (unsigned i = 0; i < 200 * 200; ++i) area += image.getPixel(i % 200, i / 200).r / 255.0;
+    return area;
+  }
+
+  sf::RenderTexture target;
+  SFMLRenderer renderer{
+      target,
+      {.size = {100, 100}, .textures = {halves(red, green), halves(blue, rgb(0xff0000, 0))}}};
+  Frame frame;
+  sf::Image image;
+};
+
+TEST_F(Renderer, FillsExactlyTheBoxesAndStacksThemByLayer) {
+  add({.position = {50, 50}, .size = {20, 10}, .look = {.color = red}, .layer = 1});
+  add({.position = {60, 50}, .size = {20, 20}, .look = {.color = green}});
+  add({.position = {68, 58}, .size = {4, 4}, .look = {.color = rgb(0x0000ff, 0x80)}});
+  draw();
+  EXPECT_EQ(ink(), sf::IntRect(80, 90, 40, 20));
+  EXPECT_EQ(at(80, 90), red);
+  EXPECT_EQ(at(119, 109), red);
+  EXPECT_EQ(at(79, 90), black);
+  EXPECT_EQ(at(120, 100), green);
+  EXPECT_NEAR(image.getPixel(136, 116).g, 0x7f, 1);
+  EXPECT_NEAR(image.getPixel(136, 116).b, 0x80, 1);
+}
+
+TEST_F(Renderer, GivesEachShapeItsTrueAreaWithSmoothEdges) {
+  const auto areaOf = [&](Shape shape, Vec2 size, Fixed angle) {
+    frame = {};
+    add({.position = {50.1, 50.3}, .size = size, .angle = angle, .look = {shape, red}});
+    draw();
+    return redArea();
+  };
+  constexpr double pi = 3.14159;
+  EXPECT_NEAR(areaOf(Shape::box, {0.3, 50}, 0), 0.6 * 100, 1);
+  EXPECT_NEAR(areaOf(Shape::box, {10.3, 40}, 30), 20.6 * 80, 5);
+  EXPECT_NEAR(areaOf(Shape::ellipse, {60, 20}, 70), pi * 60 * 20, 8);
+  EXPECT_NEAR(areaOf(Shape::ring, {40, 80}, 0), pi * (40 * 80 - 30 * 70), 8);
+  EXPECT_EQ(at(100, 100), black);
+  int partlyCovered = 0;
+  for (unsigned i = 0; i < 200 * 200; ++i) {
+    partlyCovered += image.getPixel(i % 200, i / 200).r % 255 != 0 ? 1 : 0;
+  }
+  EXPECT_GT(partlyCovered, 500);
+}
+
+TEST_F(Renderer, TurnsClockwiseAndTintsTextures) {
+  add({.position = {20, 20}, .size = {20, 20}, .angle = 90, .look = {.texture = TextureId{1}}});
+  add({.position = {50, 50}, .size = {10, 10}, .look = {.color = white}});
+  add({.position = {80, 20}, .size = {20, 20}, .look = {.texture = TextureId{2}}});
+  add({.position = {20, 80}, .size = {20, 20}, .look = {Shape::ellipse, green, TextureId{1}}});
+  draw();
+  EXPECT_EQ(at(40, 25), red);
+  EXPECT_EQ(at(40, 55), green);
+  EXPECT_EQ(at(100, 100), white);
+  EXPECT_EQ(at(145, 40), blue);
+  EXPECT_EQ(image.getPixel(160, 40).r, 0) << "the color of clear pixels bled";
+  EXPECT_EQ(at(25, 160), black);
+  EXPECT_EQ(at(55, 160), green);
+  EXPECT_EQ(at(58, 178), black);
+}
+
+TEST_F(Renderer, CentersTextShrinksItToFitAndTurnsIt) {
+  addText("HH", {0, 30});
+  draw();
+  EXPECT_NEAR(ink().height, 0.73 * 60, 2);
+  EXPECT_NEAR(ink().left + ink().width / 2.0, 100, 1.5);
+  EXPECT_NEAR(ink().top + ink().height / 2.0, 100, 1.5);
+
+  addText("A rather long line", {60, 30});
+  draw();
+  EXPECT_THAT(ink().width, ::testing::AllOf(::testing::Gt(100), ::testing::Le(120)));
+  const int width = ink().width;
+  addText("A rather long line", {60, 30}, 90);
+  draw();
+  EXPECT_EQ(ink().height, width);
+}
+
+TEST_F(Renderer, ShowsNoControlOrDirectionCharacter) {
+  addText("ab", {0, 20});
+  draw();
+  const double clean = redArea();
+  addText("\a\u202Ea\u202C\u200Bb\r", {0, 20});
+  draw();
+  EXPECT_EQ(redArea(), clean);
+}
+
+TEST_F(Renderer, DrawsNothingOutsideItsLetterboxWhateverTheFrameHolds) {
+  std::mt19937 random{1};
+  frame.table.columns.resize(400);
+  frame.table.texts[TextId{1}] = "Text";
+  for (std::size_t column = 0; column < Frame::columnCount; ++column) {
+    const bool isHandle =
+        column >= Frame::shape && column <= Frame::textId && column != Frame::color;
+    for (Word& word : frame.table.columns[column]) {
+      word = static_cast<Word>(random()) >> (random() % 32);
+      if (isHandle && random() % 4 != 0) word &= 3;
+    }
+  }
+  renderer.setArea({0, 50, 200, 100});
+  draw();
+  for (unsigned i = 0; i < 200 * 200; ++i) {
+    if (sf::Rect<unsigned>{50, 50, 100, 100}.contains(i % 200, i / 200)) continue;
+    ASSERT_EQ(at(i % 200, i / 200), rgb(0xff00ff)) << i;
+  }
+}
+
+TEST_F(Renderer, DrawsMoreSpritesThanOneBatchHolds) {
+  for (int i = 0; i < 10'000; ++i) {
+    add({.position = Vec2{i % 100, i / 100} + Vec2{0.5, 0.5},
+         .size = {1, 1},
+         .look = {.color = red}});
+  }
+  draw();
+  EXPECT_NEAR(redArea(), 200 * 200, 1);
+}
+
+TEST_F(Renderer, FindsTheFrontmostItemUnderAPixel) {
+  add({.position = {50, 50}, .size = {80, 4}, .angle = 45, .layer = 1});
+  add({.position = {50, 50}, .size = {40, 40}, .look = {Shape::ellipse}});
+  const auto indexAt = [&](int x, int y, float slack = 0) {
+    const std::optional<DrawItem> item = renderer.itemAt(frame, {x, y}, slack);
+    return item ? static_cast<int>(item->id.index) : -1;
+  };
+  EXPECT_EQ(indexAt(100, 100), 0);
+  EXPECT_EQ(indexAt(150, 150), 0);
+  EXPECT_EQ(indexAt(120, 80), 1);
+  EXPECT_EQ(indexAt(130, 70), -1);
+  EXPECT_EQ(indexAt(130, 70, 4), 1);
+}
+
+TEST_F(Renderer, KeepsBoundedGlyphTexturesWhateverSizesAreAsked) {
+  Lettering lettering;
+  std::string letters;
+  for (char letter = '!'; letter <= '~'; ++letter) letters += letter;
+  const sf::Font& font = *lettering.set(letters, {.height = 10}).getFont();
+  std::set<unsigned> sizes;
+  for (int height = 1; height < 100'000; height += 3 + height / 8) {
+    sizes.insert(lettering.set(letters, {.height = static_cast<float>(height)}).getCharacterSize());
+  }
+  std::size_t pixels = 0;
+  for (const unsigned size : sizes) {
+    pixels += std::size_t{font.getTexture(size).getSize().x} * font.getTexture(size).getSize().y;
+  }
+  EXPECT_LT(pixels, 12U << 20);
+}
+
+}  // namespace
+}  // namespace tickwire

@@ -1,0 +1,18 @@
+find_package(CLI11 REQUIRED)
+find_file(TICKWIRE_FONT DejaVuSans.ttf REQUIRED DOC "The font to embed (Debian: fonts-dejavu-core)"
+  PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts dejavu TTF)
+
+tickwire_module(viewer src/*.cpp)
+tickwire_embed(tickwire_viewer viewerFont ${TICKWIRE_FONT})
+target_link_libraries(tickwire_viewer
+  PUBLIC tickwire::sim sfml-graphics sfml-window
+  PRIVATE tickwire::udp fmt::fmt PkgConfig::x11 PNG::PNG
+          $<BUILD_INTERFACE:CLI11::CLI11>)
+target_compile_definitions(tickwire_viewer PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")
+# Flag parsing is slow to optimise and runs once.
+set_source_files_properties(src/Viewer.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+add_executable(tickwire-viewer main.cpp)
+target_link_libraries(tickwire-viewer PRIVATE tickwire::viewer tickwire::games)
+tickwire_warnings(tickwire-viewer)
+install(TARGETS tickwire-viewer)

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include <SFML/Graphics/RenderTarget.hpp>
+#include <SFML/Graphics/Texture.hpp>
+
+#include <tickwire/sim/Frame.hpp>
+#include <tickwire/sim/Stage.hpp>
+#include <tickwire/viewer/Letterbox.hpp>
+
+namespace tickwire {
+
+namespace viewer {
+class Canvas;
+}
+
+/// Draws frames on a window or a texture. Any frame is safe to draw, wherever it came from.
+///
+///     SFMLRenderer renderer{window, match.stage()};
+///     window.clear();
+///     renderer.draw(match.draw());
+///     window.display();
+class SFMLRenderer : public AbstractRenderer {
+ public:
+  /// Throws if the graphics driver lacks what it needs.
+  SFMLRenderer(sf::RenderTarget& target, const Stage& stage);
+  ~SFMLRenderer() override;
+
+  /// The pixels to fit the world into: the whole target unless set.
+  void setArea(sf::IntRect area) { area_ = area; }
+  Letterbox letterbox() const;
+
+  /// Covers the letterbox and touches nothing outside it.
+  void draw(const Frame& frame) override;
+  /// The frontmost item that `draw` puts on a pixel, or within `slack` pixels of it.
+  std::optional<DrawItem> itemAt(const Frame& frame, sf::Vector2i pixel, float slack = 0);
+  /// An item's size on the screen. That of a text depends on its letters.
+  sf::Vector2f extentOf(const Frame& frame, const DrawItem& item);
+
+ private:
+  std::unique_ptr<viewer::Canvas> canvas_;
+  Vec2 worldSize_;
+  Color background_;
+  std::vector<sf::Texture> textures_;
+  std::optional<sf::IntRect> area_;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,133 @@
+#include "drawing/ShapeBatch.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include <fmt/format.h>
+
+#include <tickwire/sim/Error.hpp>
+
+namespace tickwire::viewer {
+namespace {
+
+constexpr std::size_t mostVertices = std::size_t{6} * 4096;
+
+// A vertex's texture coordinates are its place in the figure, whose edges are at -1 and 1. SFML's
+// vertices have no room for more, so x also carries the Shape, and y whether there is a texture.
+constexpr float flagStep = 8;
+constexpr const char* vertexShader = R"(
+varying vec2 place;
+varying vec2 flags;
+void main() {
+  flags = floor(gl_MultiTexCoord0.xy / 8.0 + 0.5);
+  place = gl_MultiTexCoord0.xy - flags * 8.0;
+  gl_Position = gl_ModelViewProjectionMatrix * gl_Vertex;
+  gl_FrontColor = vec4(gl_Color.rgb * gl_Color.a, gl_Color.a);
+})";
+
+constexpr const char* fragmentShader = R"(
+uniform sampler2D image;
+varying vec2 place;
+varying vec2 flags;
+
+// How much of this pixel lies in an ellipse. All lengths are pixels.
+float inEllipse(vec2 point, vec2 radii) {
+  vec2 unit = point / radii;
+  float reach = length(unit) + 1e-6;
+  return clamp(0.5 + (1.0 - reach) * reach / (length(unit / radii) + 1e-12), 0.0, 1.0);
+}
+
+void main() {
+  vec2 across = dFdx(place);
+  vec2 down = dFdy(place);
+  vec2 radii = inversesqrt(across * across + down * down + 1e-14);
+  vec2 point = place * radii;
+  vec2 inBox = clamp(radii - abs(point) + 0.5, 0.0, 1.0);
+  float cover = inBox.x * inBox.y;
+  if (flags.x > 0.5) {
+    cover = inEllipse(point, radii);
+    vec2 hole = radii - radii.x / 4.0;
+    if (flags.x > 1.5 && hole.y > 0.0) cover -= inEllipse(point, hole);
+  }
+  gl_FragColor = gl_Color * cover;
+#ifdef TEXTURED
+  gl_FragColor *= mix(vec4(1.0), texture2D(image, place * 0.5 + 0.5), flags.y);
+#endif
+})";
+
+float flagOf(Shape shape) {
+  if (shape == Shape::ellipse) return flagStep;
+  return shape == Shape::ring ? 2 * flagStep : 0;
+}
+
+}  // namespace
+
+ShapeBatch::ShapeBatch(sf::RenderTarget& target) : target_(target) {
+  if (!plain_.loadFromMemory(vertexShader, fragmentShader) ||
+      !textured_.loadFromMemory(vertexShader, std::string{"#define TEXTURED"} + fragmentShader)) {
+    throw Error("the graphics driver has no OpenGL 2 shaders: install Mesa (libgl1-mesa-dri)");
+  }
+  textured_.setUniform("image", sf::Shader::CurrentTexture);
+}
+
+void ShapeBatch::add(const Figure& figure) {
+  const sf::Vector2f size{std::abs(figure.size.x), std::abs(figure.size.y)};
+  if (size.x == 0 || size.y == 0) return;
+  const bool textured = figure.texture != nullptr;
+  const bool otherTexture = textured && texture_ != nullptr && texture_ != figure.texture;
+  if (otherTexture || vertices_.size() >= mostVertices) flush();
+  if (textured) texture_ = figure.texture;
+
+  // What is thinner than a pixel is drawn a pixel wide and fainter, so that it does not flicker.
+  const sf::Vector2f radii{std::max(size.x, 1.F) / 2, std::max(size.y, 1.F) / 2};
+  const float faintness = std::max(std::min(size.x, 1.F) * std::min(size.y, 1.F), 0.25F);
+  sf::Color color = toSfml(figure.color);
+  color.a = static_cast<sf::Uint8>(static_cast<float>(color.a) * faintness);
+
+  // The quad reaches half a pixel further, to where the edge has faded out.
+  const sf::Vector2f reach = radii + sf::Vector2f{0.5F, 0.5F};
+  sf::Vector2f right{1, 0};
+  if (figure.angle != 0) {
+    const float radians = figure.angle * std::numbers::pi_v<float> / 180;
+    right = {std::cos(radians), std::sin(radians)};
+  }
+  const sf::Vector2f down{-right.y, right.x};
+  const sf::Vector2f flags{flagOf(figure.shape), textured ? flagStep : 0};
+  const auto corner = [&](float x, float y) {
+    return sf::Vertex{figure.center + right * (x * reach.x) + down * (y * reach.y), color,
+                      flags + sf::Vector2f{x * reach.x / radii.x, y * reach.y / radii.y}};
+  };
+  const std::array corners{corner(-1, -1), corner(1, -1), corner(-1, 1), corner(1, 1)};
+  vertices_.insert(vertices_.end(), corners.begin(), corners.end() - 1);
+  vertices_.insert(vertices_.end(), corners.begin() + 1, corners.end());
+}
+
+void ShapeBatch::flush() {
+  const sf::BlendMode premultiplied{sf::BlendMode::One, sf::BlendMode::OneMinusSrcAlpha};
+  const sf::Shader* shader = texture_ != nullptr ? &textured_ : &plain_;
+  target_.draw(vertices_.data(), vertices_.size(), sf::Triangles,
+               {premultiplied, sf::Transform::Identity, texture_, shader});
+  vertices_.clear();
+  texture_ = nullptr;
+}
+
+void upload(const Texture& image, sf::Texture& texture) {
+  // Premultiplied, so that the color of clear pixels never bleeds into a scaled edge.
+  std::vector<std::uint8_t> rgba = image.pixels();
+  for (std::size_t pixel = 0; pixel < rgba.size(); pixel += 4) {
+    for (std::size_t channel = pixel; channel < pixel + 3; ++channel) {
+      rgba[channel] = static_cast<std::uint8_t>((rgba[channel] * rgba[pixel + 3] + 127) / 255);
+    }
+  }
+  if (!texture.create(image.width(), image.height())) {
+    throw Error(fmt::format("the graphics driver refused texture {:?}, of {} by {} pixels",
+                            image.name(), image.width(), image.height()));
+  }
+  texture.update(rgba.data());
+  texture.setSmooth(true);
+  texture.generateMipmap();
+}
+
+}  // namespace tickwire::viewer

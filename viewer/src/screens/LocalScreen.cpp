@@ -1,0 +1,84 @@
+#include "screens/LocalScreen.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+namespace tickwire::viewer {
+namespace {
+
+/// After a stall, or if ticks are slow, the match slows down rather than the window.
+constexpr Seconds longestCatchUp{0.25};
+constexpr std::chrono::milliseconds longestStepping{50};
+
+}  // namespace
+
+LocalScreen::LocalScreen(Window& window, Match match, std::uint32_t people)
+    : window_(window), match_(std::move(match)), renderer_(window.target(), match_.stage()) {
+  for (Seat seat; seat.index < people; ++seat.index) {
+    const Keyboard half = seat.index == 0 ? Keyboard::firstHalf : Keyboard::secondHalf;
+    people_.emplace_back(match_.stage().controls, people == 1 ? Keyboard::whole : half);
+    match_.join(seat, people == 1 ? "You" : fmt::format("Player {}", seat.index + 1));
+    audience_ = audience_ | audienceOf(seat);
+  }
+  if (people == 0) audience_ = Audience::spectators;
+  match_.fillWithBots();
+  keepFrame();
+}
+
+void LocalScreen::handle(const sf::Event& event) {
+  for (SFMLInputWrapper& person : people_) person.handle(event, renderer_.letterbox());
+}
+
+void LocalScreen::advance(Seconds elapsed) {
+  owed_ += std::min(elapsed, longestCatchUp).count() * match_.stage().tickRate;
+  const Clock::time_point deadline = Clock::now() + longestStepping;
+  while (owed_ >= 1) {
+    step();
+    owed_ = Clock::now() < deadline ? owed_ - 1 : std::fmod(owed_, 1);
+    // Only the last two ticks are seen.
+    if (owed_ < 2) keepFrame();
+  }
+}
+
+void LocalScreen::step() {
+  for (Seat seat; seat.index < people_.size(); ++seat.index) {
+    match_.setInput(seat, people_[seat.index].take());
+  }
+  if (recorder_) {
+    recorder_->step(match_.takeInputs());
+  } else {
+    match_.step();
+  }
+  for (const Result& result : match_.results()) printLine(result.summary);
+}
+
+void LocalScreen::keepFrame() {
+  const Frame& frame = match_.draw();
+  frames_.add(frame.hasSecrets() ? frame.seenBy(audience_) : frame);
+}
+
+void LocalScreen::draw() {
+  renderer_.setArea(window_.scene());
+  renderer_.draw(frames_.at(match_.tick() - 1, owed_));
+  drawStatus(window_, status());
+}
+
+Status LocalScreen::status() const {
+  if (recorder_ && recorder_->trouble()) return {.text = *recorder_->trouble(), .isWarning = true};
+  const Controls& controls = match_.stage().controls;
+  Status status{.text = people_.empty() ? "Watching" : "Local game"};
+  if (people_.size() == 1) status.hints = hintsFor(controls);
+  if (people_.size() == 2) status.hints = hintsForTwo(controls);
+  if (recorder_) status.text += ", recording";
+  return status;
+}
+
+void LocalScreen::close() {
+  if (!recorder_) return;
+  recorder_->finish();
+  if (recorder_->trouble()) throw Failure(*recorder_->trouble());
+}
+
+}  // namespace tickwire::viewer

@@ -1,0 +1,44 @@
+#include "window/Display.hpp"
+
+#include <cstdlib>
+
+#include <fmt/format.h>
+#include <SFML/System/Err.hpp>
+
+#include <tickwire/sim/Error.hpp>
+
+// Last, because it defines common words as macros.
+#include <X11/Xlib.h>
+
+namespace tickwire::viewer {
+namespace {
+
+std::function<void()> rescueWork;
+
+[[noreturn]] int quit(::Display* /*lost*/) {
+  if (rescueWork) rescueWork();
+  fmt::print(stderr, "the display went away, and the viewer's window with it\n");
+  std::fflush(stdout);
+  std::_Exit(1);
+}
+
+}  // namespace
+
+Display::Display() {
+  constexpr std::string_view remedy = "run the viewer on a desktop, or under xvfb-run";
+  const std::string_view name = XDisplayName(nullptr);
+  if (name.empty()) throw Error(fmt::format("no display (DISPLAY is not set): {}", remedy));
+  ::Display* display = XOpenDisplay(nullptr);
+  if (display == nullptr) throw Error(fmt::format("cannot open display {:?}: {}", name, remedy));
+  connection_ = {display, XCloseDisplay};
+  if (int unused = 0; XQueryExtension(display, "GLX", &unused, &unused, &unused) == 0) {
+    throw Error(fmt::format("display {:?} has no OpenGL: install Mesa (libgl1-mesa-dri)", name));
+  }
+  XSetIOErrorHandler(quit);
+  // Every failure that matters is thrown as one line. The rest is chatter, such as on vsync.
+  sf::err().rdbuf(nullptr);
+}
+
+void Display::whenLost(std::function<void()> rescue) { rescueWork = std::move(rescue); }
+
+}  // namespace tickwire::viewer

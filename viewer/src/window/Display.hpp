@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+namespace tickwire::viewer {
+
+/// Proof that windows and textures can be made. SFML aborts where they cannot, so this asks the
+/// window system first. It is the only code that knows X11.
+class Display {
+ public:
+  /// Throws, naming the remedy, if there is no display with OpenGL.
+  Display();
+
+  /// If the display goes away, the process prints one line and ends with status 1. `rescue`
+  /// runs first, and must not draw.
+  static void whenLost(std::function<void()> rescue);
+
+ private:
+  /// Kept open, because an X server resets, and refuses connections, when its last client leaves.
+  std::shared_ptr<void> connection_;
+};
+
+}  // namespace tickwire::viewer
