@@ -230,6 +230,28 @@ TEST(Inputs, NoPressOrClickIsLostOrDoubled) {
   }
 }
 
+TEST(Inputs, ArriveInTimeAtAnyTickRateAndFrameRate) {
+  for (const auto& [tickRate, frameRate] :
+       {std::pair{1, 60}, {10, 60}, {60, 15}, {60, 30}, {60, 240}, {240, 60}}) {
+    Game game = tally();
+    game.setup = [rate = tickRate](GameEngine& engine) {
+      tally().setup(engine);
+      engine.setTargetFPS(rate);
+    };
+    SimulatedNetwork network{serving(game)};
+    Peer& player = network.join({}, {.lag = 40ms, .jitter = 5ms});
+    player.frameInterval = fromSeconds(1.0 / frameRate);
+    network.run(5s);
+    for (int i = 0; i < 20; ++i) {
+      player.keys.click({i, i});
+      network.run(1007ms);
+    }
+    network.run(2s);
+    EXPECT_EQ(network.matchOf(player).world().state<Tally>().clicks, 20) << tickRate;
+    EXPECT_EQ(network.server().stats().inputsLate, 0U) << tickRate << ", " << frameRate;
+  }
+}
+
 TEST(Inputs, AKeyIsReleasedIfTheReleaseIsLostOrThePlayerFallsSilent) {
   SimulatedNetwork network{serving(games::pong())};
   Peer& player = network.join();

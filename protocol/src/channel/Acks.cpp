@@ -33,6 +33,12 @@ bool ReceivedPackets::isFresh(PacketNumber packet) const {
   return packet >= next_ || (next_ - 1 - packet < window && !seen_[next_ - 1 - packet]);
 }
 
+double ReceivedPackets::loss() const {
+  constexpr PacketNumber recent = 256;
+  const auto count = static_cast<double>(std::min(next_ - first_, recent));
+  return any() ? 1 - static_cast<double>((seen_ << (window - recent)).count()) / count : 0;
+}
+
 void ReceivedPackets::add(PacketNumber packet, Instant now) {
   if (packet >= next_) {
     seen_ <<= packet + 1 - next_;

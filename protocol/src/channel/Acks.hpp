@@ -32,13 +32,17 @@ class ReceivedPackets {
  public:
   static constexpr std::size_t window = 1024;
 
-  explicit ReceivedPackets(PacketNumber first) : next_(first) { reportedUpTo_.fill(first); }
+  explicit ReceivedPackets(PacketNumber first) : first_(first), next_(first) {
+    reportedUpTo_.fill(first);
+  }
 
   PacketNumber expand(std::uint16_t low) const { return widen(low, next_); }
   /// Neither seen before nor too old to tell.
   bool isFresh(PacketNumber packet) const;
   bool isNewest(PacketNumber packet) const { return packet + 1 == next_; }
   bool any() const { return seen_[0]; }
+  /// The share of recent packets that is missing.
+  double loss() const;
   void add(PacketNumber packet, Instant now);
 
   /// Writes an Ack of at most `room` bytes, which must be at least Ack::leastBytes.
@@ -48,6 +52,7 @@ class ReceivedPackets {
   /// Acknowledgements get lost too, so each packet is in this many.
   static constexpr std::size_t repeats = 8;
 
+  PacketNumber first_;
   PacketNumber next_;
   /// Bit N is packet next_ - 1 - N.
   std::bitset<window> seen_;

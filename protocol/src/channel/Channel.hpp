@@ -81,6 +81,7 @@ class Channel {
 
   /// How long since the peer showed that it hears us.
   Duration silence(Instant now) const { return now - lastDelivery_; }
+  double incomingLoss() const { return received_.loss(); }
   const Congestion& path() const { return congestion_; }
 
  private:

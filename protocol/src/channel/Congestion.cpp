@@ -55,13 +55,18 @@ void Congestion::sent(std::size_t bytes, Instant now) {
 void Congestion::delivered(std::size_t bytes) {
   inFlight_ -= bytes;
   round_.delivered += bytes;
-  loss_ -= loss_ / lossMemory;
+  averageLoss(0);
 }
 
 void Congestion::lost(std::size_t bytes) {
   inFlight_ -= bytes;
   round_.lost += bytes;
-  loss_ += (1 - loss_) / lossMemory;
+  averageLoss(1);
+}
+
+void Congestion::averageLoss(double sample) {
+  lossSamples_ = std::min(lossSamples_ + 1, lossMemory);
+  loss_ += (sample - loss_) / lossSamples_;
 }
 
 void Congestion::measured(Duration roundTrip, Instant now) {

@@ -56,11 +56,15 @@ class Congestion {
     Duration quickest = Duration::max();
   };
 
+  void averageLoss(double sample);
+
   RoundTrip roundTrip_;
   double bytesPerSecond_ = 128e3;
   bool hasMetLimit_ = false;
   std::size_t inFlight_ = 0;
   double loss_ = 0;
+  /// Starts above zero so that one early loss does not look like a dead link.
+  double lossSamples_ = 8;
   /// When all that was sent would have left, at the rate.
   Instant paidUntil_{};
   Instant roundStart_;

@@ -8,8 +8,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// Input is read once a drawn frame, and repeated as often.
-constexpr double frameSeconds = 1.0 / 60;
+/// Input is read once a drawn frame, and repeated as often. Frames count as within this range.
+constexpr Duration shortestFrame = fromSeconds(1.0 / 60);
+constexpr Duration longestFrame = 100ms;
 constexpr Duration longestInterpolationDelay = 500ms;
 /// How far inputs may run ahead of the newest snapshot, besides the round trip.
 constexpr Duration longestBlindRun = 700ms;
@@ -18,10 +19,11 @@ constexpr Duration longestBlindRun = 700ms;
 double retriesFor(double loss) { return std::min(12 * loss, 3.0); }
 
 /// How long before a tick's snapshot arrives its input must leave.
-Duration leadFor(const Congestion& path) {
+Duration leadFor(const Congestion& path, Duration frame) {
   const RoundTrip& roundTrip = path.roundTrip();
-  return roundTrip.smoothed() + roundTrip.deviation() +
-         fromSeconds((1.25 + retriesFor(path.loss())) * frameSeconds);
+  // A slow frame counts twice: it also makes snapshots seem to arrive later than they do.
+  return roundTrip.smoothed() + roundTrip.deviation() + (frame - shortestFrame) +
+         fromSeconds((1.25 + retriesFor(path.loss())) * toSeconds(frame));
 }
 
 }  // namespace
@@ -33,7 +35,8 @@ RoomView::RoomView(wire::Welcome welcome, std::shared_ptr<const Stage> stage,
       receiver_(welcome_.sendsStates ? SnapshotKind::states : SnapshotKind::frames),
       inputs_(stage_->controls),
       inputClock_(stage_->tickRate),
-      drawClock_(stage_->tickRate) {
+      drawClock_(stage_->tickRate),
+      frameInterval_(shortestFrame) {
   if (welcome_.seat && welcome_.seat->index >= stage_->seats) throw Error("a seat does not exist");
   if (!welcome_.sendsStates) return;
   const auto game = std::ranges::find(games, welcome_.rules, wire::Rules::of);
@@ -86,13 +89,15 @@ void RoomView::confirmState(const wire::Message& message) {
   predictor_->confirm(receiver_.table(), std::move(held));
 }
 
-Duration RoomView::interpolationDelay(const Congestion& path) const {
-  const double ticks = sliceGap_ * 1.25 + retriesFor(path.loss());
+Duration RoomView::interpolationDelay(double loss) const {
+  const double ticks = sliceGap_ * 1.25 + retriesFor(loss);
   return std::min(fromSeconds(ticks / stage_->tickRate) + 2 * drawClock_.jitter(),
                   std::max(longestInterpolationDelay, fromSeconds(1.25 / stage_->tickRate)));
 }
 
 void RoomView::advance(Instant now, InputQueue& pending, Channel& channel, ClientStats& stats) {
+  const Duration gap = now - std::exchange(lastAdvance_, now).value_or(now);
+  frameInterval_ += (std::clamp(gap, shortestFrame, longestFrame) - frameInterval_) / 16;
   if (!newestTick_) return;
   if (std::exchange(observedTick_, newestTick_) != newestTick_) {
     inputClock_.observe(*newestTick_, now);
@@ -100,7 +105,7 @@ void RoomView::advance(Instant now, InputQueue& pending, Channel& channel, Clien
   }
 
   if (welcome_.seat) {
-    const Duration lead = leadFor(channel.path());
+    const Duration lead = leadFor(channel.path(), frameInterval_);
     const double reach = toSeconds(std::min<Duration>(lead, 2s) + longestBlindRun);
     // A tick's input is made as the tick before it passes.
     const Moment due{std::min(inputClock_.follow(lead, now).ticks - 1,
@@ -114,7 +119,7 @@ void RoomView::advance(Instant now, InputQueue& pending, Channel& channel, Clien
       return;
     }
   }
-  stats.interpolationDelay = interpolationDelay(channel.path());
+  stats.interpolationDelay = interpolationDelay(channel.incomingLoss());
   const Moment moment = drawClock_.follow(-stats.interpolationDelay, now);
   shown_ = std::max(moment, shown_.value_or(moment));
 }
@@ -128,7 +133,7 @@ Moment RoomView::makeInputs(Moment moment, InputQueue& pending) {
     if (next.held != inputs_.lastInput().held || next.pressed.any()) ++last;
   }
   // After a pause, what is pending belongs to the present and not to the ticks that were missed.
-  const std::int64_t longestCatchUp = 1 + stage_->tickRate / 30;
+  const std::int64_t longestCatchUp = 1 + stage_->tickRate * 3 * frameInterval_ / 2s;
   for (Tick tick = std::max(inputs_.lastTick() + 1, last + 1 - longestCatchUp); tick <= last;
        ++tick) {
     const Input input = stage_->controls.filter(pending.take());

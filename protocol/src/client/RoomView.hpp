@@ -31,7 +31,7 @@ class RoomView {
  private:
   void noteSlices(std::span<const Slice> slices, std::size_t bytes);
   void confirmState(const wire::Message& message);
-  Duration interpolationDelay(const Congestion& path) const;
+  Duration interpolationDelay(double loss) const;
   Moment makeInputs(Moment moment, InputQueue& pending);
 
   wire::Welcome welcome_;
@@ -52,6 +52,8 @@ class RoomView {
 
   ServerClock inputClock_;
   ServerClock drawClock_;
+  Duration frameInterval_;
+  std::optional<Instant> lastAdvance_;
   std::optional<Moment> shown_;
 };
 

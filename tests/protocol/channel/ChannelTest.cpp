@@ -239,6 +239,7 @@ TEST(Channel, MeasuresTheRoundTripAndTheLoss) {
   pair.run(10s, [&] { pair.client.sendNumber(); });
   EXPECT_NEAR(toSeconds(pair.client.channel.path().roundTrip().smoothed()), 0.14, 0.01);
   EXPECT_NEAR(pair.client.channel.path().loss(), 0.1, 0.06);
+  EXPECT_NEAR(pair.server.channel.incomingLoss(), 0.1, 0.05);
 }
 
 TEST(Channel, AncientAcknowledgementsAreNoSignOfLife) {
