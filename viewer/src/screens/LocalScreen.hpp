@@ -21,8 +21,10 @@ class LocalScreen : public Screen {
   /// `match` has at least as many seats as `people`, who are at most two.
   LocalScreen(Window& window, Match match, std::uint32_t people);
 
-  /// Call it before the first tick.
-  void recordTo(ReplaySink sink) { recorder_.emplace(match_, std::move(sink)); }
+  /// Call it before the first tick. If the game crashes, at most a second is lost.
+  void recordTo(ReplaySink sink) {
+    recorder_.emplace(match_, std::move(sink), RecorderOptions{.live = true});
+  }
 
   std::string title() const override { return match_.game().name; }
   void handle(const sf::Event& event) override;

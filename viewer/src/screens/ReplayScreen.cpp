@@ -36,9 +36,10 @@ ReplayScreen::ReplayScreen(Window& window, ReplayReader& replay, ExportTarget ta
 
 void ReplayScreen::handle(const sf::Event& event) {
   const bool clicked = event.type == sf::Event::MouseButtonPressed;
-  if (clicked || event.type == sf::Event::KeyPressed) news_.reset();
+  if (clicked) news_.reset();
   if (timeline_.handle(event)) return;
   if (event.type == sf::Event::KeyPressed) press(event.key);
+  if (event.type == sf::Event::KeyReleased || event.type == sf::Event::LostFocus) held_.reset();
   if (clicked && event.mouseButton.button == sf::Mouse::Left) {
     inspect({event.mouseButton.x, event.mouseButton.y});
   }
@@ -49,6 +50,10 @@ void ReplayScreen::handle(const sf::Event& event) {
 
 void ReplayScreen::press(const sf::Event::KeyEvent& key) {
   using Sf = sf::Keyboard;
+  // Only steps repeat while their key is held.
+  if (std::exchange(held_, key.code) == key.code && key.code != Sf::Left && key.code != Sf::Right)
+    return;
+  news_.reset();
   const int stride = key.shift ? replay_.header().stage.tickRate : 1;
   const Tick now = playhead_.tick();
   const TickRange all = playhead_.range();

@@ -50,6 +50,7 @@ class ReplayScreen : public Screen {
   Interpolator frames_;
   /// frames_ holds this tick and the next.
   std::optional<Tick> gliding_;
+  std::optional<sf::Keyboard::Key> held_;
 
   Showing showing_ = Showing::nothing;
   SpriteId sprite_;

@@ -1,5 +1,6 @@
 #include "window/Display.hpp"
 
+#include <array>
 #include <cstdlib>
 
 #include <fmt/format.h>
@@ -15,11 +16,19 @@ namespace {
 
 std::function<void()> rescueWork;
 
-[[noreturn]] int quit(::Display* /*lost*/) {
+[[noreturn]] void quit(std::string_view cause) {
   if (rescueWork) rescueWork();
-  fmt::print(stderr, "the display went away, and the viewer's window with it\n");
+  fmt::print(stderr, "the viewer lost its window: {}\n", cause);
   std::fflush(stdout);
   std::_Exit(1);
+}
+
+int quitOnLoss(::Display* /*lost*/) { quit("the display went away"); }
+
+int quitOnError(::Display* display, XErrorEvent* error) {
+  std::array<char, 128> text{};
+  XGetErrorText(display, error->error_code, text.data(), text.size());
+  quit(text.data());
 }
 
 }  // namespace
@@ -34,7 +43,8 @@ Display::Display() {
   if (int unused = 0; XQueryExtension(display, "GLX", &unused, &unused, &unused) == 0) {
     throw Error(fmt::format("display {:?} has no OpenGL: install Mesa (libgl1-mesa-dri)", name));
   }
-  XSetIOErrorHandler(quit);
+  XSetIOErrorHandler(quitOnLoss);
+  XSetErrorHandler(quitOnError);
   // Every failure that matters is thrown as one line. The rest is chatter, such as on vsync.
   sf::err().rdbuf(nullptr);
 }

@@ -12,8 +12,8 @@ class Display {
   /// Throws, naming the remedy, if there is no display with OpenGL.
   Display();
 
-  /// If the display goes away, the process prints one line and ends with status 1. `rescue`
-  /// runs first, and must not draw.
+  /// If the display or the window is taken away, the process prints one line and ends with
+  /// status 1. `rescue` runs first, and must not draw.
   static void whenLost(std::function<void()> rescue);
 
  private:

@@ -69,8 +69,10 @@ sf::IntRect Window::scene() const {
 
 void Window::run(Screen& screen) {
   const Rescue rescue{screen};
-  std::signal(SIGINT, interrupt);
-  std::signal(SIGTERM, interrupt);
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+    // Under nohup, a closed terminal must not end it.
+    if (std::signal(number, interrupt) == SIG_IGN && number == SIGHUP) std::signal(number, SIG_IGN);
+  }
   std::string title;
   Clock::time_point last = Clock::now();
   while (interrupted == 0 && !screen.isOver() && dispatchEvents(screen)) {

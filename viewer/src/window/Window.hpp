@@ -29,7 +29,7 @@ class Window {
   sf::IntRect row(int index) const;
   sf::IntRect scene() const;
 
-  /// Until the screen is over, the window is closed, or SIGINT or SIGTERM comes. Then closes it.
+  /// Until the screen is over, the window is closed, or a signal asks it to end. Then closes it.
   void run(Screen& screen);
 
  private:
