@@ -85,9 +85,9 @@ class Renderer : public ::testing::Test {
   }
   /// In pixels, counting each by how red it is.
   double redArea() const {
-    double area = 0;
-    for (unsigned i = 0; i < 200 * 200; ++i) area += image.getPixel(i % 200, i / 200).r / 255.0;
-    return area;
+    int sum = 0;
+    for (unsigned i = 0; i < 200 * 200; ++i) sum += image.getPixel(i % 200, i / 200).r;
+    return sum / 255.0;
   }
 
   sf::RenderTexture target;

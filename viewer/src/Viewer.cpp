@@ -107,7 +107,7 @@ class CommandLine {
       if (!number) {
         throw Error(fmt::format("{} {:?} is not a number from {} to {}", flag, text, least, most));
       }
-      target = *number;
+      target = Number{*number};
     };
     return app_.add_option_function<std::string>(flag, store, help)->type_name("N");
   }

@@ -1,5 +1,6 @@
 #include <tickwire/viewer/SFMLRenderer.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 #include "drawing/Canvas.hpp"
@@ -64,17 +65,18 @@ std::optional<DrawItem> SFMLRenderer::itemAt(const Frame& frame, sf::Vector2i pi
   const Letterbox box = letterbox();
   if (!box.pixels().contains(pixel)) return {};
   const sf::Vector2f point = sf::Vector2f{pixel} + sf::Vector2f{0.5F, 0.5F};
-  const std::vector<DrawItem> items = frame.items();
-  for (auto item = items.rbegin(); item != items.rend(); ++item) {
-    const sf::Vector2f extent = extentOf(frame, *item);
-    if (extent.x == 0 || extent.y == 0 || toSfml(item->look.color).a == 0) continue;
+  std::vector<DrawItem> items = frame.items();
+  std::ranges::reverse(items);
+  for (const DrawItem& item : items) {
+    const sf::Vector2f extent = extentOf(frame, item);
+    if (extent.x == 0 || extent.y == 0 || toSfml(item.look.color).a == 0) continue;
     const sf::Vector2f offset = sf::Transform{}
-                                    .rotate(-item->angle.toFloat())
-                                    .transformPoint(point - box.toScreen(item->position));
+                                    .rotate(-item.angle.toFloat())
+                                    .transformPoint(point - box.toScreen(item.position));
     const float x = std::abs(offset.x) / (extent.x / 2 + slack);
     const float y = std::abs(offset.y) / (extent.y / 2 + slack);
-    const bool round = item->look.shape == Shape::ellipse || item->look.shape == Shape::ring;
-    if ((round ? std::hypot(x, y) : std::max(x, y)) <= 1) return *item;
+    const bool round = item.look.shape == Shape::ellipse || item.look.shape == Shape::ring;
+    if ((round ? std::hypot(x, y) : std::max(x, y)) <= 1) return item;
   }
   return {};
 }

@@ -33,7 +33,7 @@ void add(std::vector<Panel::Line>& lines, const std::string& name, std::string v
 }  // namespace
 
 Panel inspectSprite(const Schema& schema, const Table& state, SpriteId id) {
-  const Panel absent{fmt::format("Sprite {} is not in this tick", id.index)};
+  Panel absent{fmt::format("Sprite {} is not in this tick", id.index)};
   if (id.index >= state.columns.rows()) return absent;
   Panel panel{fmt::format("Sprite {}", id.index)};
   // A component is a flag with its name, followed by its fields.
