@@ -145,7 +145,9 @@ TEST(NetworkWindow, TakesThePasswordFromAFileOrTheEnvironmentAndSaysWhenItIsWron
   const Server server{{"pong", "--password", "open sesame"}};
   const Scratch folder;
   std::ofstream{folder / "password"} << "open sesame\r\n";
-  Seated wrong{{"bare-viewer", server.address, "--password", "open barley"}, {320, 240}};
+  const Desktop desktop{{320, 240}};
+  Process wrong{{"bare-viewer", server.address, "--password", "open barley", "--fps", "5"},
+                desktop.environment()};
   const Seated byFile{{"bare-viewer", server.address, "--password-file", folder / "password"}};
   EXPECT_TRUE(showsPaddles(byFile, {middle, middle}));
   const Seated byEnvironment{{"bare-viewer", server.address, "--spectate"},
@@ -154,8 +156,8 @@ TEST(NetworkWindow, TakesThePasswordFromAFileOrTheEnvironmentAndSaysWhenItIsWron
                              {"TICKWIRE_PASSWORD=open sesame"}};
   EXPECT_TRUE(showsPaddles(byEnvironment, {middle, middle}));
 
-  EXPECT_EQ(wrong.viewer.wait(), 1);
-  EXPECT_THAT(wrong.viewer.err(), MatchesRegex("bare-viewer: [^\n]*password[^\n]*\n"));
+  EXPECT_EQ(wrong.wait(), 1);
+  EXPECT_THAT(wrong.err(), MatchesRegex("bare-viewer: [^\n]*password[^\n]*\n"));
 }
 
 TEST(NetworkWindow, GivesUpOnAnAddressWhereNothingAnswers) {
