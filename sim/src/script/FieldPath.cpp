@@ -56,8 +56,7 @@ std::vector<std::string> groupNames(const Schema& schema) {
     while (!equalIgnoringCase(name.substr(0, size), other.substr(0, size))) --size;
     return size;
   };
-  std::ranges::stable_sort(known, std::greater{}, shared);
-  const std::size_t best = shared(known.front());
+  const std::size_t best = shared(std::ranges::max(known, {}, shared));
   std::erase_if(known, [&](const std::string& other) { return shared(other) < best; });
   const char* more = known.size() > mostShown ? ", ..." : "";
   known.resize(std::min(known.size(), mostShown));

@@ -23,8 +23,9 @@ class Parser {
   Script parse(std::string_view text) && {
     try {
       readLines(text);
-      std::ranges::stable_sort(script_.actions, {}, &Action::tick);
-      std::ranges::stable_sort(script_.expectations, {}, &Expectation::tick);
+      const auto order = [](const auto& each) { return std::pair{each.tick, each.line}; };
+      std::ranges::sort(script_.actions, {}, order);
+      std::ranges::sort(script_.expectations, {}, order);
       if (script_.bots == Script::Bots::on) seatTheUnnamed();
       keepNames();
       checkActions();
