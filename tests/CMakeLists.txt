@@ -34,6 +34,8 @@ target_include_directories(server_tests PRIVATE
 
 tickwire_tests(e2e tickwire::games tickwire::protocol nlohmann_json::nlohmann_json)
 target_compile_definitions(e2e_tests PRIVATE TICKWIRE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+set_source_files_properties(e2e/ReplayCommandsTest.cpp PROPERTIES
+  COMPILE_DEFINITIONS TICKWIRE_GOLDEN_DIR="${CMAKE_CURRENT_SOURCE_DIR}/golden")
 add_dependencies(e2e_tests tickwire tickwire-planted)
 
 tickwire_tests(helpers tickwire::testing tickwire::games planted_games)
@@ -62,6 +64,10 @@ else()
   file(GLOB windowTests e2e/window/*.cpp)
   set_source_files_properties(${windowTests} PROPERTIES HEADER_FILE_ONLY ON)
 endif()
+
+# scripts/matrix builds this by itself. The target gives clang-tidy and editors its flags.
+add_library(matrix_main OBJECT EXCLUDE_FROM_ALL matrix/main.cpp)
+target_link_libraries(matrix_main PRIVATE tickwire::games tickwire::protocol fmt::fmt)
 
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(tickwire-bench ${benchmarks})

@@ -155,6 +155,16 @@ TEST_F(ReplayCommands, UpdateLeavesAFileWhoseInputsNowFail) {
   EXPECT_EQ(std::distance(fs::directory_iterator{folder.path()}, {}), 1);
 }
 
+TEST(Goldens, OfEveryGameVerifyWithAndWithoutAvx2) {
+  for (const char* path : {"TICKWIRE_BASELINE", "TICKWIRE_BASELINE=1"}) {
+    const Outcome outcome = run({"tickwire", "replay", "verify", TICKWIRE_GOLDEN_DIR}, {path});
+    EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err << "If meant, run scripts/goldens.";
+    EXPECT_THAT(outcome.out, Not(HasSubstr("note:"))) << "Run scripts/goldens.";
+    for (const Game& game : games::all())
+      EXPECT_THAT(outcome.out, HasSubstr("ticks of " + game.name));
+  }
+}
+
 TEST(ReplayFiles, RoomsOfAnyNameInOneSecondGetTheirOwnFilesInsideTheFolder) {
   const Scratch scratch;
   const fs::path folder = scratch / "replays";

@@ -5,25 +5,30 @@ project(tickwire_matrix LANGUAGES CXX)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
-cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
+get_filename_component(root ../.. ABSOLUTE)
 find_program(FLATC flatc REQUIRED)
 set(schemas ${root}/schemas/replay.fbs ${root}/schemas/stage.fbs)
 add_custom_command(OUTPUT replay_generated.h stage_generated.h DEPENDS ${schemas}
   COMMAND ${FLATC} --cpp --scoped-enums ${schemas})
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/sim/src/*.cpp ${root}/sim/games/src/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/sim/src/(check|script)/[^/]*$")
-set(reader
-  replay/Contents replay/Cursors replay/FieldMatcher replay/Framing replay/InputCodec
-  replay/Isolation replay/Recording replay/ReplayReader replay/Reports replay/Rerun replay/Verifier
-  snapshot/ColumnCodec snapshot/StageCodec snapshot/TableCodec)
-list(TRANSFORM reader REPLACE ".+" "${root}/protocol/src/\\0.cpp")
+include_directories(${PROJECT_BINARY_DIR} ${root}/sim/include ${root}/sim/src
+  ${root}/sim/games/include ${root}/sim/games/src ${root}/protocol/include ${root}/protocol/src)
+set(commonHeaders <algorithm> <fmt/format.h> <tickwire/sim/Match.hpp>)
 
-add_executable(verify main.cpp ${sources} ${reader} ${root}/sim/src/check/Auditor.cpp
-  replay_generated.h)
-target_include_directories(verify PRIVATE ${PROJECT_BINARY_DIR}
-  ${root}/sim/include ${root}/sim/src ${root}/sim/games/include ${root}/sim/games/src
-  ${root}/protocol/include ${root}/protocol/src)
-target_precompile_headers(verify PRIVATE
-  <algorithm> <filesystem> <fmt/format.h> <tickwire/sim/Match.hpp>)
-target_link_libraries(verify PRIVATE fmt png16 z zstd)
+file(GLOB_RECURSE engine CONFIGURE_DEPENDS ${root}/sim/src/*.cpp ${root}/sim/games/src/*.cpp)
+file(GLOB reader CONFIGURE_DEPENDS ${root}/protocol/src/replay/*.cpp
+  ${root}/protocol/src/snapshot/*Codec.cpp ${root}/sim/src/check/*.cpp ${root}/sim/src/script/*.cpp)
+list(REMOVE_ITEM engine ${reader})
+
+# The reader neither computes nor hashes a state, so it is not optimised, and one CPU's builds share it.
+set(READER "" CACHE FILEPATH "The libreader.a of another build")
+if(NOT READER)
+  add_library(reader STATIC ${reader} replay_generated.h)
+  target_compile_options(reader PRIVATE -O0)
+  target_precompile_headers(reader PRIVATE ${commonHeaders})
+  set(READER reader)
+endif()
+
+add_executable(verify main.cpp ${engine})
+target_precompile_headers(verify PRIVATE ${commonHeaders})
+target_link_libraries(verify PRIVATE ${READER} fmt png16 z zstd)

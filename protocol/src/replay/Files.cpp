@@ -32,7 +32,7 @@ ReplaySink tryCreate(const fs::path& path, IfExists ifExists) {
   if (opened == nullptr) throwCannot("create", path, lastError());
   const std::shared_ptr<std::FILE> file{opened, [](std::FILE* each) { std::fclose(each); }};
   // Unbuffered, so that a chunk outlives the process as soon as it is written.
-  std::setbuf(opened, nullptr);
+  if (std::setvbuf(opened, nullptr, _IONBF, 0) != 0) throwCannot("write", path, lastError());
   return [file, path](std::span<const std::uint8_t> bytes) {
     if (std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size()) return;
     throwCannot("write", path, lastError());

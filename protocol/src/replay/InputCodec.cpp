@@ -118,7 +118,8 @@ void decodeInputs(ByteView bytes, std::size_t seats, std::span<TickInputs> ticks
     for (std::size_t seat = 0; seat < seats; ++seat) {
       inputs[seat] = index > 0 ? ticks[index - 1].inputs[seat].continued() : Input{};
     }
-    if (step == 0 || --step > 0) continue;
+    if (step == 0) continue;
+    if (--step > 0) continue;
 
     for (auto left = in.number(changesLeft); left > 0; --left) changes.push_back(readChange(in));
     changesLeft -= changes.size();

@@ -69,6 +69,7 @@ class Tally {
 
   std::string text() const {
     std::vector<std::string> counts;
+    counts.reserve(counts_.size());
     for (const auto& [verdict, count] : counts_)
       counts.push_back(fmt::format("{} {}", count, nameOf(verdict)));
     std::string text = fmt::format("{} {}: {}", total_, total_ == 1 ? "replay" : "replays",

@@ -33,9 +33,9 @@ struct Rules {
   int spareSprites = 0;
 };
 
-struct Friction : SpriteVisitor<Friction, Puck> {
+struct Friction : SpriteVisitor<Friction> {
   explicit Friction(Fixed start) : from(start) {}
-  void visit(Sprite& sprite) const {
+  void visit(Sprite& sprite, const Puck& /*unused*/) const {
     if (sprite.position.x >= from) sprite.velocity.x = 0.5;
   }
   Fixed from;

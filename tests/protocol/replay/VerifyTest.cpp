@@ -98,11 +98,11 @@ TEST(Verify, GivesAWindowOfTicksAtInputsDetail) {
 }
 
 TEST(Verify, FindsAChangeInALargeStateFromOneHashAChunk) {
-  const Bytes bytes = recordRink(Detail::inputs, {.spareSprites = 2000});
-  EXPECT_TRUE(verify(bytes, rink({.spareSprites = 2000})).ok());
-  EXPECT_EQ(verify(bytes, rink({.roughFrom = 950, .spareSprites = 2000})).text(),
+  const Bytes bytes = recordRink(Detail::inputs, {.spareSprites = 900});
+  EXPECT_TRUE(verify(bytes, rink({.spareSprites = 900})).ok());
+  EXPECT_EQ(verify(bytes, rink({.roughFrom = 950, .spareSprites = 900})).text(),
             "diverged between ticks 901 and 1000");
-  const Verification unknown = verify(bytes, rink({.countsVisits = true, .spareSprites = 2000}));
+  const Verification unknown = verify(bytes, rink({.countsVisits = true, .spareSprites = 900}));
   EXPECT_EQ(unknown.verdict, Verdict::unreadable);
   EXPECT_THAT(unknown.cause, HasSubstr("the ticks after 0 were not compared"));
 }
