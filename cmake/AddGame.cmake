@@ -4,7 +4,8 @@
 #   NAME         the headless program, with every command of `tickwire`
 #   NAME-viewer  its viewer, if Tickwire has one
 #   NAME-game    a library for tests and tools. Its <NAME/Games.hpp> declares `embeddedGames()`:
-#                the game, with each PNG in or below DIR as a texture named by its path from DIR
+#                the game, with each PNG, WAV, Ogg and FLAC file in or below DIR as a texture or a
+#                sound, named by its path from DIR
 function(tickwire_add_game name)
   cmake_parse_arguments(PARSE_ARGV 1 game "" ASSETS SOURCES)
   if(NOT game_SOURCES OR game_UNPARSED_ARGUMENTS)
@@ -21,7 +22,7 @@ function(tickwire_add_game name)
     if(NOT IS_DIRECTORY ${game_ASSETS})
       message(FATAL_ERROR "The ASSETS folder of ${name} does not exist: ${game_ASSETS}")
     endif()
-    file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${game_ASSETS} ${game_ASSETS}/*.[Pp][Nn][Gg])
+    file(GLOB_RECURSE assets CONFIGURE_DEPENDS RELATIVE ${game_ASSETS} ${game_ASSETS}/*)
     # Hidden files, such as the ._ship.png that macOS leaves beside ship.png.
     list(FILTER assets EXCLUDE REGEX "(^|/)\\.")
   endif()
@@ -29,11 +30,20 @@ function(tickwire_add_game name)
   set(additions "")
   set(count 0)
   foreach(asset IN LISTS assets)
+    string(TOLOWER "${asset}" lower)
+    if(lower MATCHES "\\.png$")
+      set(adding "game.textures.push_back(tickwire::Texture")
+    elseif(lower MATCHES "\\.(wav|ogg|flac)$")
+      set(adding "game.sounds.push_back(tickwire::Clip::decode")
+      target_link_libraries(${name}-game PRIVATE tickwire::audio)
+    else()
+      continue()
+    endif()
     math(EXPR count "${count} + 1")
     tickwire_embed(${name}-game asset${count} ${game_ASSETS}/${asset})
     string(APPEND declarations "std::span<const std::uint8_t> asset${count}();\n")
     string(APPEND additions
-      "  game.textures.emplace_back(R\"name(${asset})name\", tickwire::embedded::asset${count}());\n")
+      "  ${adding}(R\"name(${asset})name\", tickwire::embedded::asset${count}()));\n")
   endforeach()
 
   file(CONFIGURE OUTPUT ${generated}/include/${name}/Games.hpp CONTENT [[

@@ -13,7 +13,8 @@ function(tickwire_tests name)
   # Optimising assertions costs minutes of build time and gains nothing.
   target_compile_options(${target} PRIVATE -O0)
   tickwire_warnings(${target})
-  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+  gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
+    PROPERTIES TIMEOUT 300)
 endfunction()
 
 # Games that are broken on purpose, and the program for them.
@@ -23,7 +24,7 @@ tickwire_warnings(planted_games)
 add_executable(tickwire-planted planted/main.cpp)
 target_link_libraries(tickwire-planted PRIVATE planted_games tickwire::server)
 
-tickwire_tests(sim planted_games tickwire::games)
+tickwire_tests(sim planted_games tickwire::audio tickwire::games)
 target_include_directories(sim_tests PRIVATE
   ${PROJECT_SOURCE_DIR}/sim/src ${PROJECT_SOURCE_DIR}/sim/games/src)
 tickwire_tests(protocol tickwire::games tickwire::protocol tickwire_schemas)
@@ -33,9 +34,8 @@ target_include_directories(server_tests PRIVATE
   ${PROJECT_SOURCE_DIR}/protocol/src ${PROJECT_SOURCE_DIR}/server/src)
 
 tickwire_tests(e2e tickwire::games tickwire::protocol nlohmann_json::nlohmann_json)
-target_compile_definitions(e2e_tests PRIVATE TICKWIRE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
-set_source_files_properties(e2e/ReplayCommandsTest.cpp PROPERTIES
-  COMPILE_DEFINITIONS TICKWIRE_GOLDEN_DIR="${CMAKE_CURRENT_SOURCE_DIR}/golden")
+target_compile_definitions(e2e_tests PRIVATE TICKWIRE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
+  TICKWIRE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(e2e_tests tickwire tickwire-planted)
 
 tickwire_tests(helpers tickwire::testing tickwire::games planted_games)
@@ -69,11 +69,25 @@ endif()
 add_library(matrix_main OBJECT EXCLUDE_FROM_ALL matrix/main.cpp)
 target_link_libraries(matrix_main PRIVATE tickwire::games tickwire::protocol fmt::fmt)
 
+# The starter, built here for the window tests and the linter, and then as its user would.
+set(starter ${PROJECT_SOURCE_DIR}/sim/games/starter)
+tickwire_add_game(starter SOURCES ${starter}/Starter.cpp ASSETS ${starter}/assets)
+tickwire_warnings(starter-game)
+target_sources(helpers_tests PRIVATE ${starter}/ReplayTest.cpp)
+target_link_libraries(helpers_tests PRIVATE starter-game)
+add_dependencies(e2e_tests starter)
+foreach(how installed fetched)
+  add_test(NAME Outsider.${how} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/outsider/starter.sh ${how}
+    ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} $<IF:$<BOOL:${TICKWIRE_BUILD_VIEWER}>,ON,OFF>)
+  set_tests_properties(Outsider.${how} PROPERTIES TIMEOUT 1800 COST 1000 LABELS outsider)
+endforeach()
+
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(tickwire-bench ${benchmarks})
 target_link_libraries(tickwire-bench PRIVATE
   tickwire::games tickwire::protocol tickwire_schemas benchmark::benchmark_main)
-target_include_directories(tickwire-bench PRIVATE ${PROJECT_SOURCE_DIR}/protocol/src)
+target_include_directories(tickwire-bench PRIVATE
+  ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/protocol/src)
 tickwire_warnings(tickwire-bench)
 # Each runs once, so that they keep working. Nothing is timed.
 add_test(NAME benchmarks COMMAND tickwire-bench --benchmark_min_time=0 --benchmark_filter=-000000)

@@ -6,7 +6,7 @@ tickwire_module(viewer src/*.cpp)
 tickwire_embed(tickwire_viewer viewerFont ${TICKWIRE_FONT})
 target_link_libraries(tickwire_viewer
   PUBLIC tickwire::sim sfml-graphics sfml-window
-  PRIVATE tickwire::udp fmt::fmt PkgConfig::x11 PNG::PNG
+  PRIVATE sfml-audio tickwire::udp fmt::fmt PkgConfig::x11 PNG::PNG
           $<BUILD_INTERFACE:CLI11::CLI11>)
 target_compile_definitions(tickwire_viewer PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")
 # Flag parsing is slow to optimise and runs once.

@@ -13,6 +13,7 @@
 #include <tickwire/sim/Match.hpp>
 
 #include "PerItem.hpp"
+#include "tests/protocol/snapshot/SparseWorld.hpp"
 
 namespace tickwire {
 namespace {
@@ -34,12 +35,16 @@ class Viewer {
  public:
   struct Totals {
     double bytes = 0;
+    double drawing = 0;
     double encoding = 0;
     double decoding = 0;
   };
 
-  Viewer(SnapshotKind kind, unsigned lossPercent)
-      : feed_(kind), sender_(feed_, Audience::spectators), receiver_(kind), loss_(lossPercent) {}
+  Viewer(SnapshotKind kind, Interest interest, unsigned lossPercent)
+      : feed_(kind, interest),
+        sender_(feed_, Audience::spectators),
+        receiver_(kind),
+        loss_(lossPercent) {}
 
   void follow(const Table& table, Totals& totals) {
     std::vector<Packet> packets = std::move(inFlight_.front());
@@ -104,17 +109,22 @@ Table tableOf(Match& match, SnapshotKind kind) {
 
 /// Times are divided by `items`.
 void measure(benchmark::State& state, Match match, SnapshotKind kind, unsigned loss, double items) {
-  Viewer viewer{kind, loss};
+  const bool hasCameras = match.world().declares<CameraComponent>();
+  Viewer viewer{kind, hasCameras ? Interest::inSight : Interest::everything, loss};
   Viewer::Totals totals;
   const auto tick = [&] {
     match.step();
-    viewer.follow(tableOf(match, kind), totals);
+    if (kind == SnapshotKind::states) return viewer.follow(match.world().save(), totals);
+    const Frame* frame = nullptr;
+    totals.drawing += timed([&] { frame = &match.draw(); });
+    viewer.follow(frame->table, totals);
   };
   for (int joining = 0; joining < 100; ++joining) tick();
   totals = {};
   for ([[maybe_unused]] auto iteration : state) tick();
   constexpr auto mean = benchmark::Counter::kAvgIterations;
   state.counters["bytes"] = {totals.bytes, mean};
+  state.counters["draw_ns"] = {totals.drawing / items, mean};
   state.counters["encode_ns"] = {totals.encoding / items, mean};
   state.counters["decode_ns"] = {totals.decoding / items, mean};
   state.counters["history"] = static_cast<double>(viewer.historyBytes());
@@ -129,7 +139,21 @@ void pongSnapshots(benchmark::State& state, SnapshotKind kind) {
   measure(state, pongOfBots(), kind, 0, 1);
 }
 
+/// Times are for a whole tick.
+void cameraSnapshots(benchmark::State& state) {
+  measure(state, Match{test::sparseWorld(static_cast<int>(state.range(0)))}, SnapshotKind::frames,
+          0, 1);
+}
+
+void tanksSnapshots(benchmark::State& state) {
+  Match match{games::tanks()};
+  match.fillWithBots(8);
+  measure(state, match, SnapshotKind::frames, 5, 1);
+}
+
 constexpr int ticks = 600;
+BENCHMARK(cameraSnapshots)->Arg(2000)->Arg(100'000)->Iterations(ticks);
+BENCHMARK(tanksSnapshots)->Iterations(ticks);
 BENCHMARK_CAPTURE(swarmSnapshots, bounce, Settings{"motion=bounce"}, 0)
     ->Arg(1000)
     ->Iterations(ticks);

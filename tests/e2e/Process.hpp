@@ -15,6 +15,9 @@ namespace tickwire::e2e {
 /// Far longer than anything takes, so that only a real hang reaches it.
 inline constexpr std::chrono::seconds patience{90};
 
+/// The line that `serve` prints.
+inline constexpr const char* addressPattern = "127\\.0\\.0\\.1:[0-9]+#[0-9a-f]{32}";
+
 /// Polls until `holds` does. False if it never did.
 bool eventually(const std::function<bool()>& holds, std::chrono::seconds limit = patience);
 

@@ -215,8 +215,9 @@ TEST(Drawing, AViewerGetsNoItemOrTextOfAnotherAudience) {
   engine.world().setText(engine.addSprite({}, SpriteGraphicsComponent{audienceOf(Seat{1})}), "ace");
   engine.addVisitor(SimpleDrawingVisitor{});
   const Frame& frame = engine.update();
-  EXPECT_TRUE(frame.hasSecrets());
-  EXPECT_EQ(frame.seenBy(audienceOf(Seat{1})), frame);
+  EXPECT_TRUE(hasSecrets(frame.table));
+  EXPECT_EQ(frame.seenBy(audienceOf(Seat{1})).table.texts, frame.table.texts);
+  EXPECT_FALSE(hasSecrets(frame.seenBy(audienceOf(Seat{1})).table));
   const Frame seen = frame.seenBy(audienceOf(Seat{0}) | Audience::spectators);
   EXPECT_EQ(seen.rows(), 1U);
   EXPECT_THAT(seen.table.texts, IsEmpty());

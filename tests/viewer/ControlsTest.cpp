@@ -122,6 +122,9 @@ TEST(SFMLInputWrapper, ReachesEveryKey) {
   EXPECT_EQ(player.down(Sf::Z).down(Sf::Numpad7).down(Sf::RShift).down(Sf::F1).take().held,
             Keys::of({Key::Z, Key::Num7, Key::Shift}));
   for (int code = Sf::Unknown; code < Sf::KeyCount; ++code) player.down(static_cast<Sf::Key>(code));
+  for (const auto button : {sf::Mouse::Left, sf::Mouse::Right, sf::Mouse::Middle}) {
+    player.click(300, 300, button);
+  }
   EXPECT_EQ(player.take().held, controls.keys());
 }
 

@@ -5,7 +5,6 @@
 #include <random>
 
 #include <gmock/gmock.h>
-#include <png.h>
 #include <SFML/Graphics/RenderTexture.hpp>
 
 #include "drawing/Lettering.hpp"
@@ -24,19 +23,16 @@ constexpr Color white = Color::white;
 
 /// Its left half is one color, and its right half another.
 Texture halves(Color left, Color right) {
-  std::vector<sf::Uint8> rgba;
-  for (int pixel = 0; pixel < 64; ++pixel) {
-    const sf::Color color{static_cast<sf::Uint32>(pixel % 8 < 4 ? left : right)};
-    rgba.insert(rgba.end(), {color.r, color.g, color.b, color.a});
-  }
-  png_image image{};
-  image.version = PNG_IMAGE_VERSION;
-  image.width = image.height = 8;
-  image.format = PNG_FORMAT_RGBA;
-  std::vector<std::uint8_t> png(4096);
-  png_alloc_size_t size = png.size();
-  png_image_write_to_memory(&image, png.data(), &size, 0, rgba.data(), 0, nullptr);
-  return {"halves", std::span{png}.first(size)};
+  std::array<Color, 64> pixels{};
+  for (std::size_t pixel = 0; pixel < pixels.size(); ++pixel)
+    pixels[pixel] = pixel % 8 < 4 ? left : right;
+  return Texture::fromPixels("halves", 8, pixels);
+}
+
+Texture twoCells(Color first, Color second) {
+  Texture sheet = halves(first, second);
+  sheet.setSheet({2, 1});
+  return sheet;
 }
 
 /// A world of 100 by 100, drawn at two pixels a unit.
@@ -93,7 +89,9 @@ class Renderer : public ::testing::Test {
   sf::RenderTexture target;
   SFMLRenderer renderer{
       target,
-      {.size = {100, 100}, .textures = {halves(red, green), halves(blue, rgb(0xff0000, 0))}}};
+      {.size = {100, 100},
+       .textures = {halves(red, green), halves(blue, rgb(0xff0000, 0)), twoCells(green, red)},
+       .tileMaps = {{3, {0, 1, 1, 0, 0, 1}, 1}}}};
   Frame frame;
   sf::Image image;
 };
@@ -110,6 +108,53 @@ TEST_F(Renderer, FillsExactlyTheBoxesAndStacksThemByLayer) {
   EXPECT_EQ(at(120, 100), green);
   EXPECT_NEAR(image.getPixel(136, 116).g, 0x7f, 1);
   EXPECT_NEAR(image.getPixel(136, 116).b, 0x80, 1);
+}
+
+TEST_F(Renderer, ShowsOneCellOfASheetToItsVeryEdgeAndFlipsTextures) {
+  add({.position = {25, 25}, .size = {40, 40}, .look = {.texture = TextureId{3}, .frame = 1}});
+  add({.position = {75, 75},
+       .size = {40, 40},
+       .look = {.texture = TextureId{1}, .flip = Flip::horizontal}});
+  draw();
+  EXPECT_EQ(at(10, 10), red);
+  EXPECT_EQ(at(89, 89), red);
+  EXPECT_EQ(at(112, 150), green);
+  EXPECT_EQ(at(188, 150), red);
+}
+
+TEST_F(Renderer, TurnsALookAboutItsPivotAndAlignsTextByIt) {
+  add({.position = {50, 50},
+       .size = {30, 4},
+       .angle = 90,
+       .look = {.color = red, .pivot = alignLeft}});
+  draw();
+  EXPECT_EQ(ink(), sf::IntRect(96, 100, 8, 60));
+
+  addText("HH", {0, 10});
+  frame.table.columns.write(alignRight, 0, Frame::pivotX);
+  draw();
+  EXPECT_NEAR(ink().left + ink().width, 100, 3);
+}
+
+TEST_F(Renderer, ShowsTheWorldThroughTheCameraAndTheScreenAboveIt) {
+  add({.position = {5, 5}, .size = {10, 10}, .look = {.color = green, .space = Space::screen}});
+  add({.position = {900, 900}, .size = {50, 50}, .look = {Shape::camera}});
+  add({.position = {880, 880}, .size = {10, 10}, .look = {.color = red}, .layer = 9});
+  draw();
+  EXPECT_EQ(at(19, 19), green);
+  EXPECT_EQ(ink(), sf::IntRect(0, 0, 40, 40));
+  EXPECT_EQ(renderer.letterbox().toWorld({100, 0}), (Vec2{900.125, 875.125}));
+}
+
+TEST_F(Renderer, LaysTilesWithoutSeams) {
+  add({.position = {50.3, 50.2},
+       .size = {60.7, 40.3},
+       .look = {.shape = Shape::tiles, .texture = TextureId{3}}});
+  draw();
+  for (unsigned x = 42; x < 160; ++x) {
+    EXPECT_EQ(at(x, 70), x < 80 ? green : red) << x;
+    EXPECT_EQ(at(x, 130), x < 121 ? green : red) << x;
+  }
 }
 
 TEST_F(Renderer, GivesEachShapeItsTrueAreaWithSmoothEdges) {

@@ -6,8 +6,8 @@
 
 #include <tickwire/sim/Error.hpp>
 
+#include <tickwire/sim/detail/Vectorised.hpp>
 #include "snapshot/Piece.hpp"
-#include "snapshot/Vectorised.hpp"
 
 namespace tickwire {
 namespace {
@@ -50,9 +50,7 @@ void glide(const Word* to, const Word* weights, std::span<Word> values) {
 void turn(const Word* to, const Word* weights, std::span<Word> angles) {
   for (std::size_t row = 0; row < angles.size(); ++row) {
     const Fixed from = normalizeAngle(Fixed::fromRaw(angles[row]));
-    const Fixed shortWay =
-        normalizeAngle(normalizeAngle(Fixed::fromRaw(to[row])) - from + 180) - 180;
-    const Fixed step = shortWay * Fixed::fromRaw(weights[row]);
+    const Fixed step = angleBetween(from, Fixed::fromRaw(to[row])) * Fixed::fromRaw(weights[row]);
     angles[row] = step == 0 ? angles[row] : normalizeAngle(from + step).raw();
   }
 }
@@ -144,7 +142,7 @@ const Frame& Interpolator::at(Tick tick, double fraction) {
       changed = true;
     }
     if (key == nullptr || key->rows() == 0) continue;
-    snapshot::vectorised([&] { move(slice, *key, tick, fraction); });
+    detail::vectorised([&] { move(slice, *key, tick, fraction); });
   }
   if (changed) gatherTexts();
   return frame_;

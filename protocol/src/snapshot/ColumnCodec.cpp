@@ -4,7 +4,7 @@
 #include <limits>
 #include <optional>
 
-#include "snapshot/Vectorised.hpp"
+#include <tickwire/sim/detail/Vectorised.hpp>
 
 namespace tickwire::snapshot {
 namespace {
@@ -251,7 +251,7 @@ void predictColumn(const ColumnPast& past, std::span<Word> column) {
   if (same(past.newer, past.older, column.size())) {
     std::memcpy(column.data(), past.newer, column.size_bytes());
   } else {
-    vectorised([&] { followLine(past, column); });
+    detail::vectorised([&] { followLine(past, column); });
   }
 }
 
@@ -259,16 +259,16 @@ bool isPredicted(const ColumnPast& past, std::span<const Word> column) {
   const std::size_t rows = column.size();
   if (same(past.newer, past.older, rows)) return same(past.newer, column.data(), rows);
   alignas(32) Block<Word> line;
-  vectorised([&] { followLine(past, {line.data(), rows}); });
+  detail::vectorised([&] { followLine(past, {line.data(), rows}); });
   return same(line.data(), column.data(), rows);
 }
 
 void writeColumn(const ColumnPast& past, std::span<const Word> column, BitWriter& out) {
-  vectorised([&] { codeColumn(past, column, &out); });
+  detail::vectorised([&] { codeColumn(past, column, &out); });
 }
 
 std::size_t columnBits(const ColumnPast& past, std::span<const Word> column) {
-  return vectorised([&] { return codeColumn(past, column, nullptr); });
+  return detail::vectorised([&] { return codeColumn(past, column, nullptr); });
 }
 
 void readColumn(const ColumnPast& past, std::span<Word> column, BitReader& in) {
@@ -288,7 +288,7 @@ void readColumn(const ColumnPast& past, std::span<Word> column, BitReader& in) {
     in.packed(codes, width);
   }
   readOutliers(codes, width, in);
-  vectorised([&] { restore(codes.data(), median, shift, column); });
+  detail::vectorised([&] { restore(codes.data(), median, shift, column); });
 }
 
 }  // namespace tickwire::snapshot

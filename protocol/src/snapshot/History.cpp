@@ -4,8 +4,7 @@
 
 #include <tickwire/sim/Error.hpp>
 
-namespace tickwire {
-namespace snapshot {
+namespace tickwire::snapshot {
 namespace {
 
 const std::shared_ptr<const Texts>& noTexts() {
@@ -67,15 +66,6 @@ struct Cut {
   std::size_t rows;
   std::span<const Word> globals;
 };
-
-bool hidesFrom(const Version& version, Audience viewer) {
-  // Counted rather than searched, because that vectorises.
-  unsigned hidden = 0;
-  for (const Word word : version.words.columns[Frame::audience]) {
-    hidden += word != 0 && !intersect(static_cast<Audience>(word), viewer) ? 1U : 0U;
-  }
-  return hidden != 0;
-}
 
 std::vector<std::size_t> rowsBorn(const Columns& before, const Columns& now) {
   std::vector<std::size_t> rows;
@@ -210,7 +200,7 @@ std::shared_ptr<Version> History::filtered(const std::shared_ptr<Version>& full,
     return comparable && words.columns == before->words.columns &&
            words.globals == before->words.globals && texts == *before->texts;
   };
-  if (!hidesFrom(*full, audience)) return unchanged(full->words, *full->texts) ? before : full;
+  if (!hasSecrets(full->words)) return unchanged(full->words, *full->texts) ? before : full;
   Frame frame{full->words};
   frame.table.texts = *full->texts;
   Table seen = frame.seenBy(audience).table;
@@ -243,17 +233,4 @@ PositionCosts History::positionCosts(const Held& target, const Held& newer, cons
   return costs_.try_emplace(keyOf(target, newer, older), target, newer, older).first->second;
 }
 
-}  // namespace snapshot
-
-SnapshotFeed::SnapshotFeed(SnapshotKind kind)
-    : history_(std::make_shared<snapshot::History>(kind)) {}
-
-void SnapshotFeed::publish(const Table& table) const {
-  if (hasSenders()) history_->publish(table);
-}
-
-bool SnapshotFeed::hasSenders() const { return history_->hasSenders(); }
-
-std::size_t SnapshotFeed::historyBytes() const { return history_->bytes(); }
-
-}  // namespace tickwire
+}  // namespace tickwire::snapshot

@@ -131,7 +131,7 @@ class SnapshotSender::Impl {
 };
 
 SnapshotSender::SnapshotSender(const SnapshotFeed& feed, Audience audience)
-    : impl_(std::make_unique<Impl>(feed.history_, audience)) {}
+    : impl_(std::make_unique<Impl>(feed.historyFor(audience), audience)) {}
 SnapshotSender::SnapshotSender(SnapshotSender&&) noexcept = default;
 SnapshotSender& SnapshotSender::operator=(SnapshotSender&&) noexcept = default;
 SnapshotSender::~SnapshotSender() = default;

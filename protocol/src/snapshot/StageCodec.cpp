@@ -1,18 +1,17 @@
 #include "snapshot/StageCodec.hpp"
 
+#include <cstring>
+
 #include <fmt/core.h>
 
 #include <tickwire/sim/Error.hpp>
-
-#include "snapshot/TableCodec.hpp"
+#include <tickwire/sim/Table.hpp>
 
 namespace tickwire {
 namespace {
 
-using snapshot::requireAtMost;
-
 void requireLabel(std::size_t bytes) {
-  requireAtMost(bytes, maxTextBytes, "bytes in a texture's name or a key's action");
+  requireAtMost(bytes, maxTextBytes, "bytes in an asset's name or a key's action");
 }
 
 auto writeLabel(flatbuffers::FlatBufferBuilder& builder, const std::string& label) {
@@ -57,6 +56,24 @@ Controls readControls(const fb::Controls& stored) {
   return controls;
 }
 
+Texture readAsset(const fb::Texture& stored) {
+  Texture texture{readLabel(*stored.name()), {stored.png()->data(), stored.png()->size()}};
+  texture.setSheet({stored.columns(), stored.rows()});
+  return texture;
+}
+
+Clip readAsset(const fb::Clip& stored) {
+  // Copied as bytes, as the verifier ignores alignment.
+  std::vector<std::int16_t> samples(stored.samples()->size());
+  if (!samples.empty())
+    std::memcpy(samples.data(), stored.samples()->Data(), std::span{samples}.size_bytes());
+  return {readLabel(*stored.name()), stored.rate(), std::move(samples)};
+}
+
+TileMap readAsset(const fb::TileMap& stored) {
+  return {stored.columns(), {stored.tiles()->begin(), stored.tiles()->end()}, stored.first_solid()};
+}
+
 }  // namespace
 
 flatbuffers::Offset<fb::Stage> writeStage(flatbuffers::FlatBufferBuilder& builder,
@@ -66,11 +83,24 @@ flatbuffers::Offset<fb::Stage> writeStage(flatbuffers::FlatBufferBuilder& builde
   for (const Texture& texture : stage.textures) {
     const auto name = writeLabel(builder, texture.name());
     const auto png = builder.CreateVector(texture.png().data(), texture.png().size());
-    textures.push_back(fb::CreateTexture(builder, name, png));
+    textures.push_back(
+        fb::CreateTexture(builder, name, png, texture.sheet().columns, texture.sheet().rows));
+  }
+  std::vector<flatbuffers::Offset<fb::Clip>> sounds;
+  for (const Clip& clip : stage.sounds) {
+    const auto name = writeLabel(builder, clip.name());
+    const auto samples = builder.CreateVector(clip.samples().data(), clip.samples().size());
+    sounds.push_back(fb::CreateClip(builder, name, clip.rate(), samples));
+  }
+  std::vector<flatbuffers::Offset<fb::TileMap>> maps;
+  for (const TileMap& map : stage.tileMaps) {
+    const auto tiles = builder.CreateVector(map.tiles().data(), map.tiles().size());
+    maps.push_back(fb::CreateTileMap(builder, map.columns(), tiles, map.firstSolid()));
   }
   return fb::CreateStageDirect(builder, stage.size.x.raw(), stage.size.y.raw(),
                                static_cast<std::uint32_t>(stage.background), stage.tickRate,
-                               stage.seats, writeControls(builder, stage.controls), &textures);
+                               stage.seats, writeControls(builder, stage.controls), &textures,
+                               sounds.empty() ? nullptr : &sounds, maps.empty() ? nullptr : &maps);
 }
 
 Stage readStage(const fb::Stage* stored) {
@@ -81,12 +111,16 @@ Stage readStage(const fb::Stage* stored) {
               .seats = stored->seats(),
               .controls = readControls(*stored->controls())};
   stage.validate();
-  for (const fb::Texture* texture : *stored->textures()) {
-    stage.textures.emplace_back(readLabel(*texture->name()),
-                                std::span{texture->png()->data(), texture->png()->size()});
-    // After each one, so that no more is decoded once a limit is passed.
-    stage.validate();
-  }
+  const auto readAll = [&](const auto* list, auto& assets) {
+    for (flatbuffers::uoffset_t i = 0; list != nullptr && i < list->size(); ++i) {
+      assets.push_back(readAsset(*list->Get(i)));
+      // After each one, so that no more is decoded once a limit is passed.
+      stage.validate();
+    }
+  };
+  readAll(stored->textures(), stage.textures);
+  readAll(stored->sounds(), stage.sounds);
+  readAll(stored->tile_maps(), stage.tileMaps);
   return stage;
 }
 

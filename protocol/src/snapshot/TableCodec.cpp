@@ -102,11 +102,6 @@ std::array<std::size_t, 3> shapeOf(const Table& table) {
 
 }  // namespace
 
-void requireAtMost(std::size_t count, std::size_t limit, const char* what) {
-  if (count <= limit) return;
-  throw Error(fmt::format("{} {} are too many: the limit is {}", count, what, limit));
-}
-
 void damaged(const char* how) { throw Error(fmt::format("the coded state is damaged: {}", how)); }
 
 Slope slopeOf(Tick older, Tick newer, Tick target) {

@@ -33,7 +33,6 @@ struct TableLimits {
   std::size_t columns = maxTableColumns;
 };
 
-void requireAtMost(std::size_t count, std::size_t limit, const char* what);
 /// Throws if the table is past a limit.
 void requireCodable(const Table& table);
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <limits>
 
-#include "snapshot/Vectorised.hpp"
+#include <tickwire/sim/detail/Vectorised.hpp>
 
 namespace tickwire::snapshot {
 namespace {
@@ -13,7 +13,7 @@ constexpr std::array axes{Frame::x, Frame::y};
 void roundToSixteenths(std::span<const Word> exact, Word* rounded) {
   constexpr Word step = Fixed::rawOne / 16;
   constexpr Word highest = std::numeric_limits<Word>::max() - step / 2;
-  vectorised([&] {
+  detail::vectorised([&] {
     for (const Word word : exact) *rounded++ = (std::min(word, highest) + step / 2) & -step;
   });
 }

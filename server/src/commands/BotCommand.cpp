@@ -68,7 +68,7 @@ void print(const Json& json) {
 double toNumber(Fixed value) { return static_cast<double>(value.raw()) / Fixed{1}.raw(); }
 
 Json toJson(const Frame& frame) {
-  constexpr std::array shapes{"box", "ellipse", "ring", "text"};
+  constexpr std::array shapes{"box", "ellipse", "ring", "text", "tiles"};
   Json items = Json::array();
   for (const DrawItem& item : frame.items()) {
     const auto shape = static_cast<std::size_t>(item.look.shape);
@@ -83,9 +83,16 @@ Json toJson(const Frame& frame) {
                      {"color", fmt::format("#{:08x}", static_cast<std::uint32_t>(item.look.color))},
                      {"texture", item.look.texture},
                      {"text", frame.text(item.look.text)},
+                     {"frame", item.look.frame},
+                     {"screen", item.look.space == Space::screen},
                      {"layer", item.layer}});
   }
-  return {{"tick", frame.table.tick.count}, {"sprites", std::move(items)}};
+  Json json{{"tick", frame.table.tick.count}, {"sprites", std::move(items)}};
+  if (const auto camera = frame.camera()) {
+    json["camera"] = {toNumber(camera->min.x), toNumber(camera->min.y), toNumber(camera->max.x),
+                      toNumber(camera->max.y)};
+  }
+  return json;
 }
 
 /// Bots that are polled together. The first one speaks for them in dumps.

@@ -61,7 +61,9 @@ class Room {
   bool hasFailed_ = false;
 
   std::vector<std::shared_ptr<Viewer>> viewers_;
-  SnapshotFeed frames_{SnapshotKind::frames};
+  SnapshotFeed frames_{SnapshotKind::frames, match_.world().declares<CameraComponent>()
+                                                 ? Interest::inSight
+                                                 : Interest::everything};
   SnapshotFeed states_{SnapshotKind::states};
   bool offersStates_;
   InputCodec inputCodec_;

@@ -1,6 +1,7 @@
 #include <tickwire/sim/CollisionVisitors.hpp>
 
 #include "collision/BroadPhase.hpp"
+#include "collision/NarrowPhase.hpp"
 
 namespace tickwire {
 
@@ -30,12 +31,16 @@ void BoundingBoxCollisionVisitor::visitBatch(World& world, const Batch& batch) c
     if (first || second) candidates.push_back({boxAt(store, row), store.idAt(row), first, second});
   }
 
+  const auto bodyOf = [&](const Candidate& each) {
+    return Body{each.box, tilesOf(world, each.id)};
+  };
   const auto report = [&](std::span<const Pair> pairs) {
     for (const Pair pair : pairs) {
       const Candidate& first = candidates[pair.first];
       const Candidate& second = candidates[pair.second];
-      const Escape escape = escapeFrom(first.box, second.box);
-      const Collision collision{first.id, second.id, escape.normal, escape.depth};
+      const std::optional<Escape> escape = overlap(bodyOf(first), bodyOf(second));
+      if (!escape) continue;
+      const Collision collision{first.id, second.id, escape->normal, escape->depth};
       if (handler_) {
         handler_(world, collision);
       } else {

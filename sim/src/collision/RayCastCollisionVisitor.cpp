@@ -4,67 +4,10 @@
 #include <tickwire/sim/CollisionVisitors.hpp>
 
 #include "collision/BroadPhase.hpp"
+#include "collision/NarrowPhase.hpp"
 
 namespace tickwire {
 namespace {
-
-/// A share of the tick. Finer than Fixed, so that a long ray still stops within a hair of its
-/// target.
-using Time = std::int64_t;
-constexpr int timeBits = 28;
-constexpr Time wholeTick = Time{1} << timeBits;
-
-Time timeToCover(std::int64_t distance, std::int64_t speed) { return distance * wholeTick / speed; }
-
-Vec2 wayAfter(Vec2 velocity, Time time) {
-  return {Fixed::saturate(velocity.x.raw() * time / wholeTick),
-          Fixed::saturate(velocity.y.raw() * time / wholeTick)};
-}
-
-Box moved(const Box& box, Vec2 way) { return {box.min + way, box.max + way}; }
-
-/// A box in straight motion during part of the tick. `box` is where that line has it at time 0.
-struct Leg {
-  Box box;
-  Vec2 velocity;
-  Time from = 0;
-  Time until = wholeTick;
-};
-
-struct Contact {
-  Time time = wholeTick;
-  Vec2 point;
-  Vec2 normal;
-};
-
-std::optional<Contact> sweep(const Leg& leg, const Box& target, Vec2 targetVelocity) {
-  Time enter = leg.from - 1;
-  Time leave = leg.until;
-  Vec2 normal;
-  for (const auto axis : {&Vec2::x, &Vec2::y}) {
-    const auto raw = [&](Vec2 v) { return std::int64_t{(v.*axis).raw()}; };
-    const std::int64_t speed = raw(leg.velocity) - raw(targetVelocity);
-    const std::int64_t near = raw(target.min) - raw(leg.box.max);
-    const std::int64_t far = raw(target.max) - raw(leg.box.min);
-    if (speed == 0) {
-      if (near >= 0 || far <= 0) return {};
-      continue;
-    }
-    const Time entry = timeToCover(speed > 0 ? near : far, speed);
-    if (entry > enter) {
-      enter = entry;
-      normal = {};
-      normal.*axis = speed > 0 ? -1 : 1;
-    }
-    leave = std::min(leave, timeToCover(speed > 0 ? far : near, speed));
-  }
-  const Time time = std::max(enter, leg.from);
-  if (time >= leave) return {};
-  const Box there = moved(leg.box, wayAfter(leg.velocity, time));
-  if (enter < leg.from)
-    normal = escapeFrom(there, moved(target, wayAfter(targetVelocity, time))).normal;
-  return Contact{time, there.center(), normal};
-}
 
 /// A sprite's way through one tick: it may meet a wall on each axis.
 class Path {
@@ -89,12 +32,7 @@ class Path {
 
   Box cover() const {
     Box all = legs_[0].box;
-    for (const Leg& leg : legs()) {
-      for (const Box& box : {leg.box, moved(leg.box, leg.velocity)}) {
-        all = {{min(all.min.x, box.min.x), min(all.min.y, box.min.y)},
-               {max(all.max.x, box.max.x), max(all.max.y, box.max.y)}};
-      }
-    }
+    for (const Leg& leg : legs()) all = joined(all, leg.cover());
     return all;
   }
 
@@ -117,37 +55,16 @@ class Path {
   std::size_t count_ = 1;
 };
 
-/// Keeps the earliest of the contacts offered; of equals, the first.
-class FirstHit {
- public:
-  void offer(SpriteId target, const std::optional<Contact>& contact) {
-    if (!contact || contact->time >= contact_.time) return;
-    target_ = target;
-    contact_ = *contact;
-  }
-
-  std::optional<Hit> of(SpriteId mover) const {
-    if (contact_.time == wholeTick) return {};
-    return Hit{mover, target_, Fixed::saturate(contact_.time >> (timeBits - Fixed::fractionBits)),
-               contact_.point, contact_.normal};
-  }
-
- private:
-  SpriteId target_;
-  Contact contact_;
-};
-
 }  // namespace
 
 std::optional<Hit> RayCastCollisionVisitor::castBox(const World& world, const Box& box, Vec2 way,
                                                     Group targets, SpriteId except) {
-  const detail::SpriteStore& store = world.store();
-  const Box cover =
-      Path{{.position = box.center(), .velocity = way, .size = box.size()}, {}}.cover();
+  const Leg leg{box, way};
+  const Box cover = leg.cover();
   FirstHit first;
-  Batch{targets.mask(world), 0, store.rows()}.forEach(world, [&](SpriteId id) {
-    const Box target = boxAt(store, id.index);
-    if (id != except && cover.overlaps(target)) first.offer(id, sweep({box, way}, target, {}));
+  Batch{targets.mask(world), 0, world.store().rows()}.forEach(world, [&](SpriteId id) {
+    if (id != except && cover.overlaps(boxAt(world.store(), id.index)))
+      first.offer(id, sweep(leg, Body{world, id}));
   });
   return first.of({});
 }
@@ -166,7 +83,9 @@ void RayCastCollisionVisitor::visitBatch(World& world, const Batch& batch) const
   });
   std::vector<FirstHit> hits(candidates.size());
   Batch{targets_.mask(world) | batch.filter, 0, batch.end}.forEach(world, [&](SpriteId id) {
-    candidates.push_back({.box = Path{world.sprite(id), {}}.cover(), .id = id, .second = true});
+    candidates.push_back({.box = Leg{world.sprite(id).box(), world.sprite(id).velocity}.cover(),
+                          .id = id,
+                          .second = true});
   });
 
   const auto narrow = [&](std::span<const Pair> pairs) {
@@ -174,10 +93,10 @@ void RayCastCollisionVisitor::visitBatch(World& world, const Batch& batch) const
       const SpriteId mover = candidates[pair.first].id;
       const SpriteId id = candidates[pair.second].id;
       if (mover == id) continue;
-      const Sprite target = world.sprite(id);
+      const Body target{world, id};
       const Path path{world.sprite(mover), walls_};
       for (const Leg& leg : path.legs())
-        hits[pair.first].offer(id, sweep(leg, target.box(), target.velocity));
+        hits[pair.first].offer(id, sweep(leg, target, world.sprite(id).velocity));
     }
   };
   findPairs(candidates, std::cref(narrow));

@@ -3,6 +3,19 @@
 #include <algorithm>
 
 namespace tickwire {
+namespace {
+
+std::vector<DrawItem> itemsOf(const Frame& frame, Shape shape) {
+  const auto isWanted = [shape](Word word) { return word == static_cast<Word>(shape); };
+  const std::span<const Word> shapes = frame.table.columns[Frame::shape];
+  std::vector<DrawItem> list;
+  for (std::size_t row = 0; (row = findWord(shapes, row, isWanted)) < shapes.size(); ++row) {
+    if (frame.isDrawn(row)) list.push_back(frame.item(row));
+  }
+  return list;
+}
+
+}  // namespace
 
 void Frame::put(const DrawItem& item) {
   if (item.id.index >= rows()) table.columns.resize(item.id.index + std::size_t{1});
@@ -10,14 +23,51 @@ void Frame::put(const DrawItem& item) {
   table.columns.write(seen ? toWords(item) : Words<DrawItem>{}, item.id.index);
 }
 
+std::size_t Frame::nextSeen(std::size_t row, Audience viewer) const {
+  return findWord(table.columns[audience], row,
+                  [viewer](Word word) { return intersect(static_cast<Audience>(word), viewer); });
+}
+
+void Frame::clear(std::size_t rowCount) {
+  table.texts.clear();
+  for (std::size_t row = nextSeen(0); row < rows(); row = nextSeen(row)) {
+    const std::size_t end =
+        findWord(table.columns[audience], row, [](Word word) { return word == 0; });
+    for (std::size_t column = 0; column < columnCount; ++column) {
+      std::ranges::fill(table.columns[column].subspan(row, end - row), 0);
+    }
+    row = end;
+  }
+  table.columns.resize(rowCount);
+}
+
 std::vector<DrawItem> Frame::items() const {
   std::vector<DrawItem> list;
-  list.reserve(rows());
-  for (std::size_t row = 0; row < rows(); ++row) {
-    if (isDrawn(row)) list.push_back(item(row));
+  for (std::size_t row = nextSeen(0); row < rows(); row = nextSeen(row + 1)) {
+    if (table.columns.read<Shape>(row, shape) < Shape::camera) list.push_back(item(row));
   }
-  if (!std::ranges::is_sorted(list, {}, &DrawItem::layer)) {
-    std::ranges::stable_sort(list, {}, &DrawItem::layer);
+  const auto depth = [](const DrawItem& each) {
+    return std::tuple{each.look.space, each.layer, each.id.index};
+  };
+  if (!std::ranges::is_sorted(list, {}, depth)) std::ranges::sort(list, {}, depth);
+  return list;
+}
+
+std::optional<Box> Frame::camera() const {
+  std::vector<DrawItem> cameras = itemsOf(*this, Shape::camera);
+  std::erase_if(cameras, [](const DrawItem& each) { return each.size.x <= 0 || each.size.y <= 0; });
+  if (cameras.empty()) return {};
+  const DrawItem best = std::ranges::max(cameras, {}, [](const DrawItem& each) {
+    return intersect(each.audience, Audience::spectators);
+  });
+  return Box::around(best.position, best.size);
+}
+
+std::vector<Echo> Frame::echoes() const {
+  std::vector<Echo> list;
+  for (const DrawItem& each : itemsOf(*this, Shape::sound)) {
+    list.push_back({SoundId{each.look.frame + 1}, each.jumps});
+    if (each.look.space == Space::world) list.back().place = each.position;
   }
   return list;
 }
@@ -27,27 +77,25 @@ std::string_view Frame::text(TextId id) const {
   return found == table.texts.end() ? std::string_view{} : found->second;
 }
 
-bool Frame::hasSecrets() const {
+bool hasSecrets(const Table& frame) {
   // Counted rather than searched, because that vectorises.
-  return std::ranges::count_if(table.columns[audience], [](Word word) {
+  return std::ranges::count_if(frame.columns[Frame::audience], [](Word word) {
            return word != 0 && word != static_cast<Word>(Audience::everyone);
          }) != 0;
 }
 
 Frame Frame::seenBy(Audience viewer) const {
-  Frame seen = *this;
-  seen.table.texts.clear();
-  std::size_t rowsSeen = 0;
-  for (std::size_t row = 0; row < rows(); ++row) {
-    if (!intersect(table.columns.read<Audience>(row, audience), viewer)) {
-      seen.table.columns.write(Words<DrawItem>{}, row);
-      continue;
-    }
-    rowsSeen = row + 1;
-    const auto shown = table.texts.find(table.columns.read<TextId>(row, textId));
-    if (shown != table.texts.end()) seen.table.texts.insert(*shown);
+  Frame seen;
+  seen.table.tick = table.tick;
+  seen.table.globals = table.globals;
+  for (std::size_t row = nextSeen(0, viewer); row < rows(); row = nextSeen(row + 1, viewer)) {
+    DrawItem shown = item(row);
+    shown.audience = Audience::everyone;
+    seen.table.columns.resize(row + 1);
+    seen.table.columns.write(shown, row);
+    const auto found = table.texts.find(shown.look.text);
+    if (found != table.texts.end()) seen.table.texts.insert(*found);
   }
-  seen.table.columns.resize(rowsSeen);
   return seen;
 }
 

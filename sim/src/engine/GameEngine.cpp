@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "engine/BuiltIns.hpp"
+
 namespace tickwire {
 namespace {
 
@@ -104,6 +106,37 @@ void GameEngine::setBackground(Color color) {
   changeStage("setBackground", [&](Stage& stage) { stage.background = color; });
 }
 
+TextureId GameEngine::addTexture(Texture texture) {
+  changeStage("addTexture", [&](Stage& stage) { stage.textures.push_back(std::move(texture)); });
+  return static_cast<TextureId>(world_.stage().textures.size());
+}
+
+SoundId GameEngine::addSound(Clip clip) {
+  changeStage("addSound", [&](Stage& stage) { stage.sounds.push_back(std::move(clip)); });
+  return static_cast<SoundId>(world_.stage().sounds.size());
+}
+
+void GameEngine::setSheet(TextureId texture, Sheet sheet) {
+  changeStage("setSheet", [&](Stage& stage) {
+    const std::size_t index = static_cast<std::size_t>(texture) - 1;
+    if (index >= stage.textures.size()) throw Error("setSheet was given a missing texture");
+    stage.textures[index].setSheet(sheet);
+  });
+}
+
+Sprite GameEngine::spriteFor(TileMap map, TextureId sheet, Fixed tileSize) {
+  if (tileSize <= 0 || Wide{tileSize, std::max(map.columns(), map.rows())} > Wide{worldLimit}) {
+    throw Error(fmt::format("{} by {} tiles of size {} do not fit Fixed: a side must be up to {}",
+                            map.columns(), map.rows(), toString(tileSize), worldLimit));
+  }
+  const Vec2 size{tileSize * map.columns(), tileSize * map.rows()};
+  const auto index = static_cast<std::uint32_t>(world_.stage().tileMaps.size());
+  changeStage("addTileMap", [&](Stage& stage) { stage.tileMaps.push_back(std::move(map)); });
+  return {.position = half(size),
+          .size = size,
+          .look = {.shape = Shape::tiles, .texture = sheet, .frame = index}};
+}
+
 void GameEngine::setBatchSize(std::size_t sprites) {
   batchSize_ = std::clamp<std::size_t>(sprites, 1, maxSprites);
 }
@@ -115,6 +148,8 @@ void GameEngine::finishSetup() {
     inputPass_.push_back(
         passOf<Visitor>(InputVisitor{std::exchange(controls_, {}), bot_}, everySprite));
   }
+  if (!world_.stage().sounds.empty()) world_.declare<SpriteGraphicsComponent>();
+  if (world_.declares<AttachedComponent>()) followParents(world_);
   world_.setupIsOver_ = true;
 }
 
@@ -145,15 +180,23 @@ void GameEngine::step(const TickInputs& inputs, const StepObserver& observer) {
   finished("removals");
   world_.finishSpawns();
   finished("spawns");
+  if (world_.declares<AttachedComponent>()) {
+    followParents(world_);
+    finished("attachments");
+  }
+  if (!world_.stage().sounds.empty()) {
+    keepEchoes(world_);
+    finished("sounds");
+  }
   checkLayers();
 }
 
 const Frame& GameEngine::draw() {
   frame_.table.tick = world_.tick();
-  frame_.table.texts.clear();
-  frame_.table.columns.resize(0);
-  frame_.table.columns.resize(world_.store().rows());
-  for (const auto& pass : drawingPasses_) scene_->accept(pass, world_, frame_);
+  frame_.clear(world_.store().rows());
+  const std::vector<Sight> sights = drawCameras(world_, frame_);
+  drawEchoes(world_, sights, frame_);
+  for (const auto& pass : drawingPasses_) scene_->accept(pass, world_, sights, frame_);
   return frame_;
 }
 

@@ -39,8 +39,8 @@ void AbstractScene::accept(std::span<const Pass<Visitor>> passes, World& world,
 }
 
 void AbstractScene::accept(const Pass<DrawingVisitor>& pass, const World& world,
-                           Frame& frame) const {
-  pass.visitor->draw(world, {pass.filter, 0, world.store().rows(), {}, isLayered()}, frame);
+                           std::span<const Sight> sights, Frame& frame) const {
+  pass.visitor->draw(world, {pass.filter, 0, world.store().rows(), {}, isLayered(), sights}, frame);
 }
 
 LayeredScene::LayeredScene(int layers) : layers_(layers) {

@@ -13,7 +13,10 @@ GameEngine setUp(const Game& game, Seed seed, const Settings& settings) {
                             game.mostSeats));
   }
   GameEngine engine{seed,
-                    {.seats = game.mostSeats, .controls = game.controls, .textures = game.textures},
+                    {.seats = game.mostSeats,
+                     .controls = game.controls,
+                     .textures = game.textures,
+                     .sounds = game.sounds},
                     {game.options, settings}};
   engine.setStep(game.step);
   engine.setBot(game.bot);

@@ -14,7 +14,8 @@ constexpr std::array<std::string_view, keyCount> keyNames{
     "Up", "Down", "Left", "Right", "Space", "Enter", "Tab", "Backspace", "Shift", "Control",
     "A", "B", "C", "D", "E", "F", "G", "H", "I", "J", "K", "L", "M",
     "N", "O", "P", "Q", "R", "S", "T", "U", "V", "W", "X", "Y", "Z",
-    "Num0", "Num1", "Num2", "Num3", "Num4", "Num5", "Num6", "Num7", "Num8", "Num9"};
+    "Num0", "Num1", "Num2", "Num3", "Num4", "Num5", "Num6", "Num7", "Num8", "Num9",
+    "MouseLeft", "MouseRight", "MouseMiddle"};
 // clang-format on
 
 }  // namespace

@@ -26,6 +26,11 @@ bool SpriteStore::allMatch(Mask filter) const {
   return all;
 }
 
+std::size_t SpriteStore::seek(std::size_t row, std::size_t end, Mask bits, Mask wanted) const {
+  return findWord(columns[mask].first(end), row,
+                  [=](Mask each) { return (each & bits) == wanted; });
+}
+
 SpriteId SpriteStore::insert(const Sprite& sprite) {
   std::size_t row = rows();
   if (!freeRows_.empty()) {
@@ -78,8 +83,11 @@ void SpriteStore::restore(const Table& table, Cursor& at) {
   for (std::size_t column = 0; column < mask; ++column) {
     std::ranges::copy(table.columns[at.column++], columns[column].begin());
   }
-  std::ranges::transform(table.columns[at.column++], columns[mask].begin(),
-                         [](Word alive) { return alive != 0 ? exists | active : 0; });
+  std::ranges::transform(table.columns[at.column++], columns[shape], columns[mask].begin(),
+                         [](Word alive, Word look) {
+                           const bool isEcho = look == static_cast<Word>(Shape::sound);
+                           return alive != 0 ? exists | (isEcho ? 0 : active) : 0;
+                         });
 }
 
 void SpriteStore::recount() {
@@ -93,7 +101,7 @@ void SpriteStore::recount() {
     members_[bit] = members;
   });
   freeRows_.clear();
-  for (std::uint32_t row = 0; freeRows_.size() < rows() - count(); ++row) {
+  for (std::uint32_t row = 0; freeRows_.size() < rows() - members_[0]; ++row) {
     if (masks[row] == 0) freeRows_.push_back(row);
   }
 }

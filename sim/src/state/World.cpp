@@ -11,6 +11,16 @@ using detail::SpriteStore;
 
 TextId ownText(SpriteId id) { return TextId{id.index + 1}; }
 
+template <class Handle, class Asset>
+Handle handleOf(const std::vector<Asset>& assets, std::string_view name, std::string_view kind) {
+  const auto found = std::ranges::find(assets, name, &Asset::name);
+  if (found != assets.end()) return static_cast<Handle>(found - assets.begin() + 1);
+  std::vector<std::string_view> known(assets.size());
+  std::ranges::transform(assets, known.begin(), &Asset::name);
+  throw Error(fmt::format("missing {} {:?}: put it in the game's ASSETS folder, which has [{}]",
+                          kind, name, fmt::join(known, ", ")));
+}
+
 }  // namespace
 
 World::World(Stage stage, Options options, Seed seed)
@@ -24,14 +34,11 @@ World::World(Stage stage, Options options, Seed seed)
 }
 
 TextureId World::texture(std::string_view name) const {
-  std::vector<std::string_view> known;
-  for (const Texture& texture : stage_->textures) {
-    known.emplace_back(texture.name());
-    if (texture.name() == name) return static_cast<TextureId>(known.size());
-  }
-  throw Error(
-      fmt::format("missing texture {:?}: put it in the game's ASSETS folder, which has [{}]", name,
-                  fmt::join(known, ", ")));
+  return handleOf<TextureId>(stage_->textures, name, "texture");
+}
+
+SoundId World::sound(std::string_view name) const {
+  return handleOf<SoundId>(stage_->sounds, name, "sound");
 }
 
 SpriteId World::insert(const Sprite& sprite) {
@@ -65,8 +72,9 @@ void World::finishSpawns() {
 
 std::vector<SpriteId> World::matching(detail::Mask filter) const {
   std::vector<SpriteId> ids;
-  for (std::size_t row = 0; row < sprites_.rows(); ++row) {
-    if (sprites_.matches(row, filter)) ids.push_back(sprites_.idAt(row));
+  const std::size_t end = sprites_.rows();
+  for (std::size_t row = 0; (row = sprites_.nextMatch(row, end, filter)) < end; ++row) {
+    ids.push_back(sprites_.idAt(row));
   }
   return ids;
 }

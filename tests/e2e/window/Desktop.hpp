@@ -74,4 +74,9 @@ struct Seated {
   std::string window;
 };
 
+/// Waits for the color to be somewhere in the area.
+inline bool shows(const Seated& person, std::uint32_t color, Area area) {
+  return eventually([&] { return person.desktop.look().find(color, area).has_value(); });
+}
+
 }  // namespace tickwire::e2e

@@ -37,10 +37,6 @@ constexpr int bottom = 554;
   return ::testing::AssertionResult{shown} << "they are at " << seen.left << " and " << seen.right;
 }
 
-bool shows(const Seated& person, std::uint32_t color, Area area) {
-  return eventually([&] { return person.desktop.look().find(color, area).has_value(); });
-}
-
 /// Where board games say whose turn it is, in that player's color.
 constexpr Area turnLine{{0, 20}, {640, 70}};
 constexpr Point quoridorScene{640, 750};
@@ -59,7 +55,7 @@ struct Server {
           arguments.insert(arguments.begin(), {"tickwire", "serve", "--port", "0"});
           return arguments;
         }()),
-        address(process.awaitOutput("127\\.0\\.0\\.1:[0-9]+#[0-9a-f]{32}")) {}
+        address(process.awaitOutput(addressPattern)) {}
 
   Process process;
   std::string address;
@@ -170,6 +166,23 @@ TEST(NetworkWindow, GivesUpOnAnAddressWhereNothingAnswers) {
   server.process.signal(SIGCONT);
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, MatchesRegex("bare-viewer: no answer from [^\n]*firewall[^\n]*\n"));
+}
+
+TEST(PlayScript, HostsAFriendWithOneLine) {
+  const std::string play = TICKWIRE_SOURCE_DIR "/scripts/play";
+  Process host{{play, "--host", "--bind", "127.0.0.1", "--port", "0"},
+               {"DISPLAY", "TICKWIRE_BIN=" TICKWIRE_BIN_DIR}};
+  const std::string line = host.awaitOutput("scripts/play --join '(.*)'\n");
+  const Seated guest{{play, "--join", line}, {800, 600}, 1, {"TICKWIRE_BIN=" TICKWIRE_BIN_DIR}};
+  guest.desktop.xdotool("keydown Down");
+  EXPECT_TRUE(showsPaddles(guest, {bottom, middle}));
+}
+
+TEST(PlayScript, WithNoDisplayPlaysBotsAndVerifiesTheRecording) {
+  const Outcome played =
+      run({TICKWIRE_SOURCE_DIR "/scripts/play"}, {"DISPLAY", "TICKWIRE_BIN=" TICKWIRE_BIN_DIR});
+  EXPECT_EQ(played.status, 0) << played.err;
+  EXPECT_THAT(played.out, ::testing::ContainsRegex("wins 2-[01]\n.*\\.twr: ok"));
 }
 
 TEST(LocalWindow, SplitsTheKeyboardBetweenTwoAndRecordsAMatchThatVerifies) {

@@ -83,7 +83,7 @@ TEST(SnapshotFormat, MessagesKeepTheirBytes) {
     link.tick();
     sent.push_back(link.sent.at(0));
   }
-  EXPECT_EQ(hex(sent[0].slices), "5e5e00e307565905e3c9");
+  EXPECT_EQ(hex(sent[0].slices), "5e5e00431a565907432203");
   EXPECT_EQ(hex(sent[2].slices), "fee40302d693378892c1523278");
   EXPECT_EQ(hex(sent[5].slices), "d27b5fc81003e003");
   EXPECT_LE(messageOf(sent[0]).size(), sent[0].bytes() + 54);
@@ -91,9 +91,10 @@ TEST(SnapshotFormat, MessagesKeepTheirBytes) {
 }
 
 TEST(SnapshotFormat, ARecordHasTheFieldsOfItsSpriteByName) {
-  const Snapshot snapshot{{1LL << 40},
-                          {1, 2, 3},
-                          {fromWords<DrawItem>({1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14})}};
+  const Snapshot snapshot{
+      {1LL << 40},
+      {1, 2, 3},
+      {fromWords<DrawItem>({1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19})}};
   const DrawItem& item = snapshot.sprites[0];
   const Bytes bytes = messageOf(snapshot);
   const fb::Message& message = *flatbuffers::GetRoot<fb::Message>(bytes.data());
@@ -106,7 +107,11 @@ TEST(SnapshotFormat, ARecordHasTheFieldsOfItsSpriteByName) {
                             .look = {.shape = Shape{record.shape()},
                                      .color = Color{record.color()},
                                      .texture = TextureId{record.texture()},
-                                     .text = TextId{record.text()}},
+                                     .text = TextId{record.text()},
+                                     .frame = record.frame(),
+                                     .flip = Flip{record.flip()},
+                                     .pivot = {fixed(record.pivot_x()), fixed(record.pivot_y())},
+                                     .space = Space{record.space()}},
                             .layer = record.layer(),
                             .jumps = record.jumps(),
                             .audience = Audience{record.audience()}}));

@@ -167,7 +167,8 @@ TEST(Snapshots, AStillSceneCostsNothingHoweverLongItRests) {
   for (const int bits : {16, 31, 32, 61}) {
     scene.crowd.frame.table.tick = scene.link.receiver.tick() + (1LL << bits) - 2;
     EXPECT_EQ(scene.rest(1), 0);
-    EXPECT_LE(scene.repeat(1, [&] { ++scene.crowd.frame.table.tick, scene.crowd.replace(9); }), 90);
+    EXPECT_LE(scene.repeat(1, [&] { ++scene.crowd.frame.table.tick, scene.crowd.replace(9); }),
+              sizeof(Words<DrawItem>) + 34);
     scene.rest(30);
     EXPECT_TRUE(shows(scene.link.receiver, scene.crowd.frame.table));
   }
@@ -213,7 +214,7 @@ TEST(Snapshots, ABudgetTooSmallForTheNextSliceWritesNothingAndLosesNothing) {
   scene.feed.publish(scene.crowd.frame.table);
   Snapshot snapshot;
   EXPECT_FALSE(scene.link.sender.write(1, 100, snapshot));
-  EXPECT_TRUE(scene.link.sender.write(1, 300, snapshot));
+  EXPECT_TRUE(scene.link.sender.write(1, 5 * sizeof(Words<DrawItem>) + 20, snapshot));
   EXPECT_EQ(snapshot.sprites.size(), 5);
 }
 
@@ -279,7 +280,7 @@ TEST(Snapshots, ASmallGameHasASmallHistoryOnALinkOfAnyLength) {
   for (const unsigned delay : {1U, 5U, 60U}) {
     Watched scene{11, {.delay = delay}};
     scene.move(500);
-    EXPECT_LE(scene.feed.historyBytes(), 9000);
+    EXPECT_LE(scene.feed.historyBytes(), 11'000);
     EXPECT_LE(scene.move(1), 10);
   }
 }

@@ -21,13 +21,20 @@ Letterbox::Letterbox(Vec2 worldSize, sf::IntRect area)
   pixels_.top = area.top + (area.height - pixels_.height) / 2;
 }
 
+Letterbox Letterbox::through(const Box& camera) const {
+  Letterbox seen = *this;
+  seen.corner_ = camera.min;
+  seen.scale_ = scaleToFit(camera.size().x, pixels_.width);
+  return seen;
+}
+
 Vec2 Letterbox::toWorld(sf::Vector2i pixel) const {
   const auto along = [&](int offset, int length) {
     const double units = (std::clamp(offset, 0, length - 1) + 0.5) / scale_;
     return Fixed::saturate(std::llround(units * Fixed::rawOne));
   };
-  return {along(pixel.x - pixels_.left, pixels_.width),
-          along(pixel.y - pixels_.top, pixels_.height)};
+  return corner_ + Vec2{along(pixel.x - pixels_.left, pixels_.width),
+                        along(pixel.y - pixels_.top, pixels_.height)};
 }
 
 }  // namespace tickwire

@@ -19,46 +19,109 @@ Label labelOf(const DrawItem& item, const Letterbox& letterbox) {
           .angle = item.angle.toFloat()};
 }
 
+/// A row or a column of tiles, in pixels.
+struct Band {
+  int index;
+  float middle;
+  float length;
+};
+
+/// Those that are on the screen. Their edges lie on whole pixels, so that no seam shows.
+std::vector<Band> bandsOf(float start, float length, int count, float screenStart,
+                          float screenLength) {
+  const auto edge = [&](int index) {
+    return std::round(start + length * static_cast<float>(index) / static_cast<float>(count));
+  };
+  std::vector<Band> bands;
+  for (int index = 0; index < count && edge(index) < screenStart + screenLength; ++index) {
+    const float from = edge(index);
+    const float to = edge(index + 1);
+    if (to > from && to > screenStart) bands.push_back({index, (from + to) / 2, to - from});
+  }
+  return bands;
+}
+
 }  // namespace
 
 SFMLRenderer::SFMLRenderer(sf::RenderTarget& target, const Stage& stage)
     : canvas_(std::make_unique<Canvas>(target)),
       worldSize_(stage.size),
       background_(rgb(static_cast<std::uint32_t>(stage.background) >> 8)),
-      textures_(stage.textures.size()) {
-  for (std::size_t i = 0; i < textures_.size(); ++i) upload(stage.textures[i], textures_[i]);
-}
+      textures_(stage.textures.begin(), stage.textures.end()),
+      tileMaps_(stage.tileMaps) {}
 
 SFMLRenderer::~SFMLRenderer() = default;
 
-Letterbox SFMLRenderer::letterbox() const {
-  return {worldSize_, area_.value_or(canvas_->bounds())};
+Letterbox SFMLRenderer::letterbox(Space space) const {
+  const Letterbox screen{worldSize_, area_.value_or(canvas_->bounds())};
+  return camera_ && space == Space::world ? screen.through(*camera_) : screen;
 }
 
 void SFMLRenderer::draw(const Frame& frame) {
-  const Letterbox box = letterbox();
-  canvas_->begin(box.pixels());
+  camera_ = frame.camera();
+  const Letterbox world = letterbox(Space::world);
+  const Letterbox screen = letterbox(Space::screen);
+  canvas_->begin(screen.pixels());
   canvas_->cover(background_);
   for (const DrawItem& item : frame.items()) {
-    if (item.look.shape == Shape::text) {
-      canvas_->write(frame.text(item.look.text), labelOf(item, box));
-      continue;
+    const Letterbox& box = item.look.space == Space::world ? world : screen;
+    if (item.look.shape == Shape::tiles) {
+      drawTiles(item, box);
+    } else if (item.look.shape == Shape::text) {
+      Label label = labelOf(item, box);
+      if (item.look.pivot != Vec2{}) label.anchor = extentOf(frame, item, box).center;
+      canvas_->write(frame.text(item.look.text), label);
+    } else {
+      const Extent extent = extentOf(frame, item, box);
+      canvas_->draw({item.look.shape, extent.center, extent.size, item.angle.toFloat(),
+                     item.look.color, imageOf(item), item.look.frame, item.look.flip});
     }
-    const std::size_t texture = static_cast<std::size_t>(item.look.texture) - 1;
-    canvas_->draw({.shape = item.look.shape,
-                   .center = box.toScreen(item.position),
-                   .size = box.toScreenSize(item.size),
-                   .angle = item.angle.toFloat(),
-                   .color = item.look.color,
-                   .texture = texture < textures_.size() ? &textures_[texture] : nullptr});
   }
   canvas_->end();
 }
 
-sf::Vector2f SFMLRenderer::extentOf(const Frame& frame, const DrawItem& item) {
-  const Letterbox box = letterbox();
-  if (item.look.shape != Shape::text) return box.toScreenSize({abs(item.size.x), abs(item.size.y)});
-  return canvas_->measure(frame.text(item.look.text), labelOf(item, box));
+const Image* SFMLRenderer::imageOf(const DrawItem& item) const {
+  const std::size_t index = static_cast<std::size_t>(item.look.texture) - 1;
+  return index < textures_.size() ? &textures_[index] : nullptr;
+}
+
+void SFMLRenderer::drawTiles(const DrawItem& item, const Letterbox& box) {
+  if (item.look.frame >= tileMaps_.size() || item.size.x <= 0 || item.size.y <= 0) return;
+  const TileMap& map = tileMaps_[item.look.frame];
+  const Image* sheet = imageOf(item);
+  const sf::Vector2f corner = box.toScreen(Box::around(item.position, item.size).min);
+  const sf::Vector2f size = box.toScreenSize(item.size);
+  const sf::FloatRect screen{box.pixels()};
+  const auto columns = bandsOf(corner.x, size.x, map.columns(), screen.left, screen.width);
+  for (const Band& row : bandsOf(corner.y, size.y, map.rows(), screen.top, screen.height)) {
+    for (const Band& column : columns) {
+      if (sheet == nullptr && !map.isSolid(column.index, row.index)) continue;
+      canvas_->draw({.center = {column.middle, row.middle},
+                     .size = {column.length, row.length},
+                     .color = item.look.color,
+                     .texture = sheet,
+                     .cell = map.at(column.index, row.index)});
+    }
+  }
+}
+
+SFMLRenderer::Extent SFMLRenderer::extentOf(const Frame& frame, const DrawItem& item) {
+  return extentOf(frame, item, letterbox(item.look.space));
+}
+
+SFMLRenderer::Extent SFMLRenderer::extentOf(const Frame& frame, const DrawItem& item,
+                                            const Letterbox& box) {
+  const sf::Vector2f size = item.look.shape == Shape::text
+                                ? canvas_->measure(frame.text(item.look.text), labelOf(item, box))
+                                : box.toScreenSize({abs(item.size.x), abs(item.size.y)});
+  const Vec2 pivot = item.look.pivot;
+  sf::Vector2f center = box.toScreen(item.position);
+  if (pivot != Vec2{}) {
+    center -= sf::Transform{}
+                  .rotate(item.angle.toFloat())
+                  .transformPoint(pivot.x.toFloat() * size.x, pivot.y.toFloat() * size.y);
+  }
+  return {center, size};
 }
 
 std::optional<DrawItem> SFMLRenderer::itemAt(const Frame& frame, sf::Vector2i pixel, float slack) {
@@ -68,11 +131,10 @@ std::optional<DrawItem> SFMLRenderer::itemAt(const Frame& frame, sf::Vector2i pi
   std::vector<DrawItem> items = frame.items();
   std::ranges::reverse(items);
   for (const DrawItem& item : items) {
-    const sf::Vector2f extent = extentOf(frame, item);
+    const auto [center, extent] = extentOf(frame, item);
     if (extent.x == 0 || extent.y == 0 || toSfml(item.look.color).a == 0) continue;
-    const sf::Vector2f offset = sf::Transform{}
-                                    .rotate(-item.angle.toFloat())
-                                    .transformPoint(point - box.toScreen(item.position));
+    const sf::Vector2f offset =
+        sf::Transform{}.rotate(-item.angle.toFloat()).transformPoint(point - center);
     const float x = std::abs(offset.x) / (extent.x / 2 + slack);
     const float y = std::abs(offset.y) / (extent.y / 2 + slack);
     const bool round = item.look.shape == Shape::ellipse || item.look.shape == Shape::ring;

@@ -15,7 +15,7 @@ namespace {
 constexpr std::size_t mostVertices = std::size_t{6} * 4096;
 
 // A vertex's texture coordinates are its place in the figure, whose edges are at -1 and 1. SFML's
-// vertices have no room for more, so x also carries the Shape, and y whether there is a texture.
+// vertices have no room for more, so x also carries the Shape, and y the texture's cell plus one.
 constexpr float flagStep = 8;
 constexpr const char* vertexShader = R"(
 varying vec2 place;
@@ -29,6 +29,8 @@ void main() {
 
 constexpr const char* fragmentShader = R"(
 uniform sampler2D image;
+uniform vec2 cells;
+uniform vec2 texel;
 varying vec2 place;
 varying vec2 flags;
 
@@ -53,7 +55,13 @@ void main() {
   }
   gl_FragColor = gl_Color * cover;
 #ifdef TEXTURED
-  gl_FragColor *= mix(vec4(1.0), texture2D(image, place * 0.5 + 0.5), flags.y);
+  // Kept in from the cell's edge by a texel or a pixel, so that its neighbours never show.
+  vec2 inset = min(max(texel, 1.0 / radii), 1.0);
+  float cell = floor(flags.y + 0.5) - 1.0;
+  float row = floor((cell + 0.5) / cells.x);
+  vec2 within = clamp(place, inset - 1.0, 1.0 - inset) * 0.5 + 0.5;
+  vec4 sampled = texture2D(image, (vec2(cell - row * cells.x, row) + within) / cells);
+  gl_FragColor *= mix(vec4(1.0), sampled, step(0.0, cell));
 #endif
 })";
 
@@ -93,8 +101,12 @@ void ShapeBatch::add(const Figure& figure) {
     const float radians = figure.angle * std::numbers::pi_v<float> / 180;
     right = {std::cos(radians), std::sin(radians)};
   }
-  const sf::Vector2f down{-right.y, right.x};
-  const sf::Vector2f flags{flagOf(figure.shape), textured ? flagStep : 0};
+  sf::Vector2f down{-right.y, right.x};
+  if (figure.flip == Flip::horizontal || figure.flip == Flip::both) right = -right;
+  if (figure.flip == Flip::vertical || figure.flip == Flip::both) down = -down;
+  const std::uint32_t cell =
+      textured ? figure.cell % (texture_->sheet.columns * texture_->sheet.rows) + 1 : 0;
+  const sf::Vector2f flags{flagOf(figure.shape), static_cast<float>(cell) * flagStep};
   const auto corner = [&](float x, float y) {
     return sf::Vertex{figure.center + right * (x * reach.x) + down * (y * reach.y), color,
                       flags + sf::Vector2f{x * reach.x / radii.x, y * reach.y / radii.y}};
@@ -106,28 +118,35 @@ void ShapeBatch::add(const Figure& figure) {
 
 void ShapeBatch::flush() {
   const sf::BlendMode premultiplied{sf::BlendMode::One, sf::BlendMode::OneMinusSrcAlpha};
-  const sf::Shader* shader = texture_ != nullptr ? &textured_ : &plain_;
-  target_.draw(vertices_.data(), vertices_.size(), sf::Triangles,
-               {premultiplied, sf::Transform::Identity, texture_, shader});
+  sf::RenderStates states{premultiplied, sf::Transform::Identity, nullptr, &plain_};
+  if (texture_ != nullptr) {
+    const sf::Vector2f cells{sf::Vector2u{texture_->sheet.columns, texture_->sheet.rows}};
+    const sf::Vector2f size{texture_->pixels.getSize()};
+    textured_.setUniform("cells", cells);
+    textured_.setUniform("texel", sf::Vector2f{cells.x / size.x, cells.y / size.y});
+    states.texture = &texture_->pixels;
+    states.shader = &textured_;
+  }
+  target_.draw(vertices_.data(), vertices_.size(), sf::Triangles, states);
   vertices_.clear();
   texture_ = nullptr;
 }
 
-void upload(const Texture& image, sf::Texture& texture) {
+Image::Image(const Texture& source) : sheet(source.sheet()) {
   // Premultiplied, so that the color of clear pixels never bleeds into a scaled edge.
-  std::vector<std::uint8_t> rgba = image.pixels();
+  std::vector<std::uint8_t> rgba = source.pixels();
   for (std::size_t pixel = 0; pixel < rgba.size(); pixel += 4) {
     for (std::size_t channel = pixel; channel < pixel + 3; ++channel) {
       rgba[channel] = static_cast<std::uint8_t>((rgba[channel] * rgba[pixel + 3] + 127) / 255);
     }
   }
-  if (!texture.create(image.width(), image.height())) {
+  if (!pixels.create(source.width(), source.height())) {
     throw Error(fmt::format("the graphics driver refused texture {:?}, of {} by {} pixels",
-                            image.name(), image.width(), image.height()));
+                            source.name(), source.width(), source.height()));
   }
-  texture.update(rgba.data());
-  texture.setSmooth(true);
-  texture.generateMipmap();
+  pixels.update(rgba.data());
+  pixels.setSmooth(true);
+  pixels.generateMipmap();
 }
 
 }  // namespace tickwire::viewer

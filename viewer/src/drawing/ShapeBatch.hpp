@@ -10,6 +10,15 @@
 
 namespace tickwire::viewer {
 
+/// A texture on the graphics card.
+struct Image {
+  /// Throws if the driver refuses it.
+  explicit Image(const Texture& source);
+
+  sf::Texture pixels;
+  Sheet sheet;
+};
+
 /// A box, an ellipse or a ring, in pixels.
 struct Figure {
   Shape shape = Shape::box;
@@ -17,8 +26,10 @@ struct Figure {
   sf::Vector2f size{};
   float angle = 0;
   Color color = Color::white;
-  /// One that `upload` filled.
-  const sf::Texture* texture = nullptr;
+  const Image* texture = nullptr;
+  /// Of the texture's sheet. Past the last, it counts from the first again.
+  std::uint32_t cell = 0;
+  Flip flip = Flip::none;
 };
 
 /// Collects figures, and draws a run of them in one call. Each is one quad whose smooth outline a
@@ -36,11 +47,8 @@ class ShapeBatch {
   sf::Shader plain_;
   sf::Shader textured_;
   std::vector<sf::Vertex> vertices_;
-  const sf::Texture* texture_ = nullptr;
+  const Image* texture_ = nullptr;
 };
-
-/// Throws if the driver refuses the image.
-void upload(const Texture& image, sf::Texture& texture);
 
 inline sf::Color toSfml(Color color) { return sf::Color{static_cast<sf::Uint32>(color)}; }
 

@@ -29,6 +29,13 @@ std::optional<Key> keyOf(Sf::Key code) {
   // clang-format on
 }
 
+std::optional<Key> keyOf(sf::Mouse::Button button) {
+  if (button == sf::Mouse::Left) return Key::MouseLeft;
+  if (button == sf::Mouse::Right) return Key::MouseRight;
+  if (button == sf::Mouse::Middle) return Key::MouseMiddle;
+  return {};
+}
+
 Fixed toSixteenths(Fixed value) {
   constexpr std::int64_t step = Fixed::rawOne / 16;
   return Fixed::saturate((value.raw() + step / 2) & ~(step - 1));
@@ -53,24 +60,36 @@ void SFMLInputWrapper::handle(const sf::Event& event, const Letterbox& letterbox
       return updateKeys();
     case sf::Event::LostFocus:
       down_.clear();
+      buttons_ = {};
       return updateKeys();
     case sf::Event::MouseMoved:
-      return queue_.point(toUnits(letterbox.toWorld({event.mouseMove.x, event.mouseMove.y})));
+      mouse_ = {event.mouseMove.x, event.mouseMove.y};
+      return follow(letterbox);
     case sf::Event::MouseButtonPressed: {
       const sf::Vector2i pixel{event.mouseButton.x, event.mouseButton.y};
-      if (event.mouseButton.button == sf::Mouse::Left && letterbox.pixels().contains(pixel)) {
-        queue_.click(toUnits(letterbox.toWorld(pixel)));
-      }
-      return;
+      const std::optional<Key> button = keyOf(event.mouseButton.button);
+      if (!button || !letterbox.pixels().contains(pixel)) return;
+      mouse_ = pixel;
+      follow(letterbox);
+      if (button == Key::MouseLeft) queue_.click(toUnits(letterbox.toWorld(pixel)));
+      buttons_.set(*button);
+      return updateKeys();
     }
+    case sf::Event::MouseButtonReleased:
+      if (const auto button = keyOf(event.mouseButton.button)) buttons_.set(*button, false);
+      return updateKeys();
     default:
       return;
   }
 }
 
+void SFMLInputWrapper::follow(const Letterbox& letterbox) {
+  if (mouse_) queue_.point(toUnits(letterbox.toWorld(*mouse_)));
+}
+
 // Several keys can stand for one of the game's, which stays down until the last of them is up.
 void SFMLInputWrapper::updateKeys() {
-  Keys down;
+  Keys down = buttons_;
   for (const Sf::Key code : down_) {
     if (const auto key = keyOf(code)) down.set(*key);
   }

@@ -15,7 +15,10 @@ constexpr std::chrono::milliseconds longestStepping{50};
 }  // namespace
 
 LocalScreen::LocalScreen(Window& window, Match match, std::uint32_t people)
-    : window_(window), match_(std::move(match)), renderer_(window.target(), match_.stage()) {
+    : window_(window),
+      match_(std::move(match)),
+      renderer_(window.target(), match_.stage()),
+      speaker_(match_.stage()) {
   for (Seat seat; seat.index < people; ++seat.index) {
     const Keyboard half = seat.index == 0 ? Keyboard::firstHalf : Keyboard::secondHalf;
     people_.emplace_back(match_.stage().controls, people == 1 ? Keyboard::whole : half);
@@ -56,12 +59,15 @@ void LocalScreen::step() {
 
 void LocalScreen::keepFrame() {
   const Frame& frame = match_.draw();
-  frames_.add(frame.hasSecrets() ? frame.seenBy(audience_) : frame);
+  frames_.add(hasSecrets(frame.table) ? frame.seenBy(audience_) : frame);
 }
 
 void LocalScreen::draw() {
   renderer_.setArea(window_.scene());
-  renderer_.draw(frames_.at(match_.tick() - 1, owed_));
+  const Frame& frame = frames_.at(match_.tick() - 1, owed_);
+  renderer_.draw(frame);
+  speaker_.play(frame);
+  for (SFMLInputWrapper& person : people_) person.follow(renderer_.letterbox());
   drawStatus(window_, status());
 }
 

@@ -9,6 +9,7 @@
 #include <tickwire/viewer/SFMLInputWrapper.hpp>
 #include <tickwire/viewer/SFMLRenderer.hpp>
 
+#include "sound/Speaker.hpp"
 #include "window/Widgets.hpp"
 
 namespace tickwire::viewer {
@@ -40,6 +41,7 @@ class LocalScreen : public Screen {
   Window& window_;
   Match match_;
   SFMLRenderer renderer_;
+  Speaker speaker_;
   /// By seat.
   std::vector<SFMLInputWrapper> people_;
   Audience audience_ = Audience::nobody;

@@ -38,6 +38,7 @@ void NetworkScreen::adoptStage() {
   // After a reconnection it is the same, and keys that are down should stay down.
   if (!stage_ || *stage != *stage_) {
     renderer_.emplace(window_.target(), *stage);
+    speaker_.emplace(*stage);
     input_ = SFMLInputWrapper{stage->controls};
   }
   stage_ = stage;
@@ -54,7 +55,11 @@ void NetworkScreen::idle(Clock::time_point until) {
 void NetworkScreen::draw() {
   const Frame* frame = renderer_ ? client_->frame() : nullptr;
   if (renderer_) renderer_->setArea(window_.scene());
-  if (frame != nullptr) renderer_->draw(*frame);
+  if (frame != nullptr) {
+    renderer_->draw(*frame);
+    speaker_->play(*frame);
+    input_.follow(renderer_->letterbox());
+  }
   if (client_->phase() == Phase::closed) {
     drawNotice(window_, stage_ ? "Disconnected" : "Could not join", capitalised(client_->status()));
   } else if (client_->phase() == Phase::reconnecting) {

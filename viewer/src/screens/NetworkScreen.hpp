@@ -7,6 +7,7 @@
 #include <tickwire/viewer/SFMLInputWrapper.hpp>
 #include <tickwire/viewer/SFMLRenderer.hpp>
 
+#include "sound/Speaker.hpp"
 #include "window/Widgets.hpp"
 
 namespace tickwire::viewer {
@@ -35,6 +36,7 @@ class NetworkScreen : public Screen {
   UdpClient client_;
   std::shared_ptr<const Stage> stage_;
   std::optional<SFMLRenderer> renderer_;
+  std::optional<Speaker> speaker_;
   SFMLInputWrapper input_{Controls{}};
   Seconds closedFor_{};
 };

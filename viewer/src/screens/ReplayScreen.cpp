@@ -30,6 +30,7 @@ ReplayScreen::ReplayScreen(Window& window, ReplayReader& replay, ExportTarget ta
     : window_(window),
       replay_(replay),
       renderer_(window.target(), replay.header().stage),
+      speaker_(replay.header().stage),
       playhead_({replay.firstTick(), replay.lastTick()}, replay.header().stage.tickRate),
       timeline_(window, playhead_),
       target_(std::move(target)) {}
@@ -169,6 +170,7 @@ void ReplayScreen::draw() {
   renderer_.setArea(window_.scene());
   const Frame& shown = frame();
   renderer_.draw(shown);
+  if (playhead_.isPlaying() && playhead_.speed() <= 2) speaker_.play(shown);
   if (showing_ == Showing::sprite) outlineSprite(shown);
   if (showing_ != Showing::nothing)
     firstLine_ = drawPanel(window_, panel(), panelSide_, firstLine_);
@@ -180,10 +182,10 @@ void ReplayScreen::outlineSprite(const Frame& shown) {
   if (sprite_.index >= shown.rows() || shown.item(sprite_.index).id != sprite_) return;
   const DrawItem item = shown.item(sprite_.index);
   const float thickness = 2 * window_.zoom();
-  const sf::Vector2f size = renderer_.extentOf(shown, item) + sf::Vector2f{4, 4} * thickness;
+  const SFMLRenderer::Extent extent = renderer_.extentOf(shown, item);
+  const sf::Vector2f size = extent.size + sf::Vector2f{4, 4} * thickness;
   const float angle = item.angle.toFloat();
-  const sf::Transform place =
-      sf::Transform{}.translate(renderer_.letterbox().toScreen(item.position)).rotate(angle);
+  const sf::Transform place = sf::Transform{}.translate(extent.center).rotate(angle);
   Canvas& canvas = window_.canvas();
   canvas.begin(window_.scene());
   for (const float side : {-0.5F, 0.5F}) {

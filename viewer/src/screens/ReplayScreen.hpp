@@ -6,6 +6,7 @@
 
 #include "replay/Export.hpp"
 #include "replay/Timeline.hpp"
+#include "sound/Speaker.hpp"
 #include "window/Widgets.hpp"
 
 namespace tickwire::viewer {
@@ -45,6 +46,7 @@ class ReplayScreen : public Screen {
   Window& window_;
   ReplayReader& replay_;
   SFMLRenderer renderer_;
+  Speaker speaker_;
   Playhead playhead_;
   Timeline timeline_;
   Interpolator frames_;

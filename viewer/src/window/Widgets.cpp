@@ -10,6 +10,9 @@ namespace {
 std::string_view symbolOf(Key key) {
   constexpr std::array<std::string_view, 4> arrows{"↑", "↓", "←", "→"};
   if (key <= Key::Right) return arrows.at(static_cast<std::size_t>(key));
+  constexpr std::array<std::string_view, 3> buttons{"Click", "Right click", "Middle click"};
+  if (key >= Key::MouseLeft)
+    return buttons.at(static_cast<std::size_t>(key) - static_cast<std::size_t>(Key::MouseLeft));
   return nameOf(key).substr(key >= Key::Num0 ? 3 : 0);
 }
 

@@ -20,6 +20,10 @@ inline constexpr std::size_t maxSnapshotStateTexts = 4096;
 /// Frames keep their secrets and may be rounded to 1/16 of a unit. States arrive whole and exact.
 enum class SnapshotKind : std::uint8_t { frames, states };
 
+/// Whether a feed's audiences see most of each frame, or, as with cameras, each its own small part.
+/// Then each gets that part as a frame of its own, with other ids, at a cost that follows its size.
+enum class Interest : std::uint8_t { everything, inSight };
+
 /// One datagram's share of a tick: the fields of the same names in wire.fbs.
 struct Snapshot {
   /// A budget with which a sender always makes progress, whatever the data.
@@ -46,7 +50,7 @@ class History;
 ///     if (states.hasSenders()) states.publish(savedState);  // after every tick
 class SnapshotFeed {
  public:
-  explicit SnapshotFeed(SnapshotKind kind);
+  explicit SnapshotFeed(SnapshotKind kind, Interest interest = Interest::everything);
 
   /// Call it every tick, also when nothing changed: what was lost goes again with the next tick.
   /// It is free while there are no senders. Throws if the tick falls or the table is past a limit.
@@ -57,7 +61,10 @@ class SnapshotFeed {
 
  private:
   friend class SnapshotSender;
-  std::shared_ptr<snapshot::History> history_;
+  struct Histories;
+  std::shared_ptr<snapshot::History> historyFor(Audience audience) const;
+
+  std::shared_ptr<Histories> histories_;
 };
 
 /// Keeps one viewer up to date with a feed. It pairs with one SnapshotReceiver for life: to change

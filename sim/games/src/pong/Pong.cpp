@@ -4,6 +4,7 @@
 
 #include <tickwire/games/Games.hpp>
 
+#include "Synth.hpp"
 #include "Theme.hpp"
 #include "pong/PongBot.hpp"
 
@@ -128,6 +129,7 @@ void returnBall(World& world, Pong& pong, const Hit& hit) {
   const Fixed offCenter = clamp((hit.point.y - paddle.position.y) / reach.y, -1, 1);
   const Fixed speed = min(length(ball->velocity) + speedGain, Pong::topSpeed);
   ++pong.returns;
+  world.emit(Sound{world.sound("return")});
   ball->position = {paddle.position.x + reach.x * Pong::forward(seat), hit.point.y};
   ball->velocity = awayFrom(seat, offCenter * widestReturn, speed);
 }
@@ -137,6 +139,7 @@ void concede(World& world, Pong& pong, Seat loser) {
   const int score = pong.sides[scorer].score + 1;
   setScore(world, pong.sides[scorer], score);
   pong.receiver = loser;
+  world.emit(Sound{world.sound("goal")});
   if (score < world.option(points)) return rest(world, pong, Phase::serving, second);
 
   const std::string summary = fmt::format("{} wins {}-{}", scorer == Pong::left ? "Left" : "Right",
@@ -149,6 +152,10 @@ void concede(World& world, Pong& pong, Seat loser) {
 void playRally(World& world, Pong& pong) {
   const auto hits = RayCastCollisionVisitor::getHits(world);
   if (!hits.empty()) return returnBall(world, pong, hits.front());
+  const Sprite ball = world.sprite(pong.ball);
+  const Box before = Box::around(ball.position - ball.velocity, ball.size);
+  const bool bounced = before.min.y < court.min.y || before.max.y > court.max.y;
+  if (bounced) world.emit(Sound{world.sound("wall")});
   for (const Collision& goal : BoundingBoxCollisionVisitor::getCollisions(world)) {
     concede(world, pong, world.get<Goal>(goal.second).seat);
   }
@@ -232,6 +239,8 @@ Game pong() {
           .controls = {.bindings = {{Key::Up, "Move up", Key::W},
                                     {Key::Down, "Move down", Key::S},
                                     {Key::Space, "Rematch"}}},
+          .sounds = {tone("return", 490, 490, 70), tone("wall", 245, 245, 40),
+                     tone("goal", 330, 110, 300)},
           .predictable = true,
           .setup = setup,
           .step = step,

@@ -72,7 +72,8 @@ struct Hit {
 ///     engine.addVisitor(RayCastCollisionVisitor{only<Ball>, only<Paddle>,
 ///     BounceBoundsVisitor{court}});
 ///
-/// Hits come in the order of the movers' indexes. Of two targets met at once, the lower index wins.
+/// Hits come in the order of the movers' indexes. Of two targets met at once, a face wins over a
+/// corner, and then the lower index.
 class RayCastCollisionVisitor : public Visitor {
  public:
   /// With `walls`, a mover's path bounces as that visitor will make it.
@@ -97,6 +98,30 @@ class RayCastCollisionVisitor : public Visitor {
   Group movers_;
   Group targets_;
   std::optional<BounceBoundsVisitor> walls_;
+};
+
+/// What a mover does on meeting something solid.
+enum class Response { slide, stop };
+
+/// Keeps movers out of solids. Add it right after the ForceVisitor: it takes each mover's step
+/// again, in the order of their indexes, as far as it can go. A mover loses the velocity that led
+/// into the solid, or all of it, and each meeting is stored as a Hit.
+///
+///     engine.addVisitor(SolidCollisionVisitor{only<Tank>, only<Solid>, Response::slide});
+///
+/// Movers may be solids too. One that starts inside a solid can leave it, but not go deeper.
+class SolidCollisionVisitor : public Visitor {
+ public:
+  SolidCollisionVisitor(Group movers, Group solids, Response response)
+      : movers_(movers), solids_(solids), response_(response) {}
+
+  detail::Mask prepare(World& world) const override;
+  void visitBatch(World& world, const Batch& batch) const override;
+
+ private:
+  Group movers_;
+  Group solids_;
+  Response response_;
 };
 
 }  // namespace tickwire

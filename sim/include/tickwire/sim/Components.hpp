@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include <tickwire/sim/Sprite.hpp>
 
 // A sprite has three optional slots. World::set fills one, replacing what was there:
@@ -41,6 +43,36 @@ struct SpriteGraphicsComponent {
   using Slot = GraphicsSlot;
   Audience audience = Audience::everyone;
   TICKWIRE_FIELDS(audience)
+};
+
+/// Makes the sprite a camera: `audience` sees the world around its position, and is sent no more
+/// than that. Once a game has cameras, a viewer without one sees from {0, 0} to the stage's size.
+struct CameraComponent {
+  using Slot = GraphicsSlot;
+  Audience audience = Audience::everyone;
+  /// At 1, the screen spans the stage's size. At 2, half of that.
+  Fixed zoom = 1;
+  TICKWIRE_FIELDS(audience, zoom)
+};
+
+/// Keeps the sprite at an offset from another, which is not itself attached. It jumps and is
+/// removed with that parent and, if both have graphics, is seen by whoever sees the parent.
+struct AttachedComponent {
+  SpriteId parent{};
+  Vec2 offset{};
+  /// The parent's count when last followed. It starts at none, so that attaching is a jump.
+  std::uint32_t parentJumps = ~0U;
+  TICKWIRE_FIELDS(parent, offset, parentJumps)
+};
+
+/// An event that plays a sound, once, for each viewer of its audience:
+///
+///     world.emit(Sound{world.sound("hit.wav")});
+struct Sound {
+  SoundId id{};
+  /// If given, it is heard only where a camera has that place in sight, and from that side.
+  std::optional<Vec2> place{};
+  Audience audience = Audience::everyone;
 };
 
 }  // namespace tickwire

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tickwire/sim/Components.hpp>
-#include <tickwire/sim/Visitor.hpp>
+#include <tickwire/sim/SpriteVisitor.hpp>
 
 namespace tickwire {
 
@@ -29,6 +29,22 @@ class GridDrawingVisitor : public DrawingVisitor {
 
  private:
   Grid grid_;
+};
+
+/// Shows `count` cells of the sprite's sheet in turn, from `first` on.
+struct AnimationComponent {
+  std::uint32_t first = 0;
+  std::uint32_t count = 1;
+  std::uint32_t ticksEach = 1;
+  /// Otherwise the sprite is removed after its last cell.
+  bool loops = true;
+  std::uint32_t age = 0;
+  TICKWIRE_FIELDS(first, count, ticksEach, loops, age)
+};
+
+class AnimationVisitor : public SpriteVisitor<AnimationVisitor> {
+ public:
+  void visit(Sprite& sprite, AnimationComponent& animation, SpriteId id, World& world) const;
 };
 
 }  // namespace tickwire

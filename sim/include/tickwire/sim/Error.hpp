@@ -1,6 +1,8 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+#include <string_view>
 
 namespace tickwire {
 
@@ -9,5 +11,12 @@ class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+/// Throws "COUNT WHAT are too many: the limit is LIMIT" if they are.
+inline void requireAtMost(std::size_t count, std::size_t limit, std::string_view what) {
+  if (count <= limit) return;
+  throw Error(std::to_string(count) + " " + std::string{what} + " are too many: the limit is " +
+              std::to_string(limit));
+}
 
 }  // namespace tickwire

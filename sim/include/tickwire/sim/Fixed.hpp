@@ -140,6 +140,15 @@ constexpr Fixed normalizeAngle(Fixed degrees) {
   return Fixed::fromRaw((degrees.raw() % turn + turn) % turn);
 }
 
+/// From one angle to another by the short way: from -180 up to 180.
+constexpr Fixed angleBetween(Fixed from, Fixed to) {
+  return normalizeAngle(normalizeAngle(to) - normalizeAngle(from) + 180) - 180;
+}
+/// The angle after turning the short way toward `to`, by at most `step`.
+constexpr Fixed turnToward(Fixed from, Fixed to, Fixed step) {
+  return normalizeAngle(normalizeAngle(from) + clamp(angleBetween(from, to), -step, step));
+}
+
 /// The shortest decimal that parses back to the same value.
 std::string toString(Fixed value);
 std::ostream& operator<<(std::ostream& out, Fixed value);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -24,6 +25,15 @@ struct DrawItem {
   friend constexpr bool operator==(const DrawItem&, const DrawItem&) = default;
 };
 
+/// A sound, as frames go on repeating it so that losing some does not silence it.
+struct Echo {
+  SoundId sound{};
+  /// The low bits of the tick that made it.
+  std::uint32_t tick = 0;
+  std::optional<Vec2> place{};
+  bool operator==(const Echo&) const = default;
+};
+
 /// The draw list of one tick: all that a viewer needs besides the Stage.
 ///
 ///     for (const DrawItem& item : frame.items()) paint(item, frame.text(item.look.text));
@@ -41,6 +51,11 @@ struct Frame {
     color,
     texture,
     textId,
+    sheetFrame,
+    flip,
+    pivotX,
+    pivotY,
+    space,
     layer,
     jumps,
     audience,
@@ -57,17 +72,41 @@ struct Frame {
   /// Adds the item, or replaces the one of the same sprite.
   void put(const DrawItem& item);
 
-  /// Back to front: by layer, then by index.
+  /// The first row from `row` on that holds an item for `viewer`, or else rows().
+  std::size_t nextSeen(std::size_t row, Audience viewer = Audience::everyone) const;
+  /// Leaves this many empty rows. It takes time for what was drawn, and little for the rest.
+  void clear(std::size_t rowCount);
+
+  /// What to paint, back to front: the world and then the screen, each by layer and then by index.
   std::vector<DrawItem> items() const;
+  /// The part of the world that fills the screen. Of several cameras, the spectators' or else the
+  /// first; with none, nothing.
+  std::optional<Box> camera() const;
+  /// The sounds of the last third of a second. A SoundPicker tells which are new.
+  std::vector<Echo> echoes() const;
   /// Empty for a handle that the frame does not hold.
   std::string_view text(TextId id) const;
 
-  /// Whether some item is hidden from some viewer.
-  bool hasSecrets() const;
-  /// A copy without the items, and their texts, that are hidden from `viewer`.
+  /// A copy without the items, and their texts, that are hidden from `viewer`. Nor does it tell
+  /// who else sees the rest.
   Frame seenBy(Audience viewer) const;
 
   bool operator==(const Frame&) const = default;
+};
+
+/// Whether some item in a frame's table is hidden from some viewer.
+bool hasSecrets(const Table& frame);
+
+/// Picks each sound once from the frames that a viewer shows, though some are lost or shown twice,
+/// and though a rollback makes a sound again, or a few ticks sooner or later.
+///
+///     for (const Echo& echo : picker.fresh(frame)) play(echo);
+class SoundPicker {
+ public:
+  std::vector<Echo> fresh(const Frame& frame);
+
+ private:
+  std::vector<Echo> played_;
 };
 
 /// Shows frames.

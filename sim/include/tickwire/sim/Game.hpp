@@ -34,8 +34,9 @@ struct Game {
   std::uint32_t mostSeats = 0;
   std::vector<OptionSpec> options{};
   Controls controls{};
-  /// tickwire_add_game fills this from the ASSETS folder.
+  /// tickwire_add_game fills these from the ASSETS folder.
   std::vector<Texture> textures{};
+  std::vector<Clip> sounds{};
   /// The state is small and has no secrets, so players may be sent it and predict.
   bool predictable = false;
 

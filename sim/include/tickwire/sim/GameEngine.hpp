@@ -16,7 +16,8 @@ namespace tickwire {
 using Bot = std::function<Input(const World&, Seat)>;
 
 /// Called after each part of a tick with that part's name: "joins and leaves", "input components",
-/// each visitor's type, "step", "removals", "spawns". It may save the world, to see who wrote what.
+/// each visitor's type, "step", "removals", "spawns", and if the game has them, "attachments" and
+/// "sounds". It may save the world, to see who wrote what.
 using StepObserver = std::function<void(std::string_view part, const World&)>;
 
 /// A world, a scene, and the visitors that run on them. A copy runs on by itself.
@@ -77,8 +78,21 @@ class GameEngine {
   void setBot(Bot bot);
   /// Ticks a second. Only servers and viewers keep time: game code counts ticks.
   void setTargetFPS(int tickRate);
+  /// The size of the screen, and so of the world unless it has cameras.
   void setWorldSize(Vec2 size);
   void setBackground(Color color);
+  /// For assets made by code, which then cost nothing until the game is played.
+  TextureId addTexture(Texture texture);
+  SoundId addSound(Clip clip);
+  /// Divides a texture into equal cells, of which Look::frame picks one.
+  void setSheet(TextureId texture, Sheet sheet);
+  /// Adds the map as one sprite with its corner at {0, 0}. Tile N shows cell N of the sheet, and
+  /// only solid tiles collide.
+  template <class... Components>
+  SpriteId addTileMap(TileMap map, TextureId sheet, Fixed tileSize,
+                      const Components&... components) {
+    return addSprite(spriteFor(std::move(map), sheet, tileSize), components...);
+  }
   /// How many sprites local visitors get at a time. It changes speed, never results.
   void setBatchSize(std::size_t sprites);
   /// Fixes the layout of the state. The first tick does so by itself.
@@ -109,6 +123,7 @@ class GameEngine {
             wanted | prepareGroup(world_, group)};
   }
   void addControl(Control control);
+  Sprite spriteFor(TileMap map, TextureId sheet, Fixed tileSize);
   void requireSetup(std::string_view call) const;
   void changeStage(std::string_view call, const std::function<void(Stage&)>& change);
   void checkLayers() const;

@@ -44,6 +44,8 @@ struct SpriteId {
 
 /// Texture number N is Stage::textures[N - 1].
 enum class TextureId : std::uint32_t { none };
+/// Sound number N is Stage::sounds[N - 1].
+enum class SoundId : std::uint32_t { none };
 enum class TextId : std::uint32_t { none };
 
 }  // namespace tickwire

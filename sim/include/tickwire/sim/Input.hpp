@@ -19,9 +19,10 @@ enum class Key : std::uint8_t {
   Up, Down, Left, Right, Space, Enter, Tab, Backspace, Shift, Control,
   A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X, Y, Z,
   Num0, Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9,
+  MouseLeft, MouseRight, MouseMiddle,
 };
 // clang-format on
-inline constexpr std::size_t keyCount = static_cast<std::size_t>(Key::Num9) + 1;
+inline constexpr std::size_t keyCount = static_cast<std::size_t>(Key::MouseMiddle) + 1;
 
 /// As in the source: "Up", "W", "Num1".
 std::string_view nameOf(Key key);

@@ -25,7 +25,8 @@ class AbstractScene {
 
   /// Runs the passes in turn. Neighbouring local visitors share each batch while it is in cache.
   void accept(std::span<const Pass<Visitor>> passes, World& world, std::size_t batchSize) const;
-  void accept(const Pass<DrawingVisitor>& pass, const World& world, Frame& frame) const;
+  void accept(const Pass<DrawingVisitor>& pass, const World& world, std::span<const Sight> sights,
+              Frame& frame) const;
 
   /// Throws if one of these sprite layers has no place in the scene.
   virtual void checkLayers(std::span<const Word> layers) const = 0;

@@ -16,17 +16,36 @@ constexpr Color rgb(std::uint32_t hex, std::uint8_t alpha = 0xff) {
 }
 constexpr FieldKind kindOf(Color /*unused*/) { return FieldKind::bits; }
 
-enum class Shape : std::uint32_t { box, ellipse, ring, text };
+/// The values are stored in replay files. The engine makes the last three: see
+/// GameEngine::addTileMap, CameraComponent and Sound.
+enum class Shape : std::uint32_t { box, ellipse, ring, text, tiles, camera, sound };
+
+enum class Flip : std::uint32_t { none, horizontal, vertical, both };
+
+/// Screen space is the stage, from {0, 0} to its size, wherever the camera is.
+enum class Space : std::uint32_t { world, screen };
+
+/// Pivots that align a text, or a bar, by one end.
+inline constexpr Vec2 alignLeft{-0.5, 0};
+inline constexpr Vec2 alignRight{0.5, 0};
 
 /// A box or an ellipse fills the sprite's size, with the texture, if any, tinted by the color.
 /// A ring is an ellipse's outline, an eighth of its width thick.
-/// Text is centered, `size.y` high, and shrinks to fit `size.x` unless that is zero.
+/// Text is `size.y` high, and shrinks to fit `size.x` unless that is zero.
 struct Look {
   Shape shape = Shape::box;
   Color color = Color::white;
   TextureId texture = TextureId::none;
   TextId text = TextId::none;
-  TICKWIRE_FIELDS(shape, color, texture, text)
+  /// The cell of the texture's sheet, row by row. Of tiles or a sound, its index in the Stage.
+  std::uint32_t frame = 0;
+  /// Mirrors the texture.
+  Flip flip = Flip::none;
+  /// The point of the look that lies at the sprite's position, and about which it turns: a share
+  /// of its size from its center, from -0.5 to 0.5. It does not move the box that collides.
+  Vec2 pivot{};
+  Space space = Space::world;
+  TICKWIRE_FIELDS(shape, color, texture, text, frame, flip, pivot, space)
 
   friend constexpr bool operator==(const Look&, const Look&) = default;
 };
@@ -66,9 +85,14 @@ constexpr Audience audienceOf(Seat seat) { return Audience{1U << (seat.index % m
 constexpr Audience operator|(Audience a, Audience b) {
   return Audience{static_cast<std::uint32_t>(a) | static_cast<std::uint32_t>(b)};
 }
-constexpr bool intersect(Audience a, Audience b) {
-  return (static_cast<std::uint32_t>(a) & static_cast<std::uint32_t>(b)) != 0;
+constexpr Audience operator&(Audience a, Audience b) {
+  return Audience{static_cast<std::uint32_t>(a) & static_cast<std::uint32_t>(b)};
 }
+/// Everyone else.
+constexpr Audience operator~(Audience a) {
+  return Audience{~static_cast<std::uint32_t>(a)} & Audience::everyone;
+}
+constexpr bool intersect(Audience a, Audience b) { return (a & b) != Audience::nobody; }
 constexpr FieldKind kindOf(Audience /*unused*/) { return FieldKind::bits; }
 
 }  // namespace tickwire

@@ -8,6 +8,12 @@
 
 namespace tickwire {
 
+/// What some viewers' camera takes in, with a margin so that nothing pops up at its edge.
+struct Sight {
+  Box box;
+  Audience audience;
+};
+
 /// The sprites that a scene hands to a visitor in one call.
 struct Batch {
   detail::Mask filter = 0;
@@ -17,13 +23,18 @@ struct Batch {
   std::span<const std::uint32_t> order{};
   /// Whether the scene gives layers a meaning.
   bool layered = false;
+  /// For drawing. If there are any, a sprite is shown only to those who have it in sight.
+  std::span<const Sight> sights{};
 
   /// Calls `visit(SpriteId)` in the scene's order.
   template <class Visit>
   void forEach(const World& world, Visit&& visit) const {
+    const detail::SpriteStore& store = world.store();
     for (std::size_t place = begin; place < end; ++place) {
+      if (order.empty()) place = store.nextMatch(place, end, filter);
+      if (place == end) return;
       const std::size_t row = order.empty() ? place : order[place];
-      if (world.store().matches(row, filter)) visit(world.store().idAt(row));
+      if (store.matches(row, filter)) visit(store.idAt(row));
     }
   }
 };

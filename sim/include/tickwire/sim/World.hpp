@@ -60,6 +60,7 @@ class World {
   }
   /// Throws if the game's assets have no such file.
   TextureId texture(std::string_view name) const;
+  SoundId sound(std::string_view name) const;
   Random& random() { return random_; }
   const Random& random() const { return random_; }
 
@@ -76,7 +77,8 @@ class World {
   /// During a tick, the sprite stays until the tick ends, and may be removed more than once.
   void remove(SpriteId id);
   bool contains(SpriteId id) const { return sprites_.contains(id); }
-  std::size_t spriteCount() const { return sprites_.count(); }
+  /// Of those that visitors see.
+  std::size_t spriteCount() const { return sprites_.activeCount(); }
   /// A copy. It is const so that a write to it, which would be lost, does not compile.
   [[gnu::always_inline]] const Sprite sprite(SpriteId id) const {
     return sprites_.columns.read<Sprite>(sprites_.rowOf(id));
@@ -98,12 +100,16 @@ class World {
   /// Any use during setup declares a component. One that is first used later needs this in setup.
   template <class T>
   void declare() {
-    if (parts_.find<detail::ComponentPart<T>>() != nullptr) return;
+    if (declares<T>()) return;
     admit(detail::typeName<T>(), true);
     detail::Membership& part = parts_.add<detail::ComponentPart<T>>();
     part.slot = detail::typeKey<T>();
     if constexpr (requires { typename T::Slot; }) part.slot = detail::typeKey<typename T::Slot>();
     enroll(part, wordCount<T>);
+  }
+  template <class T>
+  bool declares() const {
+    return parts_.find<detail::ComponentPart<T>>() != nullptr;
   }
   template <class T>
   void set(SpriteId id, const T& component) {
@@ -189,6 +195,11 @@ class World {
 
   detail::SpriteStore& store() { return sprites_; }
   const detail::SpriteStore& store() const { return sprites_; }
+  /// By row. Only the rows of sprites that have the component may be read.
+  template <class T>
+  const detail::ComponentPart<T>& components() const {
+    return require<detail::ComponentPart, T>();
+  }
   template <class... Components>
   detail::Mask maskOf() const {
     return (detail::SpriteStore::active | ... | require<detail::ComponentPart, Components>().bit);

@@ -14,13 +14,17 @@ class Letterbox {
  public:
   Letterbox(Vec2 worldSize, sf::IntRect area);
 
+  /// The same pixels, showing the part of the world that a camera takes in.
+  Letterbox through(const Box& camera) const;
+
   /// Those that the world covers.
   sf::IntRect pixels() const { return pixels_; }
   /// Pixels to a world unit.
   float scale() const { return scale_; }
 
   sf::Vector2f toScreen(Vec2 point) const {
-    return sf::Vector2f{sf::Vector2i{pixels_.left, pixels_.top}} + toScreenSize(point);
+    return sf::Vector2f{sf::Vector2i{pixels_.left, pixels_.top}} + toScreenSize(point) -
+           toScreenSize(corner_);
   }
   sf::Vector2f toScreenSize(Vec2 size) const {
     return {size.x.toFloat() * scale_, size.y.toFloat() * scale_};
@@ -31,6 +35,8 @@ class Letterbox {
  private:
   float scale_;
   sf::IntRect pixels_;
+  /// What lies at the top left.
+  Vec2 corner_;
 };
 
 }  // namespace tickwire

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <set>
 
 #include <SFML/Window/Event.hpp>
@@ -25,6 +26,8 @@ class SFMLInputWrapper : public AbstractInputWrapper {
 
   /// Losing the focus releases every key. A click outside the world is ignored.
   void handle(const sf::Event& event, const Letterbox& letterbox);
+  /// Call it after each picture: as the camera moves, a still mouse points at another place.
+  void follow(const Letterbox& letterbox);
   /// Points are in the Controls' units, rounded to 1/16 so that recordings stay small.
   Input take() override { return controls_.filter(queue_.take()); }
 
@@ -35,6 +38,8 @@ class SFMLInputWrapper : public AbstractInputWrapper {
   Controls controls_;
   Keyboard part_;
   std::set<sf::Keyboard::Key> down_;
+  Keys buttons_;
+  std::optional<sf::Vector2i> mouse_;
   InputQueue queue_;
 };
 

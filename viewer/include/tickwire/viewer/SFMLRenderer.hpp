@@ -5,7 +5,6 @@
 #include <vector>
 
 #include <SFML/Graphics/RenderTarget.hpp>
-#include <SFML/Graphics/Texture.hpp>
 
 #include <tickwire/sim/Frame.hpp>
 #include <tickwire/sim/Stage.hpp>
@@ -15,7 +14,8 @@ namespace tickwire {
 
 namespace viewer {
 class Canvas;
-}
+struct Image;
+}  // namespace viewer
 
 /// Draws frames on a window or a texture. Any frame is safe to draw, wherever it came from.
 ///
@@ -31,20 +31,32 @@ class SFMLRenderer : public AbstractRenderer {
 
   /// The pixels to fit the world into: the whole target unless set.
   void setArea(sf::IntRect area) { area_ = area; }
-  Letterbox letterbox() const;
+  /// Through the camera of the frame that was drawn last, if it had one.
+  Letterbox letterbox(Space space = Space::world) const;
 
   /// Covers the letterbox and touches nothing outside it.
   void draw(const Frame& frame) override;
   /// The frontmost item that `draw` puts on a pixel, or within `slack` pixels of it.
   std::optional<DrawItem> itemAt(const Frame& frame, sf::Vector2i pixel, float slack = 0);
-  /// An item's size on the screen. That of a text depends on its letters.
-  sf::Vector2f extentOf(const Frame& frame, const DrawItem& item);
+  /// The rectangle that an item covers, in pixels, before it is turned about its center.
+  struct Extent {
+    sf::Vector2f center;
+    sf::Vector2f size;
+  };
+  /// That of a text depends on its letters.
+  Extent extentOf(const Frame& frame, const DrawItem& item);
 
  private:
+  Extent extentOf(const Frame& frame, const DrawItem& item, const Letterbox& box);
+  void drawTiles(const DrawItem& item, const Letterbox& box);
+  const viewer::Image* imageOf(const DrawItem& item) const;
+
   std::unique_ptr<viewer::Canvas> canvas_;
   Vec2 worldSize_;
   Color background_;
-  std::vector<sf::Texture> textures_;
+  std::vector<viewer::Image> textures_;
+  std::vector<TileMap> tileMaps_;
+  std::optional<Box> camera_;
   std::optional<sf::IntRect> area_;
 };
 

@@ -11,7 +11,8 @@ Game pong();
 Game swarm();
 Game tictactoe();
 Game quoridor();
+Game tanks();
 
-inline std::vector<Game> all() { return {pong(), swarm(), tictactoe(), quoridor()}; }
+inline std::vector<Game> all() { return {pong(), swarm(), tictactoe(), quoridor(), tanks()}; }
 
 }  // namespace tickwire::games

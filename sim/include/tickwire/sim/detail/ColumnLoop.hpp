@@ -18,8 +18,7 @@ struct ColumnLoop;
 template <class Visitor, std::size_t... i>
 struct ColumnLoop<Visitor, std::index_sequence<i...>> {
   static void run(const Visitor& visitor, SpriteStore& store, const Batch& batch) {
-    std::size_t first = batch.begin;
-    while (first < batch.end && !store.matches(first, batch.filter)) ++first;
+    const std::size_t first = store.nextMatch(batch.begin, batch.end, batch.filter);
     if (first == batch.end) return;
     const Mask* masks =
         store.allMatch(batch.filter) ? nullptr : &store.columns[SpriteStore::mask][first];

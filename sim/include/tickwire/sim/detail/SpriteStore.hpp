@@ -27,6 +27,11 @@ class SpriteStore {
     color,
     texture,
     text,
+    frame,
+    flip,
+    pivotX,
+    pivotY,
+    space,
     layer,
     jumps,
     generation,
@@ -37,16 +42,25 @@ class SpriteStore {
 
   /// The id is valid.
   static constexpr Mask exists = 1;
-  /// Visitors see it. A sprite spawned during a tick lacks this until the tick ends.
+  /// Visitors see it. A sprite spawned during a tick lacks this until the tick ends; the echo of
+  /// a sound always does.
   static constexpr Mask active = 2;
   static constexpr int ownBits = 2;
 
   std::size_t rows() const { return columns.rows(); }
-  std::size_t count() const { return members_[0]; }
+  std::size_t activeCount() const { return members_[1]; }
+  bool hasInactive() const { return members_[0] != members_[1]; }
   bool matches(std::size_t row, Mask filter) const {
     return (columns[mask][row] & filter) == filter;
   }
   bool allMatch(Mask filter) const;
+  /// The first row from `row` on that matches, or else `end`. It skips others many at a time.
+  std::size_t nextMatch(std::size_t row, std::size_t end, Mask filter) const {
+    return row == end || matches(row, filter) ? row : seek(row, end, filter, filter);
+  }
+  std::size_t nextInactive(std::size_t row) const {
+    return seek(row, rows(), exists | active, exists);
+  }
   SpriteId idAt(std::size_t row) const {
     return {static_cast<std::uint32_t>(row), columns.read<std::uint32_t>(row, generation)};
   }
@@ -72,6 +86,7 @@ class SpriteStore {
   Columns columns{columnCount};
 
  private:
+  std::size_t seek(std::size_t row, std::size_t end, Mask bits, Mask wanted) const;
   [[noreturn]] static void throwStale(SpriteId id);
 
   /// A min-heap.

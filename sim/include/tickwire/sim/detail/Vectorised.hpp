@@ -22,4 +22,15 @@ namespace tickwire::detail {
 /// Whether the CPU has AVX2 and the environment variable TICKWIRE_BASELINE is not set.
 bool useAvx2();
 
+template <class Work>
+TICKWIRE_AVX2 [[gnu::flatten]] auto withAvx2(const Work& work) {
+  return work();
+}
+
+/// Runs `work`, with all that it calls compiled for the widest vectors that the engine uses.
+template <class Work>
+auto vectorised(const Work& work) {
+  return useAvx2() ? withAvx2(work) : work();
+}
+
 }  // namespace tickwire::detail

@@ -1,0 +1,347 @@
+#include "tanks/Tanks.hpp"
+
+#include <algorithm>
+
+#include <tickwire/games/Games.hpp>
+
+#include "Theme.hpp"
+#include "tanks/TanksArt.hpp"
+#include "tanks/TanksMap.hpp"
+
+namespace tickwire::games {
+namespace {
+
+enum class Spectators { blind, all };
+
+constexpr Option<int> points{"points", "Kills that win a round", 10, 1, 99};
+constexpr Option<Spectators> spectators{"spectators", "Whether they see tanks while people play",
+                                        Spectators::blind, "blind|all"};
+
+constexpr int second = 60;
+constexpr Fixed tileSize = 48;
+constexpr Vec2 barSize{36, 4};
+constexpr PerSeat<Color, 8> colors{{rgb(0x5cc8ff), rgb(0xffb454), rgb(0x7ee787), rgb(0xff7b9c),
+                                    rgb(0xc49bff), rgb(0xffe066), rgb(0x5eead4), rgb(0xe8ecf4)}};
+constexpr SpriteGraphicsComponent unseen{Audience::nobody};
+
+enum Layer {
+  groundLayer,
+  pickupLayer,
+  hullLayer,
+  turretLayer,
+  blastLayer,
+  fogLayer,
+  textLayer,
+  layerCount
+};
+
+struct Solid {};
+/// Shown only to those who have it in sight.
+struct Fogged {};
+struct Start {};
+struct Bullet {
+  Seat owner{};
+  TICKWIRE_FIELDS(owner)
+};
+
+/// Who sees a place: each player within sight of it with no wall between, and perhaps spectators.
+Audience witnessesOf(const World& world, Vec2 place) {
+  Audience players = Audience::nobody;
+  bool peoplePlay = false;
+  for (const Seat seat : world.seats()) {
+    if (world.occupant(seat) == Occupant::nobody) continue;
+    peoplePlay = peoplePlay || world.occupant(seat) != Occupant::bot;
+    const Tanks::Player& player = world.state<Tanks>().players[seat];
+    const Vec2 eye =
+        world.sprite(world.contains(player.tank) ? player.tank : player.camera).position;
+    if (squaredLength(place - eye) > squared(Tanks::sight)) continue;
+    if (!RayCastCollisionVisitor::castRay(world, eye, place - eye, only<Walls>))
+      players = players | audienceOf(seat);
+  }
+  // Otherwise a player could see through the fog by watching too.
+  return peoplePlay && world.option(spectators) == Spectators::blind
+             ? players
+             : players | Audience::spectators;
+}
+
+void play(World& world, std::string_view sound, Vec2 place) {
+  world.emit(Sound{world.sound(sound), place, witnessesOf(world, place)});
+}
+
+void explode(World& world, Vec2 place, Fixed size, std::uint32_t ticksEach) {
+  world.spawn(
+      {.position = place,
+       .size = {size, size},
+       .look = {.texture = world.texture("blast")},
+       .layer = blastLayer},
+      unseen, Fogged{},
+      AnimationComponent{.count = Tanks::blastCells, .ticksEach = ticksEach, .loops = false});
+}
+
+void drive(Sprite& hull, const Input& input) {
+  const Vec2 wish{input.axis(Key::A, Key::D), input.axis(Key::W, Key::S)};
+  const bool drives = wish != Vec2{};
+  hull.velocity += ((drives ? direction(angleOf(wish)) * 3.2 : Vec2{}) - hull.velocity) / 4;
+  if (!drives) return;
+  hull.angle = turnToward(hull.angle, angleOf(wish), 12);
+  hull.look.frame = (hull.look.frame + 1) % 3;
+}
+
+void shoot(const Sprite& hull, Tank& tank, const Input& input, World& world) {
+  const Fixed aim = angleOf(input.pointer - hull.position);
+  world.edit(tank.turret)->angle = aim;
+  if (tank.rapidFire > 0) --tank.rapidFire;
+  if (tank.reload > 0) --tank.reload;
+  if (tank.reload > 0 || !input.isDown(Key::MouseLeft)) return;
+  tank.reload = tank.rapidFire > 0 ? 10 : 26;
+  world.spawn({.position = hull.position + direction(aim) * 34,
+               .velocity = direction(aim) * Tanks::bulletSpeed,
+               .size = {7, 7},
+               .look = {Shape::ellipse, colors[tank.seat]},
+               .layer = blastLayer},
+              unseen, moving, Fogged{}, Bullet{tank.seat});
+  play(world, "shot", hull.position);
+}
+
+void addScoreboard(World& world, Tanks& tanks) {
+  const auto text = [&](Vec2 place, Vec2 size, Color color, Vec2 pivot, TextId words = {}) {
+    return world.spawn({.position = place,
+                        .size = size,
+                        .look = {.shape = Shape::text,
+                                 .color = color,
+                                 .text = words,
+                                 .pivot = pivot,
+                                 .space = Space::screen},
+                        .layer = textLayer},
+                       drawn);
+  };
+  for (const Seat seat : world.seats()) {
+    tanks.players[seat].nameLabel =
+        text({16, 0}, {130, 18}, colors[seat], alignLeft, world.nameText(seat));
+    tanks.players[seat].scoreLabel = text({180, 0}, {30, 18}, Color::white, alignRight);
+  }
+  tanks.banner = text({half(Tanks::screen.x), 150}, {560, 44}, Color::white, {});
+}
+
+void addLandmarks(World& world) {
+  std::uint32_t pickups = 0;
+  for (std::size_t row = 0; row < tanksMap.size(); ++row) {
+    for (std::size_t column = 0; column < tanksMap[row].size(); ++column) {
+      const Vec2 place = (Vec2{column, row} + Vec2{0.5, 0.5}) * tileSize;
+      if (tanksMap[row][column] == 'S') world.spawn({.position = place}, Start{});
+      if (tanksMap[row][column] != 'P') continue;
+      const std::uint32_t kind = pickups++ % 2;
+      world.spawn({.position = place,
+                   .size = {28, 28},
+                   .look = {.texture = world.texture("pickups"), .frame = kind},
+                   .layer = pickupLayer},
+                  unseen, Fogged{}, Pickup{Pickup::Kind{kind}});
+    }
+  }
+}
+
+void setup(GameEngine& engine) {
+  World& world = engine.world();
+  auto& tanks = world.state<Tanks>();
+  engine.setWorldSize(Tanks::screen);
+  engine.setBackground(backdrop);
+  engine.setScene(LayeredScene{layerCount});
+  addTanksArt(engine);
+  world.declare<AttachedComponent>();
+
+  tanks.map = engine.addTileMap(TileMap::fromText(tanksMap, ".SP", "#"), world.texture("tiles"),
+                                tileSize, drawn, Walls{}, Solid{});
+  addLandmarks(world);
+  addScoreboard(world, tanks);
+  const Sprite map = world.sprite(tanks.map);
+  engine.addSprite({.position = map.position},
+                   CameraComponent{Audience::spectators, Tanks::screen.y / map.size.y});
+  for (const Seat seat : world.seats()) {
+    tanks.players[seat].camera =
+        engine.addSprite({.position = map.position}, CameraComponent{audienceOf(seat)});
+  }
+  engine.addSprite({.position = half(Tanks::screen),
+                    .size = {Tanks::screen.x, Tanks::screen.x},
+                    .look = {.texture = world.texture("fog"), .space = Space::screen},
+                    .layer = fogLayer},
+                   SpriteGraphicsComponent{~Audience::spectators});
+
+  engine.addControl(drive);
+  engine.addControl(shoot);
+  engine.addVisitor(RayCastCollisionVisitor{only<Bullet>, only<Solid>});
+  engine.addVisitor(ForceVisitor{});
+  engine.addVisitor(SolidCollisionVisitor{only<Tank>, only<Solid>, Response::slide});
+  engine.addVisitor(BoundingBoxCollisionVisitor{only<Pickup>, only<Tank>});
+  engine.addVisitor(AnimationVisitor{});
+  engine.addVisitor(SimpleDrawingVisitor{});
+}
+
+/// The start that is furthest from any tank.
+Vec2 safestStart(const World& world, const Tanks& tanks) {
+  const auto room = [&](SpriteId start) {
+    Wide least = squared(worldLimit);
+    for (const Tanks::Player& other : tanks.players.seat) {
+      if (!world.contains(other.tank)) continue;
+      least = std::min(
+          least, squaredLength(world.sprite(other.tank).position - world.sprite(start).position));
+    }
+    return least;
+  };
+  return world.sprite(std::ranges::max(world.all<Start>(), {}, room)).position;
+}
+
+void spawnTank(World& world, Tanks& tanks, Seat seat) {
+  const Color color = colors[seat];
+  const SpriteId hull = world.spawn({.position = safestStart(world, tanks),
+                                     .size = {36, 36},
+                                     .look = {.color = color, .texture = world.texture("hull")},
+                                     .layer = hullLayer},
+                                    SpriteGraphicsComponent{audienceOf(seat)}, moving, Fogged{},
+                                    Solid{}, PlayerInputComponent{seat});
+  const auto attach = [&](Vec2 offset, Vec2 size, const Look& look) {
+    return world.spawn({.size = size, .look = look, .layer = turretLayer}, unseen,
+                       AttachedComponent{hull, offset});
+  };
+  attach({0, -42}, {120, 13}, {Shape::text, color, {}, world.nameText(seat)});
+  world.set(hull,
+            Tank{.seat = seat,
+                 .turret = attach(
+                     {}, {44, 44},
+                     {.color = color, .texture = world.texture("turret"), .pivot = {0, 0.25}}),
+                 .healthBar = attach({-half(barSize.x), -30}, barSize,
+                                     {.color = color, .pivot = alignLeft})});
+  tanks.players[seat].tank = hull;
+  world.set(tanks.players[seat].camera, AttachedComponent{hull});
+}
+
+void setHealth(World& world, Tank& tank, int health) {
+  tank.health = health;
+  world.edit(tank.healthBar)->size.x = barSize.x * health / Tanks::fullHealth;
+}
+
+/// The camera stays where the tank was.
+void destroyTank(World& world, Tanks::Player& player, int respawnIn) {
+  player.respawnIn = respawnIn;
+  if (!world.contains(player.tank)) return;
+  explode(world, world.sprite(player.tank).position, 120, 4);
+  play(world, "blast", world.sprite(player.tank).position);
+  world.unset<AttachedComponent>(player.camera);
+  world.remove(std::exchange(player.tank, {}));
+}
+
+void creditKill(World& world, Tanks& tanks, Seat seat) {
+  if (tanks.interval > 0 || world.occupant(seat) == Occupant::nobody) return;
+  if (++tanks.players[seat].score < world.option(points)) return;
+  const std::string summary = std::string{world.name(seat).substr(0, maxTextBytes - 8)} + " wins";
+  world.setText(tanks.banner, summary);
+  world.edit(tanks.banner)->look.color = colors[seat];
+  world.emit(Result{seat, summary});
+  tanks.interval = 4 * second;
+}
+
+void landBullet(World& world, Tanks& tanks, const Hit& hit) {
+  world.remove(hit.mover);
+  explode(world, hit.point, 26, 1);
+  if (!world.has<Tank>(hit.target)) return;
+  auto& tank = world.get<Tank>(hit.target);
+  const Seat shooter = world.get<Bullet>(hit.mover).owner;
+  if (tank.health == 0 || tank.seat == shooter) return;
+  setHealth(world, tank, tank.health - 1);
+  if (tank.health > 0) return play(world, "hit", hit.point);
+  destroyTank(world, tanks.players[tank.seat], 2 * second);
+  creditKill(world, tanks, shooter);
+}
+
+void collect(World& world, const Collision& touch) {
+  auto& pickup = world.get<Pickup>(touch.first);
+  auto& tank = world.get<Tank>(touch.second);
+  if (pickup.absence > 0 || tank.health == 0) return;
+  if (pickup.kind == Pickup::Kind::repair) setHealth(world, tank, Tanks::fullHealth);
+  if (pickup.kind == Pickup::Kind::rapidFire) tank.rapidFire = 8 * second;
+  pickup.absence = 15 * second;
+  play(world, "pickup", world.sprite(touch.first).position);
+}
+
+void showScores(World& world, const Tanks& tanks) {
+  std::vector<Seat> ranking = world.seats();
+  const auto plays = [&](Seat seat) { return world.occupant(seat) != Occupant::nobody; };
+  std::ranges::sort(ranking, {}, [&](Seat seat) {
+    return std::tuple{!plays(seat), -tanks.players[seat].score, seat};
+  });
+  Fixed y = 0;
+  for (const Seat seat : ranking) {
+    const Tanks::Player& player = tanks.players[seat];
+    world.edit(player.nameLabel)->position.y = world.edit(player.scoreLabel)->position.y = y += 24;
+    world.setText(player.scoreLabel, plays(seat) ? std::to_string(player.score) : "");
+  }
+}
+
+/// It runs last, so that nothing is shown for a tick to someone who has lost sight of it.
+void castFog(World& world) {
+  for (const SpriteId id : world.all<Fogged>()) {
+    const bool absent = world.has<Pickup>(id) && world.get<Pickup>(id).absence > 0;
+    world.get<SpriteGraphicsComponent>(id).audience =
+        absent ? Audience::nobody : witnessesOf(world, world.sprite(id).position);
+  }
+}
+
+void step(World& world) {
+  auto& tanks = world.state<Tanks>();
+  for (const Hit& hit : RayCastCollisionVisitor::getHits(world)) {
+    if (world.has<Bullet>(hit.mover)) landBullet(world, tanks, hit);
+  }
+  for (const Collision& touch : BoundingBoxCollisionVisitor::getCollisions(world))
+    collect(world, touch);
+  for (const SpriteId id : world.all<Pickup>()) {
+    if (int& absence = world.get<Pickup>(id).absence; absence > 0) --absence;
+  }
+
+  const bool newRound = tanks.interval > 0 && --tanks.interval == 0;
+  if (newRound) world.setText(tanks.banner, "");
+  for (const Seat seat : world.seats()) {
+    Tanks::Player& player = tanks.players[seat];
+    if (newRound || world.occupant(seat) == Occupant::nobody) {
+      destroyTank(world, player, newRound ? second : 0);
+      player.score = 0;
+    } else if (!world.contains(player.tank) && --player.respawnIn <= 0) {
+      spawnTank(world, tanks, seat);
+    }
+  }
+  showScores(world, tanks);
+  castFog(world);
+}
+
+void invariants(const World& world) {
+  for (const SpriteId id : world.all<Tank>()) {
+    const auto& tank = world.get<Tank>(id);
+    require(world.state<Tanks>().players[tank.seat].tank == id, "each tank has a player");
+    require(tank.health > 0 && tank.health <= Tanks::fullHealth, "a living tank has health");
+    require(!RayCastCollisionVisitor::castBox(world, world.sprite(id).box(), {}, only<Solid>, id),
+            "no tank is inside a wall or another");
+    require(intersect(world.get<SpriteGraphicsComponent>(id).audience, audienceOf(tank.seat)),
+            "a player sees their own tank");
+  }
+  require(world.spriteCount() < 400, "bullets and blasts go away");
+}
+
+}  // namespace
+
+Game tanks() {
+  return {.name = "tanks",
+          .summary = "Drive, aim with the mouse and fire, in a maze under fog",
+          .leastSeats = 4,
+          .mostSeats = 8,
+          .options = {points, spectators},
+          .controls = {.bindings = {{Key::W, "Up", Key::Up},
+                                    {Key::A, "Left", Key::Left},
+                                    {Key::S, "Down", Key::Down},
+                                    {Key::D, "Right", Key::Right},
+                                    {Key::MouseLeft, "Fire", Key::Space}},
+                       .pointer = true},
+          .setup = setup,
+          .step = step,
+          .invariants = invariants,
+          .bot = tanksBot};
+}
+
+}  // namespace tickwire::games

@@ -1,0 +1,130 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <tickwire/sim/Sprite.hpp>
+
+// Each asset is valid once made, since its constructor throws otherwise. Copies share their data.
+// A name is a label, never a path to open.
+namespace tickwire {
+
+namespace detail {
+
+template <class T>
+class SharedData {
+ public:
+  SharedData(std::vector<T> data = {})
+      : data_(std::make_shared<const std::vector<T>>(std::move(data))) {}
+  std::span<const T> get() const { return *data_; }
+  bool operator==(const SharedData& other) const {
+    return data_ == other.data_ || *data_ == *other.data_;
+  }
+
+ private:
+  std::shared_ptr<const std::vector<T>> data_;
+};
+
+}  // namespace detail
+
+/// How a texture divides into equal cells.
+struct Sheet {
+  static constexpr std::size_t maxCells = 1024;
+
+  std::uint32_t columns = 1;
+  std::uint32_t rows = 1;
+  bool operator==(const Sheet&) const = default;
+};
+
+/// A PNG image.
+class Texture {
+ public:
+  static constexpr std::size_t maxBytes = std::size_t{4} << 20;
+  static constexpr std::uint32_t maxSide = 2048;
+
+  Texture(std::string name, std::span<const std::uint8_t> png);
+  /// Row by row.
+  static Texture fromPixels(std::string name, std::uint32_t width, std::span<const Color> pixels);
+
+  const std::string& name() const { return name_; }
+  std::span<const std::uint8_t> png() const { return png_.get(); }
+  std::uint32_t width() const { return width_; }
+  std::uint32_t height() const { return height_; }
+  /// RGBA, row by row.
+  std::vector<std::uint8_t> pixels() const;
+  Sheet sheet() const { return sheet_; }
+  void setSheet(Sheet sheet);
+
+  bool operator==(const Texture&) const = default;
+
+ private:
+  std::string name_;
+  detail::SharedData<std::uint8_t> png_;
+  std::uint32_t width_ = 0;
+  std::uint32_t height_ = 0;
+  Sheet sheet_;
+};
+
+/// A sound, as plain samples of one channel, so that no viewer decodes a stranger's file.
+class Clip {
+ public:
+  static constexpr std::uint32_t leastRate = 8000;
+  static constexpr std::uint32_t mostRate = 96'000;
+  static constexpr std::size_t maxSamples = std::size_t{1} << 21;
+
+  Clip(std::string name, std::uint32_t rate, std::vector<std::int16_t> samples);
+  /// From a WAV, Ogg or FLAC file. To call it, link tickwire::audio.
+  static Clip decode(std::string name, std::span<const std::uint8_t> file);
+
+  const std::string& name() const { return name_; }
+  /// Samples a second.
+  std::uint32_t rate() const { return rate_; }
+  std::span<const std::int16_t> samples() const { return samples_.get(); }
+
+  bool operator==(const Clip&) const = default;
+
+ private:
+  std::string name_;
+  std::uint32_t rate_;
+  detail::SharedData<std::int16_t> samples_;
+};
+
+/// Tiles that stay the same for a whole match. Those from `firstSolid` up are solid.
+///
+///     constexpr std::array<std::string_view, 3> rows{"####", "#..#", "####"};
+///     engine.addTileMap(TileMap::fromText(rows, ".", "#"), sheet, 32, SpriteGraphicsComponent{});
+class TileMap {
+ public:
+  static constexpr int maxSide = 1024;
+
+  /// Row by row.
+  TileMap(int columns, std::vector<std::uint8_t> tiles, std::uint8_t firstSolid);
+  /// Tiles are numbered by their letter's place in `open` and then `solid`.
+  static TileMap fromText(std::span<const std::string_view> rows, std::string_view open,
+                          std::string_view solid);
+
+  int columns() const { return columns_; }
+  int rows() const { return rows_; }
+  std::span<const std::uint8_t> tiles() const { return tiles_.get(); }
+  std::uint8_t firstSolid() const { return firstSolid_; }
+  /// The place must be on the map.
+  std::uint8_t at(int column, int row) const {
+    const int index = row * columns_ + column;
+    return tiles()[static_cast<std::size_t>(index)];
+  }
+  bool isSolid(int column, int row) const { return at(column, row) >= firstSolid_; }
+
+  bool operator==(const TileMap&) const = default;
+
+ private:
+  int columns_;
+  int rows_ = 0;
+  std::uint8_t firstSolid_;
+  detail::SharedData<std::uint8_t> tiles_;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,73 @@
+// Tanks, sounds and an outsider's game, at real windows.
+
+#include <cstring>
+#include <fstream>
+
+#include <gmock/gmock.h>
+
+#include "tests/e2e/window/Desktop.hpp"
+
+namespace tickwire::e2e {
+namespace {
+
+constexpr std::uint32_t blue = 0x5cc8ff;
+
+TEST(NetworkWindow, DrivesAimsAndFiresATankWithNoGameCode) {
+  Process server{{"tickwire", "serve", "tanks", "--port", "0"}};
+  const Seated person{{"bare-viewer", server.awaitOutput(addressPattern), "--lag", "100"},
+                      {960, 640}};
+  // The tank is in the middle of the screen, and starts in the map's top left corner.
+  constexpr std::uint32_t wall = 0x5a6780;
+  constexpr Point leftOfTank{480 - 48, 320};
+  ASSERT_TRUE(person.desktop.comesToShow(wall, leftOfTank));
+
+  person.desktop.xdotool("mousemove 900 320 mousedown 1");
+  EXPECT_TRUE(shows(person, blue, {{560, 316}, {200, 8}})) << "a bullet flies to the right";
+  person.desktop.xdotool("mouseup 1 keydown d");
+  EXPECT_TRUE(person.desktop.comesToShow(wall, {480 + 42, 320})) << "it stops at the next wall";
+  // The mouse has not moved, but the camera has.
+  EXPECT_TRUE(shows(person, blue, {{504, 319}, {6, 2}})) << "the barrel still points right";
+}
+
+TEST(NetworkWindow, PlaysTheStarterInTheStockViewer) {
+  Process server{{"starter", "serve", "starter", "--port", "0"}};
+  const Seated person{{"tickwire-viewer", server.awaitOutput(addressPattern)}};
+  ASSERT_TRUE(shows(person, blue, {{180, 480}, {40, 40}}));
+  person.desktop.xdotool("keydown Up");
+  EXPECT_TRUE(shows(person, blue, {{180, 100}, {40, 300}}));
+}
+
+/// How many bursts of sound a WAV file of 16-bit samples holds.
+int burstsIn(const std::string& wav) {
+  constexpr std::size_t header = 128;
+  constexpr std::size_t pause = 4000;
+  int bursts = 0;
+  std::size_t quiet = pause;
+  for (std::size_t at = header; at + 1 < wav.size(); at += 2) {
+    std::int16_t sample = 0;
+    std::memcpy(&sample, &wav[at], sizeof sample);
+    if (std::abs(sample) < 50) {
+      ++quiet;
+    } else if (std::exchange(quiet, 0) >= pause) {
+      ++bursts;
+    }
+  }
+  return bursts;
+}
+
+TEST(LocalWindow, PlaysPongsSounds) {
+  const Scratch folder;
+  // OpenAL Soft can play into a file.
+  std::ofstream{folder / "alsoft.conf"}
+      << "[general]\ndrivers=wave\nsample-type=int16\n[wave]\nfile=" << folder / "heard.wav"
+      << "\n";
+  Seated watcher{{"tickwire-viewer", "--local", "pong", "--players", "0", "--seed", "1"},
+                 {800, 600},
+                 1,
+                 {"ALSOFT_CONF=" + folder / "alsoft.conf"}};
+  EXPECT_TRUE(eventually([&] { return burstsIn(contentsOf(folder / "heard.wav")) >= 2; }));
+  EXPECT_EQ(watcher.viewer.stop(), 0);
+}
+
+}  // namespace
+}  // namespace tickwire::e2e

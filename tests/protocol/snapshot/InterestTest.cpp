@@ -1,0 +1,100 @@
+#include <gmock/gmock.h>
+
+#include <tickwire/games/Games.hpp>
+#include <tickwire/protocol/NetworkRenderer.hpp>
+#include <tickwire/sim/Match.hpp>
+
+#include "SnapshotLink.hpp"
+#include "SparseWorld.hpp"
+
+namespace tickwire::test {
+namespace {
+
+struct Watching {
+  Watching(Match start, Audience audience, Weather weather = {})
+      : match(std::move(start)), link(feed, SnapshotKind::frames, weather, audience) {
+    match.engine().addVisitor(NetworkRenderer{feed});
+  }
+
+  std::size_t tick() {
+    match.step();
+    match.draw();
+    return link.tick();
+  }
+
+  Match match;
+  SnapshotFeed feed{SnapshotKind::frames, Interest::inSight};
+  SnapshotLink link;
+};
+
+double bytesPerTick(int sprites) {
+  Watching watching{Match{sparseWorld(sprites)}, Audience::spectators};
+  double bytes = 0;
+  for (int tick = 0; tick < 20; ++tick) watching.tick();
+  for (int tick = 0; tick < 100; ++tick) bytes += static_cast<double>(watching.tick());
+  EXPECT_NEAR(static_cast<double>(Frame{watching.link.receiver.table()}.items().size()), 500, 70);
+  return bytes / 100;
+}
+
+TEST(Interest, BytesFollowTheSpritesInSightAndNotTheWorld) {
+  EXPECT_LT(bytesPerTick(100'000), bytesPerTick(2000) * 1.25);
+}
+
+/// As the encoder may.
+Vec2 rounded(Vec2 point) {
+  const auto nearest = [](Fixed value) { return Fixed::fromRaw((value.raw() + 2048) & -4096); };
+  return {nearest(point.x), nearest(point.y)};
+}
+
+/// What is painted, in order, without the ids and layers that only give that order.
+std::vector<std::pair<DrawItem, std::string>> picture(const Frame& frame) {
+  std::vector<std::pair<DrawItem, std::string>> list;
+  for (DrawItem item : frame.items()) {
+    const std::string_view text = frame.text(std::exchange(item.look.text, {}));
+    item.id = {};
+    item.layer = 0;
+    item.position = rounded(item.position);
+    list.emplace_back(item, text);
+  }
+  return list;
+}
+
+TEST(Interest, ASeatGetsExactlyItsOwnPictureCameraAndSounds) {
+  Match match{games::tanks(), Seed{2}};
+  match.fillWithBots(8);
+  Watching watching{match, audienceOf(Seat{3}), {.delay = 0}};
+  std::size_t echoes = 0;
+  for (int tick = 0; tick < 900; ++tick) {
+    watching.tick();
+    const Frame expected = watching.match.draw().seenBy(audienceOf(Seat{3}));
+    const Frame received{watching.link.receiver.table()};
+    ASSERT_TRUE(picture(received) == picture(expected)) << tick;
+    ASSERT_EQ(rounded(received.camera()->center()), rounded(expected.camera()->center()));
+    ASSERT_EQ(received.echoes().size(), expected.echoes().size());
+    echoes += received.echoes().size();
+  }
+  EXPECT_GT(echoes, 100U);
+}
+
+TEST(Interest, WhatAnotherDoesInTheFogChangesNoByte) {
+  const auto packetsIfTheOtherHolds = [](Keys keys) {
+    Match match{games::tanks()};
+    match.join(Seat{0}, "A");
+    match.join(Seat{1}, "B");
+    match.setInput(Seat{1}, {.held = keys});
+    Watching watching{match, audienceOf(Seat{0})};
+    std::vector<Snapshot> packets;
+    for (int tick = 0; tick < 120; ++tick) {
+      watching.match.setInput(Seat{0}, Input::holding(Key::D));
+      watching.tick();
+      packets.insert(packets.end(), watching.link.sent.begin(), watching.link.sent.end());
+    }
+    return packets;
+  };
+  const std::vector<Snapshot> quiet = packetsIfTheOtherHolds({});
+  EXPECT_GT(quiet.size(), 50U);
+  EXPECT_TRUE(packetsIfTheOtherHolds(Keys::of({Key::A, Key::MouseLeft})) == quiet);
+}
+
+}  // namespace
+}  // namespace tickwire::test

@@ -1,0 +1,116 @@
+#include <gmock/gmock.h>
+
+#include <tickwire/games/Games.hpp>
+#include <tickwire/sim/Match.hpp>
+
+#include "tanks/Tanks.hpp"
+
+namespace tickwire::games {
+namespace {
+
+constexpr Seat first{0};
+constexpr Seat second{1};
+
+class TanksTest : public ::testing::Test {
+ protected:
+  void start(const Settings& settings = {}) {
+    match = Match{tanks(), {}, settings};
+    match.join(first, "First");
+    match.join(second, "Second");
+    match.step();
+  }
+
+  const Tanks::Player& player(Seat seat) const {
+    return match.world().state<Tanks>().players[seat];
+  }
+  const Tank& tank(Seat seat) const { return match.world().get<Tank>(player(seat).tank); }
+
+  /// In tiles.
+  void place(Seat seat, Vec2 tile) {
+    match.engine().world().edit(player(seat).tank)->jumpTo((tile + Vec2{0.5, 0.5}) * 48);
+    match.step();
+  }
+  void fireAtSecond() {
+    match.setInput(first, {.held = Keys::of({Key::MouseLeft}),
+                           .pointer = match.world().sprite(player(second).tank).position});
+  }
+  void run(int ticks) {
+    for (; ticks > 0; --ticks) match.step();
+  }
+  /// How many of the hull, the turret and the health bar of the second tank are in a viewer's
+  /// frame.
+  std::ptrdiff_t partsSeenBy(Audience viewer) {
+    return std::ranges::count_if(match.draw().seenBy(viewer).items(), [&](const DrawItem& item) {
+      return item.id == player(second).tank || item.id == tank(second).turret ||
+             item.id == tank(second).healthBar;
+    });
+  }
+
+  Match match{tanks()};
+};
+
+TEST_F(TanksTest, HoldingFireDestroysATankWhichThenRespawns) {
+  start({"points=1"});
+  place(first, {3, 13});
+  place(second, {8, 13});
+  fireAtSecond();
+  while (match.results().empty() && match.tick() < Tick{300}) match.step();
+  EXPECT_EQ(match.results(), (std::vector<Result>{{first, "First wins"}}));
+  EXPECT_FALSE(match.world().contains(player(second).tank));
+  EXPECT_EQ(match.world().text(match.world().sprite(player(first).scoreLabel).look.text), "1");
+  match.setInput(first, {});
+  run(125);
+  EXPECT_EQ(tank(second).health, Tanks::fullHealth);
+}
+
+TEST_F(TanksTest, AWallHidesATankAndStopsBullets) {
+  start();
+  place(first, {7, 1});
+  place(second, {11, 1});
+  EXPECT_EQ(partsSeenBy(audienceOf(first)), 0);
+  EXPECT_EQ(partsSeenBy(audienceOf(second)), 3);
+  fireAtSecond();
+  run(100);
+  EXPECT_EQ(tank(second).health, Tanks::fullHealth);
+  place(first, {14, 1});
+  EXPECT_EQ(partsSeenBy(audienceOf(first)), 3);
+  place(first, {20, 1});
+  EXPECT_EQ(partsSeenBy(audienceOf(first)), 0);
+}
+
+TEST_F(TanksTest, SpectatorsSeeNoTanksWhilePeoplePlayUnlessAllowed) {
+  start();
+  EXPECT_EQ(partsSeenBy(Audience::spectators), 0);
+  match.join(first, "Bot", Occupant::bot);
+  match.join(second, "Bot", Occupant::bot);
+  match.step();
+  EXPECT_EQ(partsSeenBy(Audience::spectators), 3);
+  start({"spectators=all"});
+  match.step();
+  EXPECT_EQ(partsSeenBy(Audience::spectators), 3);
+}
+
+TEST_F(TanksTest, APickupRepairsOnceAndComesBack) {
+  start();
+  World& world = match.engine().world();
+  world.get<Tank>(player(first).tank).health = 1;
+  place(first, {16, 2});
+  EXPECT_EQ(std::exchange(world.get<Tank>(player(first).tank).health, 1), Tanks::fullHealth);
+  run(800);
+  EXPECT_EQ(tank(first).health, 1);
+  run(110);
+  EXPECT_EQ(tank(first).health, Tanks::fullHealth);
+}
+
+TEST_F(TanksTest, EightBotsFightARoundToItsEnd) {
+  match.fillWithBots(8);
+  while (match.results().empty() && match.tick() < Tick{20'000}) {
+    match.step();
+    match.checkInvariants();
+  }
+  EXPECT_EQ(match.results().size(), 1U);
+  for (const Seat seat : match.world().seats()) EXPECT_GT(player(seat).score, 0);
+}
+
+}  // namespace
+}  // namespace tickwire::games
