@@ -1,0 +1,77 @@
+#!/usr/bin/env bash
+# Builds the starter outside the checkout, as its user would, and uses it.
+# Usage: starter.sh installed|fetched SOURCE_DIR BUILD_DIR HAS_VIEWER
+set -euo pipefail
+how=$1 source=$2 build=$3 hasViewer=$4
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+cp -r "$source/sim/games/starter" game
+# Paths below here count as relative, so that ccache knows the files again in the next run.
+export CCACHE_BASEDIR=$work CMAKE_GENERATOR=Ninja CMAKE_CXX_COMPILER_LAUNCHER=ccache
+
+fail() {
+  echo "FAILED: $*" >&2
+  exit 1
+}
+
+# Runs a command that must fail, and say these words.
+refuses() {
+  local words=$1 output
+  shift
+  if output=$("$@" 2>&1); then fail "$* succeeded"; fi
+  grep -qF -- "$words" <<<"$output" || fail "$* did not say '$words' in: $output"
+}
+
+if [[ $how == installed ]]; then
+  cmake --install "$build" --prefix prefix >/dev/null
+  prefix/bin/tickwire games | grep '^pong'
+  cmake -S game -B out -DCMAKE_PREFIX_PATH="$work/prefix"
+else
+  mkdir origin
+  cp -r "$source"/{CMakeLists.txt,cmake,schemas,sim,protocol,server,viewer,tests} origin
+  git -C origin init --quiet --initial-branch=main
+  git -C origin add .
+  git -C origin -c user.name=test -c user.email= -c commit.gpgsign=false commit --quiet -m copy
+  # Unoptimised, which builds fastest, and must give the same hashes.
+  cmake -S game -B out -DTICKWIRE_GIT="file://$work/origin" -DTICKWIRE_BUILD_VIEWER="$hasViewer" \
+    -DCMAKE_BUILD_TYPE=None
+fi
+targets=(starter starter-tests)
+[[ $hasViewer != ON ]] || targets+=(starter-viewer)
+cmake --build out --target "${targets[@]}"
+
+(($(wc -l <game/Starter.cpp) <= 80)) || fail "the starter has more than 80 lines"
+ctest --test-dir out --output-on-failure --no-tests=error
+out/starter run starter --record match.twr | grep 'wins'
+out/starter replay verify match.twr
+out/starter check starter --runs 3 --out failures
+[[ $hasViewer != ON ]] || refuses 'choose from starter' out/starter-viewer --local pong
+[[ $how == installed ]] || exit 0
+
+rebuild() { cmake --build out --target "$@" >/dev/null; }
+
+sed -i 's/0\.96/0.95/' game/Starter.cpp
+rebuild starter-tests
+refuses Drag ctest --test-dir out --output-on-failure
+
+# The tutorial's whole listings must build and run; its excerpts must be the starter's own lines.
+awk '/^```cpp/ { file = "listing" ++count ".cpp"; next } /^```/ { file = "" } file { print > file }' \
+  "$source/docs/tutorial.md"
+for listing in listing*.cpp; do
+  if grep -q '^#include' "$listing"; then
+    cp "$listing" game/Starter.cpp
+    rebuild starter
+    out/starter run starter --ticks 60
+  elif [[ $(cat "$source"/sim/games/starter/*.cpp) != *"$(cat "$listing")"* ]]; then
+    fail "the tutorial shows code that the starter does not have: $(cat "$listing")"
+  fi
+done
+
+echo 'not a picture' >game/assets/ship.png
+rebuild starter
+refuses '"ship.png" is not a readable PNG' out/starter run starter --ticks 1
+rm game/assets/ship.png
+rebuild starter
+refuses 'missing texture "ship.png"' out/starter run starter --ticks 1
