@@ -199,6 +199,17 @@ TEST_F(Action, EachViewerIsShownWhatItsCameraTakesIn) {
   EXPECT_FALSE(engine.draw().seenBy(Audience::spectators).camera());
 }
 
+TEST_F(Action, AFrameForAllShowsTheWholeWorldButOnlyItsCamerasScreen) {
+  engine.addSprite({}, CameraComponent{audienceOf(Seat{0})});
+  engine.addSprite({.position = {9, 9}}, CameraComponent{Audience::spectators});
+  const SpriteGraphicsComponent secret{audienceOf(Seat{0})};
+  const SpriteId inWorld = engine.addSprite({}, secret);
+  engine.addSprite({.look = {.space = Space::screen}}, secret);
+  engine.addVisitor(SimpleDrawingVisitor{});
+  EXPECT_EQ(engine.draw().camera()->center(), (Vec2{9, 9}));
+  EXPECT_THAT(engine.draw().items(), ElementsAre(::testing::Field(&DrawItem::id, inWorld)));
+}
+
 class Sounds : public Action {
  protected:
   Sounds() {

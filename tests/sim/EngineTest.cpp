@@ -23,7 +23,7 @@ struct Roll : SpriteVisitor<Roll> {
 };
 
 template <class V>
-Sprite afterOneTick(const Sprite& sprite, V visitor) {
+Sprite afterOneTick(const Sprite& sprite, const V& visitor) {
   GameEngine engine;
   const SpriteId id = engine.addSprite(sprite, moving);
   engine.addVisitor(ForceVisitor{});
@@ -160,7 +160,7 @@ TEST(GameEngine, PlayersSeekersAndBotsDriveTheSameControlCode) {
 }
 
 template <class Scene>
-void expectOrder(Scene scene, const std::vector<std::uint32_t>& indexes) {
+void expectOrder(const Scene& scene, const std::vector<std::uint32_t>& indexes) {
   GameEngine engine;
   engine.setScene(scene);
   for (const int layer : {2, 0, 1, 0}) engine.addSprite({.layer = layer}, drawn);

@@ -15,6 +15,15 @@ std::vector<DrawItem> itemsOf(const Frame& frame, Shape shape) {
   return list;
 }
 
+std::optional<DrawItem> cameraOf(const Frame& frame) {
+  std::vector<DrawItem> cameras = itemsOf(frame, Shape::camera);
+  std::erase_if(cameras, [](const DrawItem& each) { return each.size.x <= 0 || each.size.y <= 0; });
+  if (cameras.empty()) return {};
+  return std::ranges::max(cameras, {}, [](const DrawItem& each) {
+    return intersect(each.audience, Audience::spectators);
+  });
+}
+
 }  // namespace
 
 void Frame::put(const DrawItem& item) {
@@ -42,9 +51,13 @@ void Frame::clear(std::size_t rowCount) {
 }
 
 std::vector<DrawItem> Frame::items() const {
+  // A replay's frame has everyone's screen items, but only one viewer's screen can be shown.
+  const Audience screenOwner = cameraOf(*this).value_or(DrawItem{}).audience;
   std::vector<DrawItem> list;
   for (std::size_t row = nextSeen(0); row < rows(); row = nextSeen(row + 1)) {
-    if (table.columns.read<Shape>(row, shape) < Shape::camera) list.push_back(item(row));
+    const DrawItem each = item(row);
+    const bool belongs = each.look.space == Space::world || intersect(each.audience, screenOwner);
+    if (each.look.shape < Shape::camera && belongs) list.push_back(each);
   }
   const auto depth = [](const DrawItem& each) {
     return std::tuple{each.look.space, each.layer, each.id.index};
@@ -54,13 +67,8 @@ std::vector<DrawItem> Frame::items() const {
 }
 
 std::optional<Box> Frame::camera() const {
-  std::vector<DrawItem> cameras = itemsOf(*this, Shape::camera);
-  std::erase_if(cameras, [](const DrawItem& each) { return each.size.x <= 0 || each.size.y <= 0; });
-  if (cameras.empty()) return {};
-  const DrawItem best = std::ranges::max(cameras, {}, [](const DrawItem& each) {
-    return intersect(each.audience, Audience::spectators);
-  });
-  return Box::around(best.position, best.size);
+  const std::optional<DrawItem> best = cameraOf(*this);
+  return best ? std::optional{Box::around(best->position, best->size)} : std::nullopt;
 }
 
 std::vector<Echo> Frame::echoes() const {

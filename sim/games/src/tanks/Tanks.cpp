@@ -271,7 +271,11 @@ void showScores(World& world, const Tanks& tanks) {
   Fixed y = 0;
   for (const Seat seat : ranking) {
     const Tanks::Player& player = tanks.players[seat];
-    world.edit(player.nameLabel)->position.y = world.edit(player.scoreLabel)->position.y = y += 24;
+    y += 24;
+    for (const SpriteId id : {player.nameLabel, player.scoreLabel}) {
+      SpriteEdit label = world.edit(id);
+      if (label->position.y != y) label->jumpTo({label->position.x, y});
+    }
     world.setText(player.scoreLabel, plays(seat) ? std::to_string(player.score) : "");
   }
 }
