@@ -6,7 +6,7 @@ namespace tickwire {
 
 /// Times `work`, and also reports the time divided by the benchmark's argument.
 template <class Work>
-void timePerItem(benchmark::State& state, Work work) {
+void timePerItem(benchmark::State& state, const Work& work) {
   for ([[maybe_unused]] auto iteration : state) {
     work();
     benchmark::ClobberMemory();

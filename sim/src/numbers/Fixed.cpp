@@ -24,8 +24,8 @@ std::optional<Fixed> Fixed::parse(std::string_view text) {
   for (const char digit : whole) units = std::min<std::int64_t>(units * 10 + (digit - '0'), rawOne);
   // Counted in halves of the last bit, to round.
   std::int64_t halves = 0;
-  for (auto digit = fraction.rbegin(); digit != fraction.rend(); ++digit) {
-    halves = (halves + std::int64_t{*digit - '0'} * 2 * rawOne) / 10;
+  for (std::size_t place = fraction.size(); place-- > 0;) {
+    halves = (halves + std::int64_t{fraction[place] - '0'} * 2 * rawOne) / 10;
   }
   const std::int64_t raw = (units * rawOne + (halves + 1) / 2) * (negative ? -1 : 1);
   if (saturate(raw).raw() != raw) return {};

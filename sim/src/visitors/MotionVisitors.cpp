@@ -5,7 +5,7 @@
 namespace tickwire {
 namespace {
 
-const Box& checked(const Box& bounds) {
+Box checked(const Box& bounds) {
   const auto fits = [](Fixed low, Fixed high) {
     return -worldLimit <= low && low < high && high <= worldLimit;
   };

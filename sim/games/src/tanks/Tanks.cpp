@@ -300,7 +300,8 @@ void step(World& world) {
     if (int& absence = world.get<Pickup>(id).absence; absence > 0) --absence;
   }
 
-  const bool newRound = tanks.interval > 0 && --tanks.interval == 0;
+  const bool newRound = tanks.interval == 1;
+  if (tanks.interval > 0) --tanks.interval;
   if (newRound) world.setText(tanks.banner, "");
   for (const Seat seat : world.seats()) {
     Tanks::Player& player = tanks.players[seat];
