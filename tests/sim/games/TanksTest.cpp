@@ -55,7 +55,7 @@ TEST_F(TanksTest, HoldingFireDestroysATankWhichThenRespawns) {
   place(second, {8, 13});
   fireAtSecond();
   while (match.results().empty() && match.tick() < Tick{300}) match.step();
-  EXPECT_EQ(match.results(), (std::vector<Result>{{first, "First wins"}}));
+  EXPECT_EQ(match.results(), (std::vector<Result>{{first, "First (blue) wins"}}));
   EXPECT_FALSE(match.world().contains(player(second).tank));
   EXPECT_EQ(match.world().text(match.world().sprite(player(first).scoreLabel).look.text), "1");
   match.setInput(first, {});

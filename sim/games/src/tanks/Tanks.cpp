@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include <tickwire/games/Games.hpp>
 
 #include "Theme.hpp"
@@ -22,6 +24,8 @@ constexpr Fixed tileSize = 48;
 constexpr Vec2 barSize{36, 4};
 constexpr PerSeat<Color, 8> colors{{rgb(0x5cc8ff), rgb(0xffb454), rgb(0x7ee787), rgb(0xff7b9c),
                                     rgb(0xc49bff), rgb(0xffe066), rgb(0x5eead4), rgb(0xe8ecf4)}};
+constexpr PerSeat<std::string_view, 8> colorNames{
+    {"blue", "orange", "green", "pink", "violet", "yellow", "teal", "white"}};
 constexpr SpriteGraphicsComponent unseen{Audience::nobody};
 
 enum Layer {
@@ -232,7 +236,7 @@ void destroyTank(World& world, Tanks::Player& player, int respawnIn) {
 void creditKill(World& world, Tanks& tanks, Seat seat) {
   if (tanks.interval > 0 || world.occupant(seat) == Occupant::nobody) return;
   if (++tanks.players[seat].score < world.option(points)) return;
-  const std::string summary = std::string{world.name(seat).substr(0, maxTextBytes - 8)} + " wins";
+  const std::string summary = fmt::format("{:.32} ({}) wins", world.name(seat), colorNames[seat]);
   world.setText(tanks.banner, summary);
   world.edit(tanks.banner)->look.color = colors[seat];
   world.emit(Result{seat, summary});
