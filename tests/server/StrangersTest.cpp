@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "tests/server/BareEnds.hpp"
 #include "tests/server/TestGames.hpp"
 
 namespace tickwire::test {
@@ -7,104 +8,6 @@ namespace {
 
 using Peer = SimulatedNetwork::Peer;
 using ::testing::HasSubstr;
-
-const Endpoint serverEndpoint = SimulatedNetwork::serverEndpoint;
-
-/// One end of a channel that a test works by hand.
-struct BareEnd : ChannelEvents {
-  void onMessage(ByteSpan /*message*/) override {}
-  void onReliableMessage(ByteSpan bytes) override {
-    notices.emplace_back(bytes.begin(), bytes.end());
-  }
-  void onDelivered(PacketNumber /*packet*/) override {}
-  void onLost(PacketNumber /*packet*/) override {}
-
-  std::optional<Channel> channel;
-  std::vector<Bytes> notices;
-};
-
-/// A viewer that shakes hands properly, and then sends what it is told to.
-struct BareViewer : BareEnd {
-  explicit BareViewer(SimulatedNetwork& network)
-      : peer(network.addPeer()),
-        dialer({serverEndpoint}, peer, seededEntropy(Seed{peer.endpoint.ip[15]})) {
-    peer.onDatagram = [this](ByteSpan datagram) {
-      if (channel) {
-        channel->receive(datagram, peer.now(), *this);
-      } else if (const auto server = dialer.receive(serverEndpoint, datagram)) {
-        channel.emplace(Channel::Setup{Channel::Side::client, server->agreement, serverEndpoint,
-                                       wire::maxServerNoticeBytes},
-                        peer, peer.now());
-      }
-    };
-    peer.afterFrame = [this] { channel ? channel->flush(peer.now()) : dialer.advance(peer.now()); };
-    network.run(100ms);
-  }
-
-  wire::Welcome join(SimulatedNetwork& network, const wire::Join& request) {
-    channel->sendReliably(wire::writeNotice(request));
-    network.run(100ms);
-    return std::get<wire::Welcome>(wire::readNotice(notices.at(1)));
-  }
-  /// Pong's Up, held.
-  void holdUpAt(Tick tick) {
-    channel->send(wire::write({.snapshot = {.tick = tick}, .inputs = {0, 0, 1, 0}}), peer.now());
-  }
-
-  Peer& peer;
-  Dialer dialer;
-};
-
-struct Outbox : DatagramSink {
-  void send(const Endpoint& /*to*/, ByteSpan datagram) override {
-    datagrams.emplace_back(datagram.begin(), datagram.end());
-  }
-  std::deque<Bytes> datagrams;
-};
-
-/// A real client, and a server that shakes hands properly and then sends what it is told to.
-struct BareServer : BareEnd {
-  /// Lets both ends run, and gives the client's status.
-  std::string exchange() {
-    for (int i = 0; i < 10; ++i, now += 10ms) {
-      client.advance(now, keys);
-      for (const Bytes& datagram : std::exchange(up.datagrams, {})) receive(datagram);
-      if (channel) channel->flush(now);
-      for (const Bytes& datagram : std::exchange(down.datagrams, {})) {
-        client.receive(serverEndpoint, datagram, now);
-      }
-    }
-    return client.status();
-  }
-  void receive(ByteSpan datagram) {
-    const auto hello = Hello::read(datagram);
-    if (hello && version != wireVersion) {
-      hello->refuseVersion(down, {}, version);
-    } else if (hello) {
-      const auto acceptance = accept(*hello, ServerKey{entropy}, {}, entropy).value();
-      down.send({}, acceptance.reply);
-      channel.emplace(Channel::Setup{Channel::Side::server, acceptance.agreement, {}, 4096}, down,
-                      now);
-    } else {
-      channel->receive(datagram, now, *this);
-    }
-  }
-  std::string answerTo(const std::vector<wire::Notice>& sent) {
-    exchange();
-    for (const wire::Notice& notice : sent) channel->sendReliably(wire::writeNotice(notice));
-    return exchange();
-  }
-
-  struct : AbstractInputWrapper {
-    Input take() override { return {}; }
-  } keys;
-  std::uint16_t version = wireVersion;
-  Instant now{1h};
-  Entropy entropy = seededEntropy(Seed{1});
-  Outbox up;
-  Outbox down;
-  Client client{{"server"}, {serverEndpoint}, {}, {}, up, entropy, now};
-};
 
 TEST(Strangers, GarbageIsDroppedCountedAndUnanswered) {
   SimulatedNetwork network{serving(games::pong())};
@@ -260,6 +163,20 @@ TEST(Strangers, AViewerOfAnotherWireVersionIsToldBoth) {
   server.version = 9;
   server.exchange();
   EXPECT_THAT(server.exchange(), HasSubstr("wire version 9 and this program version 1"));
+}
+
+TEST(Strangers, AHelloWhoseVersionIsDamagedOnItsWayIsSentAgain) {
+  BareServer server;
+  server.client.advance(server.now, server.keys);
+  Hello hello = Hello::read(server.up.datagrams.front()).value();
+  server.up.datagrams.clear();
+  ++hello.version;
+  // Also if the refusal is damaged in turn.
+  hello.refuseVersion(server.down, {}, wireVersion);
+  hello.refuseVersion(server.down, {}, 9);
+  server.exchange();
+  server.exchange();
+  EXPECT_THAT(server.answerTo({Stage{}, wire::Welcome{}}), HasSubstr("watching"));
 }
 
 TEST(Strangers, AViewerReconnectsToNoOtherServer) {

@@ -62,7 +62,7 @@ void Hello::send(DatagramSink& sink, const Endpoint& to) const {
 
 void Hello::refuseVersion(DatagramSink& sink, const Endpoint& to, std::uint16_t ours) const {
   const ByteSpan echo = std::span{ephemeralKey}.first(echoBytes);
-  sink.send(to, ByteWriter{}.put(otherVersionKind).put(ours).put(echo).bytes());
+  sink.send(to, ByteWriter{}.put(otherVersionKind).put(ours).put(echo).put(version).bytes());
 }
 
 std::optional<Acceptance> accept(const Hello& hello, const ServerKey& key, ConnectionId id,
@@ -106,8 +106,10 @@ std::optional<Dialer::Connected> Dialer::receive(const Endpoint& from, ByteSpan 
   const auto kind = reader.get<std::uint8_t>();
   if (kind == otherVersionKind) {
     const auto version = reader.get<std::uint16_t>();
-    if (std::ranges::equal(reader.take(echoBytes),
-                           std::span{ephemeral_.publicKey}.first(echoBytes))) {
+    const bool isOurs = std::ranges::equal(reader.take(echoBytes),
+                                           std::span{ephemeral_.publicKey}.first(echoBytes));
+    // A hello that was damaged on its way is refused too, for a version that it never had.
+    if (isOurs && reader.get<std::uint16_t>() == wireVersion && version != wireVersion) {
       otherVersion_ = version;
     }
   }
