@@ -174,6 +174,20 @@ TEST(Prediction, AViewerWithOtherRulesGetsFrames) {
   EXPECT_TRUE(controlsPaddle(network, player));
 }
 
+TEST(Prediction, APlayerIsShownOnlyWhatItsSeatSees) {
+  Game game = tally();
+  game.predictable = true;
+  game.setup = [](GameEngine& engine) {
+    tally().setup(engine);
+    engine.addSprite({.size = {1, 1}}, SpriteGraphicsComponent{Audience::spectators});
+  };
+  SimulatedNetwork network{serving(game)};
+  network.games = {game};
+  Peer& player = network.join();
+  EXPECT_NE(player->world(), nullptr);
+  EXPECT_EQ(player->frame()->items().size(), 1U);
+}
+
 TEST(Prediction, AStateTooLargeToSendFallsBackToFrames) {
   Game game = tally();
   game.predictable = true;

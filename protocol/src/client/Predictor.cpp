@@ -43,11 +43,12 @@ void Predictor::runTo(Tick tick) {
   if (!confirmed_ && !latest_) return;
   const Tick last =
       std::clamp(tick, confirmedTick_, confirmedTick_ + mostSecondsAhead * match_.stage().tickRate);
+  const auto draw = [&] { return match_.draw().seenBy(audienceOf(seat_)); };
   const auto drawIfNeeded = [&] {
-    if (latest_ && match_.tick() == latest_->table.tick) noteCorrections(match_.draw());
+    if (latest_ && match_.tick() == latest_->table.tick) noteCorrections(draw());
     if (last - match_.tick() > 1) return;
     if (latest_ && match_.tick() > latest_->table.tick) fadeCorrections();
-    const Frame& frame = match_.draw();
+    const Frame frame = draw();
     recent_.add(frame);
     if (!latest_ || match_.tick() >= latest_->table.tick || match_.tick() == last) latest_ = frame;
   };
