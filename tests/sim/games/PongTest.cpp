@@ -203,5 +203,11 @@ TEST(Pong, APersonWhoDisplacesABotStartsAtNil) {
   EXPECT_EQ(match.state().sides[Pong::left].score + match.state().sides[Pong::right].score, 0);
 }
 
+TEST(Pong, AForeignStateWhoseBallFillsTheCourtIsRefusedBeforeTheBotDividesByZero) {
+  PongMatch match = PongMatch::inRally();
+  match.engine().world().edit(match.state().ball)->size.y = Pong::court.size().y;
+  EXPECT_THROW(match.checkInvariants(), BrokenInvariant);
+}
+
 }  // namespace
 }  // namespace tickwire::games

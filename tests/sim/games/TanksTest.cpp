@@ -112,5 +112,24 @@ TEST_F(TanksTest, EightBotsFightARoundToItsEnd) {
   for (const Seat seat : match.world().seats()) EXPECT_GT(player(seat).score, 0);
 }
 
+TEST_F(TanksTest, AForeignStateWithNoStartsOrWithCountersThatWouldOverflowIsRefused) {
+  const auto expectRefused = [&](const std::string& field, Word value) {
+    start();
+    const Schema schema = match.world().schema();
+    Table state = match.world().save();
+    for (std::size_t i = 0; i < schema.globals.size(); ++i) {
+      if (schema.globals[i].name.ends_with(field)) state.globals[i] = value;
+    }
+    for (std::size_t i = 0; i < schema.columns.size(); ++i) {
+      if (schema.columns[i].name == field) std::ranges::fill(state.columns[i], value);
+    }
+    match.restore(state);
+    EXPECT_THROW(match.checkInvariants(), BrokenInvariant) << field;
+  };
+  expectRefused("Start", 0);
+  expectRefused(".score", std::numeric_limits<Word>::max());
+  expectRefused(".respawnIn", std::numeric_limits<Word>::min());
+}
+
 }  // namespace
 }  // namespace tickwire::games

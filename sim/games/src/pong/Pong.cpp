@@ -215,6 +215,7 @@ void invariants(const World& world) {
   const auto& pong = world.state<Pong>();
   const Sprite ball = world.sprite(pong.ball);
   require(court.contains(ball.position), "the ball is in the court");
+  require(ball.size == Pong::ballSize, "the ball keeps its size");
   require(length(ball.velocity) < Pong::topSpeed + 0.01, "the ball is no faster than the cap");
   require((pong.phase == Phase::rally) == (ball.velocity.x != 0),
           "the ball moves in a rally, and only then");

@@ -321,6 +321,11 @@ void step(World& world) {
 }
 
 void invariants(const World& world) {
+  require(!world.all<Start>().empty(), "tanks have somewhere to start");
+  for (const Tanks::Player& player : world.state<Tanks>().players.seat) {
+    require(player.score >= 0 && player.score <= world.option(points), "scores stop at the target");
+    require(player.respawnIn >= -1, "a tank is back when its time is up");
+  }
   for (const SpriteId id : world.all<Tank>()) {
     const auto& tank = world.get<Tank>(id);
     require(world.state<Tanks>().players[tank.seat].tank == id, "each tank has a player");
