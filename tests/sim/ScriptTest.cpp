@@ -244,6 +244,11 @@ TEST(Script, GivesBackExactlyTheInputsThatWereTranscribed) {
   EXPECT_TRUE(run(toString(script)).inputs == given);
 }
 
+TEST(Script, ThatEndsAtTickZeroIsWrittenSoThatItReadsBack) {
+  const std::string text = toString(parseScript("at 0 end", "test.tws", games::pong()));
+  EXPECT_EQ(toString(parseScript(text, "again.tws", games::pong())), text);
+}
+
 TEST(Script, ChecksInvariantsAlwaysAndDeterminismUnderAudit) {
   EXPECT_THROW(run("at 2 seat 1 drops", planted::game("leaver")), BrokenInvariant);
   EXPECT_NO_THROW(run("at 60 end", planted::game("mutable-member")));

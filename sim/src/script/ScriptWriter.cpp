@@ -64,7 +64,10 @@ std::string toString(const Script& script) {
   if (script.bots == Script::Bots::muted) text += "bots muted\n";
   if (script.audit) text += "audit on\n";
   text += '\n';
-  for (const Action& action : script.actions) text += toString(action);
+  for (const Action& action : script.actions) {
+    // Bots are seated at tick 1 even in a script that ends before it.
+    if (action.tick <= script.end) text += toString(action);
+  }
   for (const auto& [tick, orSooner, claim, line] : script.expectations) {
     text += fmt::format("{} {} expect {}\n", orSooner ? "by" : "at", tick.count, claim);
   }
