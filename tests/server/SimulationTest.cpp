@@ -1,0 +1,327 @@
+// A whole server and its viewers in a storm that one seed decides, and then in the calm after it.
+
+#include <cstdlib>
+#include <sstream>
+
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <tickwire/games/Games.hpp>
+#include <tickwire/protocol/Verify.hpp>
+
+#include "tests/server/SimulatedNetwork.hpp"
+
+namespace tickwire::test {
+namespace {
+
+using Peer = SimulatedNetwork::Peer;
+
+/// How long viewers have to recover.
+constexpr Duration healing = 3s;
+constexpr Duration watched = 100ms;
+/// How far from the server a recovered viewer may be, behind or, if it predicts, ahead.
+constexpr Duration mostApart = 600ms;
+/// Frames travel rounded to a sixteenth.
+constexpr Fixed rounding = 0.07;
+
+class Broken : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+bool isBetween(Fixed value, Fixed from, Fixed to) {
+  return value >= min(from, to) - rounding && value <= max(from, to) + rounding;
+}
+
+bool isBetween(Vec2 value, Vec2 from, Vec2 to) {
+  return isBetween(value.x, from.x, to.x) && isBetween(value.y, from.y, to.y);
+}
+
+/// What is wrong with `shown` as a picture of some moment from `frame` to `next`. Ids, layers and
+/// text handles are not compared: under a camera each viewer gets its own.
+std::optional<std::string> faultIn(const Frame& shown, const Frame& frame, const Frame& next) {
+  const std::vector<DrawItem> seen = shown.items();
+  const std::vector<DrawItem> wanted = frame.items();
+  if (seen.size() != wanted.size()) {
+    return fmt::format("{} sprites, not {}", seen.size(), wanted.size());
+  }
+  for (std::size_t i = 0; i < seen.size(); ++i) {
+    const DrawItem& from = wanted[i];
+    DrawItem to = from.id.index < next.rows() ? next.item(from.id.index) : from;
+    if (to.id != from.id || to.jumps != from.jumps) to = from;
+    DrawItem item = seen[i];
+    const std::string_view text = shown.text(std::exchange(item.look.text, from.look.text));
+    const auto fault = [&](std::string_view what) {
+      return fmt::format("sprite {} with the wrong {}", from.id.index, what);
+    };
+    if (text != frame.text(from.look.text)) return fault("text");
+    if (item.look != from.look) return fault("look");
+    if (!isBetween(item.position, from.position, to.position)) return fault("position");
+    if (!isBetween(item.size, from.size, to.size)) return fault("size");
+    if (!isBetween(angleBetween(from.angle, item.angle), 0, angleBetween(from.angle, to.angle))) {
+      return fault("angle");
+    }
+  }
+  const auto center = [](const Frame& of) { return of.camera().value_or(Box{}).center(); };
+  if (!isBetween(center(shown), center(frame), center(next))) return "the wrong camera";
+  return {};
+}
+
+class Simulation {
+ public:
+  explicit Simulation(std::uint64_t seed)
+      : random_(Seed{seed}),
+        game_(shipped()[seed % shipped().size()]),
+        settings_(chooseSettings()),
+        network_(serverOptions(), Seed{random_.next()}) {}
+
+  /// Throws what went wrong.
+  void run() {
+    for (int viewers = 1 + random_.below(3); viewers > 0; --viewers) addViewer();
+    for (int events = 4 + random_.below(8); events > 0; --events) {
+      network_.run(upTo(600ms));
+      disturb(*peers_[random_.below(peers_.size())]);
+    }
+    // One in twenty outlasts a session.
+    network_.run(random_.oneIn(20) ? 11s : upTo(1s));
+    heal();
+    checkPictures();
+    checkRecordings();
+  }
+
+  std::string describe() const {
+    return fmt::format("{} [{}]; the server logged:\n{}", game_.name, fmt::join(settings_, " "),
+                       network_.log);
+  }
+
+ private:
+  static const std::vector<Game>& shipped() {
+    static const std::vector<Game> all = games::all();
+    return all;
+  }
+
+  Duration upTo(std::chrono::milliseconds most) { return 1ms * random_.below(most.count()); }
+  /// Half of the time, none.
+  double share(int mostPercent) { return random_.oneIn(2) ? 0 : random_.below(mostPercent) / 100.; }
+
+  Settings chooseSettings() {
+    Settings settings;
+    const auto choose = [&](const OptionSpec& option, Word least, Word most) {
+      const Word value = least + random_.below(most - least + 1);
+      settings.push_back(fmt::format("{}={}", option.name, option.format(value)));
+    };
+    for (const OptionSpec& option : game_.options) {
+      if (!option.choices.empty()) choose(option, option.least, option.most);
+      if (option.name == "points" || option.name == "churn") choose(option, option.least, 2);
+      // Now and then, more than one slice.
+      if (option.name == "sprites") choose(option, 0, random_.oneIn(5) ? 400 : 40);
+    }
+    return settings;
+  }
+
+  ServerOptions serverOptions() {
+    ServerOptions options = serving(game_, settings_);
+    options.seed = Seed{random_.next()};
+    options.bots = random_.below(game_.leastSeats + 1);
+    return options;
+  }
+
+  LinkConditions badLink() {
+    return {.lag = upTo(150ms),
+            .jitter = upTo(60ms),
+            .loss = share(40),
+            .burstLength = 1. + random_.below(8),
+            .duplication = share(30),
+            .reordering = share(30),
+            .corruption = share(20),
+            .bytesPerSecond = random_.oneIn(5) ? 20e3 + random_.below(100'000) : 0,
+            .longestQueue = 500ms};
+  }
+
+  void addViewer() {
+    Peer& peer = network_.addPeer();
+    peer.up.setConditions(badLink());
+    peer.down.setConditions(badLink());
+    peer.clockRate = 1 + (random_.below(101) - 50) * 1e-4;
+    peer.frameInterval = fromSeconds(1. / std::array{30, 60, 60, 75}.at(random_.below(4U)));
+    peer.beforeFrame = [this, &peer] { attend(peer); };
+    peer.afterFrame = [&peer] {
+      if (peer.client) peer->frame();
+    };
+    start(peer);
+    peers_.push_back(&peer);
+  }
+
+  void start(Peer& peer) {
+    network_.start(peer, {.room = random_.oneIn(5) ? "named" : "",
+                          .name = "Ada",
+                          .spectate = random_.oneIn(4),
+                          .predict = !random_.oneIn(3)});
+  }
+
+  /// Does what a person would: plays, and tries again if the server never answered.
+  void attend(Peer& peer) {
+    if (!peer.client) return;
+    if (peer->phase() == Client::Phase::closed) {
+      if (!peer->status().starts_with("no answer")) throw Broken(peer->status());
+      start(peer);
+    }
+    if (isCalm_ || !random_.oneIn(8)) return;
+    const Controls& controls = game_.controls;
+    if (!controls.bindings.empty()) {
+      const Key key = controls.bindings[random_.below(controls.bindings.size())].key;
+      random_.oneIn(2) ? peer.keys.press(key) : peer.keys.release(key);
+    }
+    const Fixed reach = controls.clicks ? (random_.oneIn(2) ? 3 : 9) : 1500;
+    const Vec2 place = random_.within({{}, {reach, reach}});
+    peer.keys.point(place);
+    if (controls.clicks) peer.keys.click(place);
+  }
+
+  void disturb(Peer& peer) {
+    constexpr LinkConditions cut{.loss = 1};
+    switch (random_.below(10)) {
+      case 0:
+        return addViewer();
+      case 1:
+        if (peer.client) peer->leave();
+        return peer.client.reset();
+      case 2:
+        // Killed, and perhaps started again.
+        return random_.oneIn(2) ? peer.client.reset() : start(peer);
+      case 3:
+        return peer.setConditions(cut);
+      case 4:
+        return (random_.oneIn(2) ? peer.up : peer.down).setConditions(cut);
+      case 5:
+        if (random_.oneIn(2)) ++peer.endpoint.ip[13];
+        ++peer.endpoint.port;
+        return;
+      case 6:
+        peer.isSuspended = !peer.isSuspended;
+        return;
+      case 7:
+        return network_.stallServer(upTo(800ms));
+      default:
+        return peer.setConditions(badLink());
+    }
+  }
+
+  /// Clocks go on drifting. People let go of their keys, so that predictions can come true.
+  void heal() {
+    isCalm_ = true;
+    network_.stallServer({});
+    if (std::ranges::none_of(peers_, [](Peer* peer) { return peer->client.has_value(); })) {
+      addViewer();
+    }
+    for (Peer* peer : peers_) {
+      peer->setConditions({.lag = upTo(40ms)});
+      peer->isSuspended = false;
+      peer->keys.releaseAll();
+    }
+    network_.run(healing);
+  }
+
+  void checkPictures() {
+    struct Sighting {
+      Peer* viewer;
+      Frame frame;
+    };
+    std::vector<Sighting> sightings;
+    std::map<std::string, std::map<Tick, World>> worlds;
+    // A copy of a room's match would draw into its feed, so its worlds are drawn elsewhere.
+    network_.afterServer = [&] {
+      for (Peer* peer : peers_) {
+        if (!peer->client) continue;
+        const Match& match = network_.matchOf(*peer);
+        worlds[(*peer)->room()].try_emplace(match.tick(), match.world());
+      }
+    };
+    const Duration margin = mostApart + 100ms;
+    network_.run(margin);
+    for (int look = 0; look < 3; ++look) {
+      network_.run(watched / 3);
+      for (Peer* peer : peers_) {
+        if (peer->client) sightings.push_back({peer, currentFrameOf(*peer)});
+      }
+    }
+    network_.run(margin);
+    network_.afterServer = {};
+
+    Match painter{game_, {}, settings_};
+    for (const auto& [viewer, shown] : sightings) {
+      const auto seat = (*viewer)->seat();
+      const auto frameAt = [&, room = (*viewer)->room()](Tick tick) {
+        painter.restore(worlds.at(room).at(tick).save());
+        return painter.draw().seenBy(seat ? audienceOf(*seat) : Audience::spectators);
+      };
+      const Tick tick = shown.table.tick;
+      if (const auto fault = faultIn(shown, frameAt(tick), frameAt(tick + 1))) {
+        throw Broken(fmt::format("{} shows tick {} with {}", nameOf(*viewer), tick.count, *fault));
+      }
+    }
+  }
+
+  Frame currentFrameOf(Peer& peer) const {
+    const Frame* frame = peer->frame();
+    if (peer->phase() != Client::Phase::joined || frame == nullptr) {
+      throw Broken(nameOf(peer) + " has not recovered");
+    }
+    const std::int64_t ahead = frame->table.tick - network_.matchOf(peer).tick();
+    if (std::abs(ahead) * 1s > mostApart * peer->stage()->tickRate) {
+      throw Broken(fmt::format("{} is {} ticks ahead of the server", nameOf(peer), ahead));
+    }
+    return *frame;
+  }
+
+  static std::string nameOf(Peer& peer) {
+    return fmt::format("{} ({}{})", toString(peer.endpoint), peer->status(),
+                       peer->world() != nullptr ? ", predicting" : "");
+  }
+
+  void checkRecordings() {
+    network_.server().shutDown(network_.now());
+    std::int64_t ticks = 0;
+    for (const Bytes& recording : network_.recordings) {
+      ReplayReader replay{recording};
+      const Verification report = verifyReplay(replay, game_);
+      if (!report.ok()) throw Broken("a recording does not verify: " + report.text());
+      ticks += report.ticks;
+    }
+    if (std::cmp_not_equal(ticks, network_.server().stats().ticks)) {
+      throw Broken(fmt::format("{} of {} ticks verify", ticks, network_.server().stats().ticks));
+    }
+  }
+
+  Random random_;
+  const Game& game_;
+  Settings settings_;
+  SimulatedNetwork network_;
+  std::vector<Peer*> peers_;
+  bool isCalm_ = false;
+};
+
+TEST(Simulation, OnceTheNetworkHealsEveryViewerShowsTheServersFrameAndTheRecordingsVerify) {
+  const char* chosen = std::getenv("TICKWIRE_SEEDS");
+  std::istringstream range{chosen != nullptr ? chosen : "1-200"};
+  std::uint64_t first = 0;
+  ASSERT_TRUE(range >> first) << "TICKWIRE_SEEDS must be a seed or a range, such as 1-10000";
+  std::uint64_t last = first;
+  ASSERT_TRUE(range.eof() || (range.get() == '-' && range >> last && range.eof() && last >= first))
+      << "TICKWIRE_SEEDS must be a seed or a range, such as 1-10000";
+
+  for (std::uint64_t seed = first; seed - first <= last - first; ++seed) {
+    Simulation simulation{seed};
+    try {
+      simulation.run();
+    } catch (const std::exception& error) {
+      ADD_FAILURE() << fmt::format(
+          "Seed {0}: {1}\nRun it alone: TICKWIRE_SEEDS={0} scripts/test -R Simulation\nIt played "
+          "{2}",
+          seed, error.what(), simulation.describe());
+    }
+  }
+}
+
+}  // namespace
+}  // namespace tickwire::test
