@@ -12,6 +12,8 @@ function(tickwire_tests name)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
   # Optimising assertions costs minutes of build time and gains nothing.
   target_compile_options(${target} PRIVATE -O0)
+  # Nor does the coverage that scripts/fuzz asks for.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Sanitized>:-fno-sanitize=fuzzer-no-link>)
   tickwire_warnings(${target})
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
     PROPERTIES TIMEOUT 300)
@@ -32,6 +34,8 @@ target_include_directories(protocol_tests PRIVATE ${PROJECT_SOURCE_DIR}/protocol
 tickwire_tests(server tickwire::games tickwire::server tickwire::protocol)
 target_include_directories(server_tests PRIVATE
   ${PROJECT_SOURCE_DIR}/protocol/src ${PROJECT_SOURCE_DIR}/server/src)
+
+add_subdirectory(fuzz EXCLUDE_FROM_ALL)
 
 tickwire_tests(e2e tickwire::games tickwire::protocol nlohmann_json::nlohmann_json)
 target_compile_definitions(e2e_tests PRIVATE TICKWIRE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"

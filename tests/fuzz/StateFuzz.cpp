@@ -1,0 +1,128 @@
+// States from elsewhere, as a server sends them and a replay file holds them: real ones, altered.
+
+#include "tests/fuzz/Target.hpp"
+
+namespace tickwire::fuzz {
+namespace {
+
+enum class Edit : std::uint8_t { global, cell, copyRow, rows, tick, text, shape, input, count };
+
+constexpr std::size_t editBytes = 8;
+constexpr std::size_t mostRows = 300;
+constexpr int ticksPlayed = 4;
+
+/// Each game early, and twice in the middle of play.
+const std::vector<Match>& checkpoints() {
+  static const std::vector<Match> all = [] {
+    std::vector<Match> list;
+    for (const Game& game : smallGames()) {
+      const Settings busy{"collide=true", "churn=2", "motion=steer", "edges=wrap"};
+      Match match{game, Seed{1}, game.name == "swarm" ? busy : Settings{}};
+      match.fillWithBots();
+      for (const Tick tick : {Tick{1}, Tick{238}, Tick{500}}) {
+        while (match.tick() < tick) match.step();
+        list.push_back(match);
+      }
+    }
+    return list;
+  }();
+  return all;
+}
+
+void apply(ByteReader edit, Table& state, Input& input) {
+  const auto kind = static_cast<Edit>(edit.get<std::uint8_t>() % static_cast<int>(Edit::count));
+  const std::size_t column = edit.get<std::uint8_t>();
+  const std::size_t place = edit.get<std::uint16_t>();
+  const auto bits = edit.get<std::uint32_t>();
+  const auto word = static_cast<Word>(bits);
+  Columns& columns = state.columns;
+  switch (kind) {
+    case Edit::global:
+      state.globals[place % state.globals.size()] = word;
+      break;
+    case Edit::cell:
+      if (place < columns.rows()) columns[column % columns.width()][place] = word;
+      break;
+    case Edit::copyRow:
+      for (std::size_t i = 0; i < columns.width() && std::max(place, column) < columns.rows();
+           ++i) {
+        columns[i][place] = columns[i][column];
+      }
+      break;
+    case Edit::rows:
+      columns.resize(place % mostRows);
+      break;
+    case Edit::tick:
+      state.tick = {static_cast<std::int64_t>(std::uint64_t{bits} << column % 33) -
+                    static_cast<std::int64_t>(place * (column / 128))};
+      break;
+    case Edit::text:
+      state.texts[TextId{bits}].assign(place % (maxTextBytes + 2), static_cast<char>(column));
+      break;
+    case Edit::shape:
+      state.globals.resize(1 + place);
+      break;
+    case Edit::input:
+    case Edit::count:
+      input = Input::clicking({Fixed::fromRaw(word >> 12), Fixed::fromRaw(word % (1 << 20))});
+      input.pointer = *input.clicks.begin();
+      input.held = input.pressed = {std::uint64_t{place} << column % 48};
+      break;
+  }
+}
+
+/// The hash after a few ticks, unless the game refuses the state, as it may do at any point.
+std::optional<Hash> playOn(Match match, const Table& state, const Input& input) {
+  try {
+    match.restore(state);
+    match.checkInvariants();
+    for (int i = 0; i < ticksPlayed; ++i) {
+      match.draw().items();
+      for (const Seat seat : match.world().seats()) match.setInput(seat, input);
+      match.step();
+    }
+  } catch (const std::exception& error) {
+    expectOneLine(error.what());
+    return {};
+  }
+  return match.world().hash();
+}
+
+}  // namespace
+
+bool exercise(ByteSpan input) {
+  ByteReader reader{input};
+  const std::size_t choice = reader.get<std::uint8_t>();
+  const Match& match = checkpoints()[choice % checkpoints().size()];
+  Table state = match.world().save();
+  Input keys;
+  while (reader.rest().size() >= editBytes) apply(ByteReader{reader.take(editBytes)}, state, keys);
+
+  const auto hash = playOn(match, state, keys);
+  if (!hash) return false;
+  const Match& earlier = checkpoints()[choice % checkpoints().size() / 3 * 3];
+  expect(playOn(earlier, state, keys) == hash, "nothing of a world outlasts a restore");
+  return true;
+}
+
+std::vector<Bytes> seeds() {
+  std::vector<Bytes> list;
+  for (std::size_t choice = 0; choice < checkpoints().size(); ++choice) {
+    const Table state = checkpoints()[choice].world().save();
+    // Each writes one word back as it is, which shows the fuzzer what is plausible there.
+    const auto add = [&](Edit kind, std::size_t column, std::size_t place, Word word) {
+      ByteWriter writer;
+      writer.put(static_cast<std::uint8_t>(choice)).put(static_cast<std::uint8_t>(kind));
+      writer.put(static_cast<std::uint8_t>(column)).put(static_cast<std::uint16_t>(place));
+      writer.put(static_cast<std::uint32_t>(word));
+      list.emplace_back(writer.bytes().begin(), writer.bytes().end());
+    };
+    const std::size_t row = state.columns.rows() - 1;
+    add(Edit::global, 0, state.globals.size() - 1, state.globals.back());
+    add(Edit::cell, 0, row, state.columns[0][row]);
+    add(Edit::input, 0, 1, 0);
+  }
+  return list;
+}
+
+}  // namespace tickwire::fuzz
