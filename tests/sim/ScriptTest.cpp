@@ -244,6 +244,11 @@ TEST(Script, GivesBackExactlyTheInputsThatWereTranscribed) {
   EXPECT_TRUE(run(toString(script)).inputs == given);
 }
 
+TEST(Script, AReportShowsControlCharactersAsEscapes) {
+  EXPECT_THAT(run("at 1 expect result \"\x1b[2J\"").unmet,
+              ElementsAre(HasSubstr(R"(expected result "\x1b[2J" at tick 1)")));
+}
+
 TEST(Script, ThatEndsAtTickZeroIsWrittenSoThatItReadsBack) {
   const std::string text = toString(parseScript("at 0 end", "test.tws", games::pong()));
   EXPECT_EQ(toString(parseScript(text, "again.tws", games::pong())), text);

@@ -54,6 +54,15 @@ std::string takeQuoted(std::string_view& rest) {
   return text;
 }
 
+std::string withControlsEscaped(std::string_view text) {
+  std::string out;
+  for (const char letter : text) {
+    const auto byte = static_cast<unsigned char>(letter);
+    out += byte < ' ' || byte == 0x7f ? fmt::format("\\x{:02x}", byte) : std::string{letter};
+  }
+  return out;
+}
+
 }  // namespace
 
 void Line::advance() {
@@ -134,19 +143,14 @@ std::optional<std::uint64_t> parseNatural(std::string_view text) {
 std::string quoted(std::string_view text) {
   std::string out = "\"";
   for (const char letter : text) {
-    const auto byte = static_cast<unsigned char>(letter);
-    if (byte < ' ' || byte == 0x7f) {
-      out += fmt::format("\\x{:02x}", byte);
-    } else {
-      if (letter == '"' || letter == '\\') out += '\\';
-      out += letter;
-    }
+    if (letter == '"' || letter == '\\') out += '\\';
+    out += letter;
   }
-  return out + '"';
+  return withControlsEscaped(out) + '"';
 }
 
 std::string located(std::string_view source, std::size_t line, std::string_view message) {
-  return fmt::format("{}:{}: {}", source, line, message);
+  return fmt::format("{}:{}: {}", source, line, withControlsEscaped(message));
 }
 
 }  // namespace tickwire::script
