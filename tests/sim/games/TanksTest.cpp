@@ -1,3 +1,5 @@
+#include <map>
+
 #include <gmock/gmock.h>
 
 #include <tickwire/games/Games.hpp>
@@ -129,6 +131,22 @@ TEST_F(TanksTest, AForeignStateWithNoStartsOrWithCountersThatWouldOverflowIsRefu
   expectRefused("Start", 0);
   expectRefused(".score", std::numeric_limits<Word>::max());
   expectRefused(".respawnIn", std::numeric_limits<Word>::min());
+}
+
+TEST_F(TanksTest, NoBotGetsStuckOnACorner) {
+  match = Match{tanks(), Seed{3}, {"points=99"}};
+  match.fillWithBots(8);
+  std::map<SpriteId, Vec2> places;
+  std::map<SpriteId, int> stillFor;
+  while (match.tick() < Tick{10'000}) {
+    match.step();
+    for (const SpriteId id : match.world().all<Tank>()) {
+      const Vec2 place = match.world().sprite(id).position;
+      stillFor[id] = length(place - places[id]) < 24 ? stillFor[id] + 1 : 0;
+      if (stillFor[id] == 0) places[id] = place;
+      ASSERT_LT(stillFor[id], 300) << "at " << place;
+    }
+  }
 }
 
 }  // namespace

@@ -124,6 +124,8 @@ void addScoreboard(World& world, Tanks& tanks) {
         text({16, 0}, {130, 18}, colors[seat], alignLeft, world.nameText(seat));
     tanks.players[seat].scoreLabel = text({180, 0}, {30, 18}, Color::white, alignRight);
   }
+  const Look shade{.color = rgb(0x05070b, 170), .pivot = {-0.5, -0.5}, .space = Space::screen};
+  tanks.scoreboard = world.spawn({.position = {6, 8}, .look = shade, .layer = fogLayer}, drawn);
   tanks.banner = text({half(Tanks::screen.x), 150}, {560, 44}, Color::white, {});
 }
 
@@ -272,6 +274,7 @@ void showScores(World& world, const Tanks& tanks) {
   std::ranges::sort(ranking, {}, [&](Seat seat) {
     return std::tuple{!plays(seat), -tanks.players[seat].score, seat};
   });
+  world.edit(tanks.scoreboard)->size = {184, 8 + 24 * world.playerCount()};
   Fixed y = 0;
   for (const Seat seat : ranking) {
     const Tanks::Player& player = tanks.players[seat];

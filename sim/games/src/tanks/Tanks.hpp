@@ -25,10 +25,11 @@ struct Tanks {
 
   PerSeat<Player, 8> players{};
   SpriteId map{};
+  SpriteId scoreboard{};
   SpriteId banner{};
   /// Ticks until the next round, after one was won.
   int interval = 0;
-  TICKWIRE_FIELDS(players, map, banner, interval)
+  TICKWIRE_FIELDS(players, map, scoreboard, banner, interval)
 };
 
 struct Tank {

@@ -23,9 +23,8 @@ Keys keysToward(const World& world, const Sprite& tank, Fixed wanted) {
   Fixed best = Fixed::lowest();
   Vec2 choice;
   for (Fixed heading = 0; heading < 360; heading += 45) {
-    const Box slim = Box::around(tank.position, tank.size - Vec2{4, 4});
     const auto wall =
-        RayCastCollisionVisitor::castBox(world, slim, direction(heading) * 40, only<Walls>);
+        RayCastCollisionVisitor::castBox(world, tank.box(), direction(heading) * 40, only<Walls>);
     const Fixed merit =
         (wall ? wall->time : 1) * 3 + cos(heading - wanted) + cos(heading - tank.angle) * 0.7;
     if (merit > best) std::tie(best, choice) = std::pair{merit, direction(heading)};
