@@ -137,6 +137,15 @@ TEST(Prediction, TheLeadAndTheInterpolationDelayFollowTheLink) {
   EXPECT_EQ(player->world(), nullptr);
 }
 
+TEST(Prediction, TheLeadOfAnIdlePlayerShrinksSoonAfterALongDelayEnds) {
+  SimulatedNetwork network{serving(games::pong())};
+  Peer& player = network.join({}, {.lag = 400ms});
+  network.run(3s);
+  player.setConditions({.lag = 10ms});
+  network.run(3s);
+  EXPECT_LT(player->stats().roundTrip, 200ms);
+}
+
 TEST(Prediction, ACorrectionIsSpreadOverSeveralFrames) {
   SimulatedNetwork network{serving(games::pong())};
   Peer& viewer = network.join({}, {.lag = 75ms});

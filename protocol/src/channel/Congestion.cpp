@@ -34,6 +34,11 @@ void RoundTrip::add(Duration sample, Instant now) {
 
   // A process that was suspended measures its own sleep.
   const Duration error = std::min(sample - smoothed_, smoothed_ / 2 + 30ms);
+  // The path has recovered. An idle viewer takes too few samples to learn that at the usual pace.
+  if (sample < smoothed_ / 2 && error < -150ms) {
+    smoothed_ += error / 4;
+    return;
+  }
   deviation_ += (std::chrono::abs(error) - deviation_) / 16;
   smoothed_ += error / 16;
 }
