@@ -13,7 +13,7 @@ namespace tickwire::wire {
 
 /// What each end takes on the reliable stream, in one message.
 inline constexpr std::size_t maxClientNoticeBytes = 4096;
-inline constexpr std::size_t maxServerNoticeBytes = Stage::maxTextureBytes + (256 << 10);
+inline constexpr std::size_t maxServerNoticeBytes = Stage::maxAssetBytes + (256 << 10);
 /// Of a password, and of a name before it is cleaned.
 inline constexpr std::size_t maxFieldBytes = 256;
 /// In code points, after cleaning.

@@ -28,7 +28,7 @@ void Stage::validate() const {
   }
   for (const Clip& clip : sounds) bytes += clip.samples().size_bytes();
   for (const TileMap& map : tileMaps) bytes += map.tiles().size();
-  requireAtMost(bytes, maxTextureBytes, "bytes of textures, sounds and tiles");
+  requireAtMost(bytes, maxAssetBytes, "bytes of textures, sounds and tiles");
   requireAtMost(pixels, maxTexturePixels, "pixels of textures");
 }
 

@@ -15,7 +15,7 @@ struct Stage {
   /// Of each kind: textures, sounds and tile maps.
   static constexpr std::size_t maxAssets = 64;
   /// Of all assets together.
-  static constexpr std::size_t maxTextureBytes = std::size_t{8} << 20;
+  static constexpr std::size_t maxAssetBytes = std::size_t{8} << 20;
   static constexpr std::size_t maxTexturePixels = std::size_t{16} << 20;
 
   /// Of the screen. Without a camera, it shows the world from {0, 0} to here.
