@@ -157,7 +157,8 @@ TEST_F(ReplayCommands, UpdateLeavesAFileWhoseInputsNowFail) {
 
 TEST(Goldens, OfEveryGameVerifyWithAndWithoutAvx2) {
   for (const char* path : {"TICKWIRE_BASELINE", "TICKWIRE_BASELINE=1"}) {
-    const Outcome outcome = run({"tickwire", "replay", "verify", TICKWIRE_SOURCE_DIR "/tests/golden"}, {path});
+    const Outcome outcome =
+        run({"tickwire", "replay", "verify", TICKWIRE_SOURCE_DIR "/tests/golden"}, {path});
     EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err << "If meant, run scripts/goldens.";
     EXPECT_THAT(outcome.out, Not(HasSubstr("note:"))) << "Run scripts/goldens.";
     for (const Game& game : games::all())
