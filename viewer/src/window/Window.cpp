@@ -48,6 +48,11 @@ Window::Window(const WindowOptions& options, int rows)
       rows_(rows),
       period_(Clock::duration{std::chrono::seconds{1}} / options.fps) {
   window_.setVerticalSyncEnabled(true);
+  // On a wide desktop SFML 2.5 can open a window partly below the bottom edge.
+  const int spare = static_cast<int>(sf::VideoMode::getDesktopMode().height) -
+                    static_cast<int>(window_.getSize().y);
+  const sf::Vector2i corner = window_.getPosition();
+  if (corner.y > spare) window_.setPosition({corner.x, std::max(spare / 2, 0)});
 }
 
 float Window::zoom() const {
