@@ -8,8 +8,10 @@
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
 
+#include <tickwire/protocol/Versions.hpp>
 #include <tickwire/sim/Script.hpp>
 
+#include "Examples.hpp"
 #include "commands/BotCommand.hpp"
 #include "commands/CheckCommand.hpp"
 #include "commands/GamesCommand.hpp"
@@ -26,7 +28,7 @@ class CommandLine {
  public:
   explicit CommandLine(const std::string& program)
       : app_("A deterministic 2D simulation server", program) {
-    app_.set_version_flag("--version", "tickwire " TICKWIRE_VERSION);
+    app_.set_version_flag("--version", versionLine(TICKWIRE_VERSION));
     app_.require_subcommand(0, 1);
   }
 
@@ -44,6 +46,7 @@ class CommandLine {
   }
 
   Exit run(int argc, const char* const* argv, const std::function<std::vector<Game>()>& makeGames) {
+    addExamples(app_, makeGames);
     try {
       app_.parse(argc, argv);
     } catch (const CLI::Success& request) {
@@ -58,6 +61,15 @@ class CommandLine {
   }
 
  private:
+  void addExamples(CLI::App& command, const std::function<std::vector<Game>()>& makeGames) {
+    command.footer([this, &command, &makeGames] {
+      const std::vector<Game> games = makeGames();
+      return examplesOf(command.get_name(), app_.get_name(),
+                        games.empty() ? "GAME" : games[0].name);
+    });
+    for (CLI::App* below : command.get_subcommands({})) addExamples(*below, makeGames);
+  }
+
   CLI::App app_;
   std::function<Exit(Games)> chosen_;
 };

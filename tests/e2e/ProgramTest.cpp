@@ -23,6 +23,21 @@ TEST(Program, NamesAnUnknownCommandInOneLine) {
   EXPECT_THAT(outcome.err, ::testing::MatchesRegex("tickwire: [^\n]*sevre[^\n]*--help\n"));
 }
 
+TEST(Program, EndsTheHelpOfEveryCommandWithExamplesOfIt) {
+  for (const std::string command :
+       {"", "serve", "bot", "run", "check", "games", "replay", "replay verify", "replay info",
+        "replay update", "replay shrink", "replay diff"}) {
+    EXPECT_THAT(run({"sh", "-c", "tickwire " + command + " --help"}).out,
+                HasSubstr("Examples:\n  tickwire " + command));
+  }
+  EXPECT_THAT(run({"starter", "run", "--help"}).out, HasSubstr("  starter run starter "));
+}
+
+TEST(Program, GivesItsWireAndReplayVersions) {
+  EXPECT_THAT(run({"tickwire", "--version"}).out,
+              ContainsRegex("^tickwire [0-9.]+ .wire version [0-9]+, replay format [0-9]+"));
+}
+
 TEST(Program, LinksNoWindowSystem) {
   const Outcome libraries = run({"sh", "-c", "ldd \"$(command -v tickwire)\""});
   EXPECT_THAT(libraries.out, HasSubstr("libc.so"));
