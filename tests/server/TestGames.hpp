@@ -7,6 +7,34 @@
 
 namespace tickwire::test {
 
+/// A round trip of 150 ms, and up to 30 ms more each way.
+inline constexpr LinkConditions farAway{.lag = 75ms, .jitter = 30ms, .loss = 0.1};
+
+/// Counts the presses and clicks that reach it.
+struct Tally {
+  int presses = 0;
+  int clicks = 0;
+  TICKWIRE_FIELDS(presses, clicks)
+};
+
+inline Game tally() {
+  return {.name = "tally",
+          .leastSeats = 1,
+          .mostSeats = 1,
+          .controls = {.bindings = {{Key::Space, "Count"}}, .clicks = true, .pointer = true},
+          .setup =
+              [](GameEngine& engine) {
+                engine.world().state<Tally>();
+                engine.addSprite({.size = {1, 1}}, SpriteGraphicsComponent{});
+                engine.addVisitor(SimpleDrawingVisitor{});
+              },
+          .step =
+              [](World& world) {
+                world.state<Tally>().presses += world.input(Seat{0}).wasPressed(Key::Space) ? 1 : 0;
+                world.state<Tally>().clicks += static_cast<int>(world.input(Seat{0}).clicks.size());
+              }};
+}
+
 inline SpriteId paddleOf(const Match& match, Seat seat) {
   return match.world().state<games::Pong>().sides[seat].paddle;
 }
@@ -15,6 +43,12 @@ inline SpriteId paddleOf(const Match& match, Seat seat) {
 inline Fixed paddleHeight(const SimulatedNetwork& network, SimulatedNetwork::Peer& player) {
   const Match& match = network.matchOf(player);
   return match.world().sprite(paddleOf(match, player->seat().value())).position.y;
+}
+
+/// Where `viewer` draws the paddle of `seat`.
+inline Fixed drawnHeight(const SimulatedNetwork& network, SimulatedNetwork::Peer& viewer,
+                         Seat seat) {
+  return viewer->frame()->item(paddleOf(network.matchOf(viewer), seat).index).position.y;
 }
 
 /// Whether holding Up, or else Down, moves that paddle within `limit`.

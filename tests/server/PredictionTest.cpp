@@ -1,0 +1,175 @@
+#include <gtest/gtest.h>
+
+#include "tests/server/Measured.hpp"
+#include "tests/server/TestGames.hpp"
+
+namespace tickwire::test {
+namespace {
+
+using Peer = SimulatedNetwork::Peer;
+
+TEST(Prediction, AKeyMovesTheOwnPaddleInTheNextDrawnFrameAtAnyFrameRate) {
+  for (const int framesPerSecond : {30, 60, 144}) {
+    SimulatedNetwork network{serving(games::pong())};
+    Peer& player = network.join({}, farAway);
+    network.join({}, farAway);
+    player.frameInterval = fromSeconds(1.0 / framesPerSecond);
+    network.run(3s);
+    for (int i = 0; i < 40; ++i) {
+      const Key key = i % 2 == 0 ? Key::Up : Key::Down;
+      const Fixed before = drawnHeight(network, player, Seat{0});
+      const Instant pressed = player.now();
+      player.keys.press(key);
+      network.runUntil([&] { return player.now() > pressed; });
+      const Fixed step = drawnHeight(network, player, Seat{0}) - before;
+      EXPECT_GE(key == Key::Up ? -step : step, Fixed{0.5}) << framesPerSecond << " Hz, press " << i;
+      network.run(200ms);
+      player.keys.release(key);
+      network.run(603ms);
+    }
+  }
+}
+
+TEST(Prediction, InputsArriveInTimeWithLittleLead) {
+  std::uint64_t onTime = 0;
+  std::uint64_t late = 0;
+  Duration leads{};
+  std::size_t leadCount = 0;
+  for (const std::uint64_t seed : {1U, 2U, 3U, 4U}) {
+    SimulatedNetwork network{serving(games::pong()), Seed{seed}};
+    Peer& player = network.join({}, farAway);
+    player.clockRate = seed % 2 == 0 ? 1.001 : 0.999;
+    network.run(2s);
+
+    std::map<Tick, Instant> made;
+    player.beforeFrame = [&, down = false]() mutable {
+      (down = !down) ? player.keys.press(Key::Up) : player.keys.release(Key::Up);
+    };
+    player.afterFrame = [&] { made.try_emplace(player->stats().inputTick, network.now()); };
+    network.afterServer = [&, &match = network.matchOf(player)] {
+      if (const auto input = made.extract(match.tick())) {
+        leads += network.now() - input.mapped();
+        ++leadCount;
+      }
+    };
+    network.run(60s);
+    onTime += network.server().stats().inputsOnTime;
+    late += network.server().stats().inputsLate;
+  }
+  EXPECT_GT(onTime, 13'000U);
+  EXPECT_GT(measured("inputs on time", ratio(onTime, onTime + late)), 0.99);
+  EXPECT_LT(measured("mean lead in ms", ratio(leads / 1ms, leadCount)), 75 + 4 * 1000.0 / 60);
+}
+
+TEST(Prediction, TheLeadAndTheInterpolationDelayFollowTheLink) {
+  SimulatedNetwork network{serving(games::pong())};
+  Peer& player = network.join({.predict = false});
+  player.beforeFrame = [&, frames = 0]() mutable {
+    player.keys.add(Input::holding(++frames % 40 < 20 ? Key::Up : Key::Down));
+  };
+  const auto settleOn = [&](const LinkConditions& conditions) {
+    player.setConditions(conditions);
+    network.run(6s);
+    return std::pair{player->stats().inputTick - network.matchOf(player).tick(),
+                     player->stats().interpolationDelay};
+  };
+  const auto [farLead, farDelay] = settleOn(farAway);
+  const auto [nearLead, nearDelay] = settleOn({.lag = 2ms});
+  EXPECT_GE(farLead, 7);
+  EXPECT_LE(nearLead, 3);
+  EXPECT_GT(farDelay, 45ms);
+  EXPECT_LT(nearDelay, 35ms);
+  EXPECT_EQ(player->world(), nullptr);
+}
+
+TEST(Prediction, TheLeadOfAnIdlePlayerShrinksSoonAfterALongDelayEnds) {
+  SimulatedNetwork network{serving(games::pong())};
+  Peer& player = network.join({}, {.lag = 400ms});
+  network.run(3s);
+  player.setConditions({.lag = 10ms});
+  network.run(3s);
+  EXPECT_LT(player->stats().roundTrip, 200ms);
+}
+
+TEST(Prediction, ACorrectionIsSpreadOverSeveralFrames) {
+  SimulatedNetwork network{serving(games::pong())};
+  Peer& viewer = network.join({}, {.lag = 75ms});
+  Peer& other = network.join();
+  network.run(2s);
+  Fixed last = drawnHeight(network, viewer, Seat{1});
+  Fixed largestStep = 0;
+  viewer.afterFrame = [&] {
+    const Fixed height = drawnHeight(network, viewer, Seat{1});
+    largestStep = max(largestStep, abs(height - std::exchange(last, height)));
+  };
+  other.keys.press(Key::Up);
+  network.run(300ms);
+  other.keys.release(Key::Up);
+  network.run(1s);
+  // The press is learnt of eleven ticks late, which would be one jump of about 90.
+  EXPECT_LT(largestStep, 35);
+  EXPECT_EQ(last, paddleHeight(network, other));
+}
+
+TEST(Prediction, AViewerWithOtherRulesGetsFrames) {
+  SimulatedNetwork network{serving(games::pong())};
+  ++network.games.front().rulesVersion;
+  EXPECT_EQ(network.join()->world(), nullptr);
+
+  // This one claims the same version, but its state has another shape.
+  network.games = {games::pong()};
+  network.games.front().setup = [](GameEngine& engine) {
+    games::pong().setup(engine);
+    engine.world().state<Tally>();
+  };
+  Peer& player = network.join();
+  EXPECT_EQ(player->world(), nullptr);
+  EXPECT_EQ(player->seat(), Seat{1});
+  EXPECT_TRUE(controlsPaddle(network, player));
+}
+
+TEST(Prediction, APlayerIsShownOnlyWhatItsSeatSees) {
+  Game game = tally();
+  game.predictable = true;
+  game.setup = [](GameEngine& engine) {
+    tally().setup(engine);
+    engine.addSprite({.size = {1, 1}}, SpriteGraphicsComponent{Audience::spectators});
+  };
+  SimulatedNetwork network{serving(game)};
+  network.games = {game};
+  Peer& player = network.join();
+  EXPECT_NE(player->world(), nullptr);
+  EXPECT_EQ(player->frame()->items().size(), 1U);
+}
+
+TEST(Prediction, AStateTooLargeToSendFallsBackToFrames) {
+  Game game = tally();
+  game.predictable = true;
+  game.step = [](World& world) {
+    for (int i = 0; world.tick() == Tick{60} && i < 20'000; ++i) world.spawn({});
+  };
+  SimulatedNetwork network{serving(game)};
+  network.games = {game};
+  Peer& player = network.join();
+  EXPECT_NE(player->world(), nullptr);
+  network.run(4s);
+  EXPECT_EQ(player->world(), nullptr);
+  EXPECT_EQ(player->status(), "playing tally in room 1");
+  EXPECT_GT(player->frame()->table.tick, Tick{220});
+}
+
+TEST(Prediction, BoardGamesArePlayedToTheirEndOnABadLink) {
+  for (const Game& game : {games::tictactoe(), games::quoridor()}) {
+    SimulatedNetwork network{serving(game)};
+    Peer& first = network.join({}, farAway);
+    for (Peer* player : {&first, &network.join({}, farAway)}) {
+      player->beforeFrame = [&, player, frames = 0]() mutable {
+        if (++frames % 7 == 0) player->keys.add(game.bot(*(*player)->world(), *(*player)->seat()));
+      };
+    }
+    EXPECT_TRUE(network.runUntil([&] { return !first->takeResults().empty(); }, 600s)) << game.name;
+  }
+}
+
+}  // namespace
+}  // namespace tickwire::test
