@@ -82,7 +82,7 @@ TEST(Strangers, HandshakesAreRateLimitedAndSilentOnesForgotten) {
     hello.send(stranger, serverEndpoint);
   }
   network.run(100ms);
-  EXPECT_EQ(network.server().sessions(), 200U);
+  EXPECT_EQ(network.server().sessions(), 25U);
   network.join();
   network.run(6s);
   EXPECT_EQ(network.server().sessions(), 1U);

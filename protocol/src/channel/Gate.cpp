@@ -7,19 +7,23 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Rate handshakesOfOneHost{.burst = 200, .interval = 5ms};
-constexpr Rate handshakesOfAll{.burst = 400, .interval = 1ms};
 /// Less than a server waits for a Join, so a repeated reply never names a connection that is gone.
 constexpr Duration replyLifetime = 3s;
 
+/// A burst is work that ticks wait for, so it is kept to a few milliseconds. One host gets a fifth.
+RateLimit handshakeLimit(int perSecond) {
+  const Rate all{.burst = std::min(perSecond, 50), .interval = Duration{1s} / perSecond};
+  return {{.burst = std::max(all.burst / 2, 1), .interval = 5 * all.interval}, all};
+}
+
 }  // namespace
 
-Gate::Gate(const ServerKey& key, DatagramSink& sink, Entropy entropy)
+Gate::Gate(const ServerKey& key, DatagramSink& sink, Entropy entropy, int handshakesPerSecond)
     : key_(key),
       sink_(&sink),
       entropy_(std::move(entropy)),
       cookies_(entropy_),
-      handshakes_(handshakesOfOneHost, handshakesOfAll) {}
+      handshakes_(handshakeLimit(handshakesPerSecond)) {}
 
 std::optional<Agreement> Gate::greet(const Hello& hello, const Endpoint& from,
                                      ConnectionId unusedId, Instant now) {
@@ -37,8 +41,13 @@ std::optional<Agreement> Gate::greet(const Hello& hello, const Endpoint& from,
     return {};
   }
 
-  if (!handshakes_.allows(from, now)) return {};
-  handshakes_.count(from, now);
+  // The server's own machine may be a load test, which stands for many hosts.
+  const auto host = from.isLoopback() ? std::nullopt : std::optional{from};
+  if (!handshakes_.allows(host, now)) {
+    hello.refuseBusy(*sink_, from);
+    return {};
+  }
+  handshakes_.count(host, now);
   auto acceptance = accept(hello, key_, unusedId, entropy_);
   if (!acceptance) return {};
   sink_->send(from, acceptance->reply);
@@ -47,7 +56,7 @@ std::optional<Agreement> Gate::greet(const Hello& hello, const Endpoint& from,
   return acceptance->agreement;
 }
 
-bool Gate::isProven(const std::optional<Cookie>& proof, const Endpoint& from, Instant now) {
+bool Gate::isProven(const std::optional<Cookie>& proof, const Endpoint& from, Instant now) const {
   if (proof && cookies_.isValid(*proof, from, now)) return true;
   cookies_.challenge(*sink_, from, now);
   return false;

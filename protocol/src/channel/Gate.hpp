@@ -11,13 +11,17 @@ namespace tickwire {
 /// the others less than they sent.
 class Gate {
  public:
-  Gate(const ServerKey& key, DatagramSink& sink, Entropy entropy);
+  static constexpr int usualHandshakesPerSecond = 1000;
+
+  Gate(const ServerKey& key, DatagramSink& sink, Entropy entropy,
+       int handshakesPerSecond = usualHandshakesPerSecond);
 
   /// Answers a hello. If that opens a connection, it gets the id `unusedId`.
   std::optional<Agreement> greet(const Hello& hello, const Endpoint& from, ConnectionId unusedId,
                                  Instant now);
   /// Whether `proof` shows that its sender receives at `from`. If not, challenges `from`.
-  bool isProven(const std::optional<Cookie>& proof, const Endpoint& from, Instant now);
+  /// Any thread may call it.
+  bool isProven(const std::optional<Cookie>& proof, const Endpoint& from, Instant now) const;
 
  private:
   using Replies = std::map<noise::Key, Bytes>;

@@ -10,6 +10,7 @@ constexpr std::uint8_t helloKind = 1;
 constexpr std::uint8_t challengeKind = 2;
 constexpr std::uint8_t otherVersionKind = 3;
 constexpr std::uint8_t acceptKind = 4;
+constexpr std::uint8_t busyKind = 5;
 
 constexpr ByteArray<4> magic{'T', 'K', 'W', 'R'};
 constexpr Duration cookiePeriod = std::chrono::seconds{10};
@@ -18,6 +19,8 @@ constexpr std::size_t echoBytes = 8;
 
 constexpr ByteArray<6> prologue{magic[0], magic[1],           magic[2],
                                 magic[3], wireVersion & 0xff, wireVersion >> 8};
+
+ByteSpan echoOf(const Hello& hello) { return std::span{hello.ephemeralKey}.first(echoBytes); }
 
 }  // namespace
 
@@ -61,8 +64,12 @@ void Hello::send(DatagramSink& sink, const Endpoint& to) const {
 }
 
 void Hello::refuseVersion(DatagramSink& sink, const Endpoint& to, std::uint16_t ours) const {
-  const ByteSpan echo = std::span{ephemeralKey}.first(echoBytes);
-  sink.send(to, ByteWriter{}.put(otherVersionKind).put(ours).put(echo).put(version).bytes());
+  sink.send(to,
+            ByteWriter{}.put(otherVersionKind).put(ours).put(echoOf(*this)).put(version).bytes());
+}
+
+void Hello::refuseBusy(DatagramSink& sink, const Endpoint& to) const {
+  sink.send(to, ByteWriter{}.put(busyKind).put(echoOf(*this)).bytes());
 }
 
 std::optional<Acceptance> accept(const Hello& hello, const ServerKey& key, ConnectionId id,
@@ -106,13 +113,13 @@ std::optional<Dialer::Connected> Dialer::receive(const Endpoint& from, ByteSpan 
   const auto kind = reader.get<std::uint8_t>();
   if (kind == otherVersionKind) {
     const auto version = reader.get<std::uint16_t>();
-    const bool isOurs = std::ranges::equal(reader.take(echoBytes),
-                                           std::span{ephemeral_.publicKey}.first(echoBytes));
+    const bool isOurs = std::ranges::equal(reader.take(echoBytes), echoOf(hello_));
     // A hello that was damaged on its way is refused too, for a version that it never had.
     if (isOurs && reader.get<std::uint16_t>() == wireVersion && version != wireVersion) {
       otherVersion_ = version;
     }
   }
+  if (kind == busyKind && std::ranges::equal(reader.rest(), echoOf(hello_))) isServerBusy_ = true;
   if (kind != acceptKind) return {};
 
   const auto completion =

@@ -49,6 +49,8 @@ struct Hello {
   void send(DatagramSink& sink, const Endpoint& to) const;
   /// Tells its sender which version this server speaks.
   void refuseVersion(DatagramSink& sink, const Endpoint& to, std::uint16_t ours) const;
+  /// Tells its sender that the server has too many handshakes for now.
+  void refuseBusy(DatagramSink& sink, const Endpoint& to) const;
 };
 
 struct Acceptance {
@@ -78,6 +80,8 @@ class Dialer {
   std::optional<Connected> receive(const Endpoint& from, ByteSpan datagram);
   /// The version of a server that refused ours.
   std::optional<std::uint16_t> otherVersion() const { return otherVersion_; }
+  /// Whether a server has put it off. It goes on trying.
+  bool isServerBusy() const { return isServerBusy_; }
 
  private:
   std::vector<Endpoint> addresses_;
@@ -89,6 +93,7 @@ class Dialer {
   bool mayAnswerChallenge_ = false;
   Instant nextHello_{};
   std::optional<std::uint16_t> otherVersion_;
+  bool isServerBusy_ = false;
 };
 
 }  // namespace tickwire

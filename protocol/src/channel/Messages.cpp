@@ -1,5 +1,7 @@
 #include "Messages.hpp"
 
+#include <algorithm>
+
 #include "snapshot/SnapshotFields.hpp"
 #include "snapshot/StageCodec.hpp"
 
@@ -36,6 +38,14 @@ auto listOf(const flatbuffers::Vector<Stored>* stored, Convert convert) {
   return list;
 }
 
+template <class Entry, class Store>
+auto storeList(Builder& builder, const std::vector<Entry>& list, Store storeEntry) {
+  std::vector<decltype(storeEntry(list.front()))> entries;
+  entries.reserve(list.size());
+  for (const Entry& entry : list) entries.push_back(storeEntry(entry));
+  return builder.CreateVector(entries);
+}
+
 std::int32_t numberOf(std::optional<Seat> seat) {
   return seat ? static_cast<std::int32_t>(seat->index) : -1;
 }
@@ -59,9 +69,9 @@ NoticeOffset store(Builder& builder, const Join& join) {
   for (const Rules& rules : join.predicts) predicts.push_back(store(builder, rules));
   const Bytes identity{join.identity.begin(), join.identity.end()};
   return fb::CreateNotice(
-      builder,
-      fb::CreateJoinDirect(builder, join.room.c_str(), join.name.c_str(), join.spectate,
-                           join.password.c_str(), &identity, join.lastRoom.c_str(), &predicts));
+      builder, fb::CreateJoinDirect(builder, join.room.c_str(), join.name.c_str(), join.spectate,
+                                    join.password.c_str(), &identity, join.lastRoom.c_str(),
+                                    &predicts, join.listRooms));
 }
 
 NoticeOffset store(Builder& builder, const Stage& stage) {
@@ -87,6 +97,36 @@ NoticeOffset store(Builder& builder, const Result& result) {
 NoticeOffset store(Builder& builder, const Refusal& refusal) {
   return fb::CreateNotice(builder, {}, {}, {}, {},
                           builder.CreateString(refusal.reason.substr(0, longestText)));
+}
+
+NoticeOffset store(Builder& builder, const RoomList& list) {
+  const auto count = [](std::size_t number) { return static_cast<std::uint32_t>(number); };
+  const auto rooms = storeList(builder, list.rooms, [&](const RoomSummary& room) {
+    return fb::CreateRoomDirect(builder, room.name.c_str(), count(room.people),
+                                count(room.spectators), count(room.freeSeats), room.tick.count);
+  });
+  return fb::CreateNotice(builder, {}, {}, {}, {}, {},
+                          fb::CreateRoomList(builder, builder.CreateString(list.game),
+                                             count(list.seats), count(list.total), rooms));
+}
+
+RoomSummary roomOf(const fb::Room* room) {
+  return {textOf(room->name()), room->people(), room->spectators(), room->free_seats(),
+          Tick{std::clamp<std::int64_t>(room->tick(), 0, lastTick)}};
+}
+
+NoticeOffset store(Builder& builder, const Roster& roster) {
+  const auto entries = storeList(builder, roster, [&](const RosterEntry& entry) {
+    return fb::CreateRosterEntry(builder, static_cast<std::uint8_t>(entry.occupant),
+                                 builder.CreateString(entry.name.substr(0, longestText)));
+  });
+  return fb::CreateNotice(builder, {}, {}, {}, {}, {}, {}, entries);
+}
+
+RosterEntry rosterEntryOf(const fb::RosterEntry* entry) {
+  const Occupant occupant{entry->occupant()};
+  if (occupant > Occupant::away) throw Error("a seat's occupant is of no known kind");
+  return {occupant, textOf(entry->name())};
 }
 
 }  // namespace
@@ -136,7 +176,8 @@ Join readJoin(ByteSpan bytes) {
           .password = textOf(join->password()),
           .identity = ByteReader{{join->identity()->data(), sizeof(Identity)}}.array<Identity>(),
           .lastRoom = textOf(join->last_room()),
-          .predicts = listOf(join->predicts(), rulesOf)};
+          .predicts = listOf(join->predicts(), rulesOf),
+          .listRooms = join->list_rooms()};
 }
 
 Notice readNotice(ByteSpan bytes) {
@@ -154,6 +195,11 @@ Notice readNotice(ByteSpan bytes) {
     return Result{seatOf(result->winner()), textOf(result->summary())};
   }
   if (notice.refusal() != nullptr) return Refusal{textOf(notice.refusal())};
+  if (const fb::RoomList* list = notice.rooms()) {
+    return RoomList{textOf(list->game()), list->seats(), list->total(),
+                    listOf(list->rooms(), roomOf)};
+  }
+  if (notice.roster() != nullptr) return listOf(notice.roster(), rosterEntryOf);
   throw Error("a notice holds nothing that a server may send");
 }
 

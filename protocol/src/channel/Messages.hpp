@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include <tickwire/protocol/RoomList.hpp>
 #include <tickwire/protocol/Snapshot.hpp>
 #include <tickwire/sim/Game.hpp>
 
@@ -18,6 +19,7 @@ inline constexpr std::size_t maxServerNoticeBytes = Stage::maxAssetBytes + (256 
 inline constexpr std::size_t maxFieldBytes = 256;
 /// In code points, after cleaning.
 inline constexpr std::size_t maxRoomNameLength = 32;
+inline constexpr std::size_t maxNameLength = 16;
 
 struct Message {
   Snapshot snapshot{};
@@ -51,6 +53,7 @@ struct Join {
   Identity identity{};
   std::string lastRoom{};
   std::vector<Rules> predicts{};
+  bool listRooms = false;
 };
 
 struct Welcome {
@@ -66,7 +69,7 @@ struct Refusal {
   std::string reason{};
 };
 
-using Notice = std::variant<Join, Stage, Welcome, Result, Refusal>;
+using Notice = std::variant<Join, Stage, Welcome, Result, Refusal, RoomList, Roster>;
 
 std::shared_ptr<const Bytes> writeNotice(const Notice& notice);
 /// What a client may send.

@@ -13,6 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration connectTimeout = 5s;
+constexpr Duration busyTimeout = 10s;
 /// After this much silence it shakes hands again, while it still listens on the old channel.
 constexpr Duration suspectSilence = 1500ms;
 /// As long as a server holds a seat.
@@ -43,7 +44,8 @@ class Client::Impl : ChannelEvents {
               .name = std::move(options.name),
               .spectate = options.spectate,
               .password = std::move(options.password),
-              .identity = draw<wire::Identity>(entropy_)},
+              .identity = draw<wire::Identity>(entropy_),
+              .listRooms = options.listRooms},
         now_(now) {
     requireShort("room's name", join_.room);
     requireShort("name", join_.name);
@@ -104,6 +106,7 @@ class Client::Impl : ChannelEvents {
   std::string status() const {
     switch (phase()) {
       case Phase::connecting:
+        if (dialer_ && dialer_->isServerBusy()) return "waiting for a turn to join " + place();
         return fmt::format("{} {}", channel_ ? "loading from" : "connecting to", place());
       case Phase::reconnecting:
         return "reconnecting to " + place();
@@ -124,6 +127,8 @@ class Client::Impl : ChannelEvents {
   }
   std::vector<Result> takeResults() { return std::exchange(results_, {}); }
   const ClientStats& stats() const { return stats_; }
+  const Roster& roster() const { return roster_; }
+  const std::optional<RoomList>& rooms() const { return rooms_; }
 
  private:
   std::string place() const { return toString(Address{address_.host, address_.port}); }
@@ -135,7 +140,10 @@ class Client::Impl : ChannelEvents {
           "the server at {} speaks wire version {} and this program version {}; update the older",
           place(), *version, wireVersion));
     }
-    if (troubled_ < (view_ ? reconnectTimeout : connectTimeout)) return dialer_->advance(now_);
+    const bool isBusy = dialer_->isServerBusy();
+    const Duration limit = view_ ? reconnectTimeout : isBusy ? busyTimeout : connectTimeout;
+    if (troubled_ < limit) return dialer_->advance(now_);
+    if (isBusy) return closeRefused("too many viewers are connecting at once; try again later");
     close(fmt::format(
         "{} {}: check that the server is running, that its router forwards UDP port {} to it, and "
         "that no firewall blocks it",
@@ -174,6 +182,10 @@ class Client::Impl : ChannelEvents {
     }
   }
 
+  void closeRefused(std::string_view reason) {
+    close(fmt::format("the server at {} says: {}", place(), reason));
+  }
+
   /// Runs code that works on what the server sent.
   template <class Work>
   void guarded(Work work) {
@@ -208,9 +220,21 @@ class Client::Impl : ChannelEvents {
       if (results_.size() == mostResults) results_.erase(results_.begin());
       results_.push_back({result->winner, printable(result->summary, longestServerText)});
     } else if (const auto* refusal = std::get_if<wire::Refusal>(&notice)) {
-      close(fmt::format("the server at {} says: {}", place(),
-                        printable(refusal->reason, longestServerText)));
+      closeRefused(printable(refusal->reason, longestServerText));
+    } else if (auto* roster = std::get_if<Roster>(&notice)) {
+      for (RosterEntry& entry : *roster) entry.name = printable(entry.name, wire::maxNameLength);
+      roster_ = std::move(*roster);
+    } else if (auto* list = std::get_if<RoomList>(&notice)) {
+      takeRooms(std::move(*list));
     }
+  }
+
+  void takeRooms(RoomList list) {
+    if (!join_.listRooms) throw Error("a list of rooms was not asked for");
+    list.game = printable(list.game, longestServerText);
+    for (RoomSummary& room : list.rooms) room.name = printable(room.name, wire::maxRoomNameLength);
+    rooms_ = std::move(list);
+    close("listed the rooms of " + place());
   }
 
   void enter(wire::Welcome welcome) {
@@ -256,6 +280,8 @@ class Client::Impl : ChannelEvents {
   wire::Message message_;
   InputQueue pending_;
   std::vector<Result> results_;
+  Roster roster_;
+  std::optional<RoomList> rooms_;
   ClientStats stats_;
 };
 
@@ -279,6 +305,8 @@ const Frame* Client::frame() { return impl_->frame(); }
 std::vector<Result> Client::takeResults() { return impl_->takeResults(); }
 const World* Client::world() const { return impl_->world(); }
 ClientStats Client::stats() const { return impl_->stats(); }
+const Roster& Client::roster() const { return impl_->roster(); }
+const std::optional<RoomList>& Client::rooms() const { return impl_->rooms(); }
 
 std::shared_ptr<const Stage> Client::stage() const {
   return impl_->view() != nullptr ? impl_->view()->stage() : nullptr;

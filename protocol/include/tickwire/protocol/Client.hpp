@@ -9,6 +9,7 @@
 
 #include <tickwire/protocol/Address.hpp>
 #include <tickwire/protocol/Network.hpp>
+#include <tickwire/protocol/RoomList.hpp>
 #include <tickwire/sim/Game.hpp>
 
 namespace tickwire {
@@ -21,6 +22,8 @@ struct ClientOptions {
   std::string password{};
   /// Whether a player runs the game ahead of the server, if it has the game and the game allows it.
   bool predict = true;
+  /// Joins no room: it asks for Client::rooms(), and then closes.
+  bool listRooms = false;
 };
 
 struct ClientStats {
@@ -76,6 +79,10 @@ class Client {
   /// Both are empty until it has joined.
   std::string room() const;
   std::string gameName() const;
+  /// Empty until it has joined.
+  const Roster& roster() const;
+  /// The answer to ClientOptions::listRooms, once it has come.
+  const std::optional<RoomList>& rooms() const;
 
   /// What to draw as of the last advance(), valid until the next call of any non-const function.
   /// Null until a snapshot has arrived. While it reconnects, the last picture stays.
