@@ -1,11 +1,13 @@
 // Snapshots to one viewer whose acknowledgements are six ticks old, the deltas of replay files, and
 // interpolation. Snapshot counters are means of 600 ticks, after 100 in which the viewer joins.
 
+#include <cstdlib>
 #include <ctime>
-#include <deque>
+#include <fstream>
 #include <random>
 
 #include <benchmark/benchmark.h>
+#include <malloc.h>
 
 #include <tickwire/games/Games.hpp>
 #include <tickwire/protocol/Interpolator.hpp>
@@ -31,75 +33,77 @@ double timed(Work work) {
   return now() - start;
 }
 
-class Viewer {
+/// A viewer's end of a link on which each packet is reported six ticks after it was sent.
+class Link {
  public:
-  struct Totals {
-    double bytes = 0;
-    double drawing = 0;
-    double encoding = 0;
-    double decoding = 0;
-  };
+  explicit Link(const SnapshotFeed& feed) : sender_(feed, Audience::spectators) {}
 
-  Viewer(SnapshotKind kind, Interest interest, unsigned lossPercent)
-      : feed_(kind, interest),
-        sender_(feed_, Audience::spectators),
-        receiver_(kind),
-        loss_(lossPercent) {}
-
-  void follow(const Table& table, Totals& totals) {
-    std::vector<Packet> packets = std::move(inFlight_.front());
-    inFlight_.pop_front();
-    totals.encoding += timed([&] {
-      for (const Packet& packet : packets) {
-        packet.arrives ? sender_.acked(packet.number) : sender_.lost(packet.number);
-      }
-      feed_.publish(table);
-      std::size_t count = 0;
-      for (; sender_.pending(); ++count) {
-        if (count == packets.size()) packets.emplace_back();
-        packets[count].number = ++lastPacket_;
-        sender_.write(lastPacket_, Snapshot::fullBudget, packets[count].snapshot);
-      }
-      packets.resize(count);
-    });
-    for (Packet& packet : packets) {
-      packet.arrives = random_() % 100 >= loss_;
-      totals.bytes += static_cast<double>(packet.snapshot.bytes());
-    }
-    totals.decoding += timed([&] {
-      for (const Packet& packet : packets) {
-        if (packet.arrives) receiver_.receive(packet.snapshot);
-      }
-    });
-    inFlight_.push_back(std::move(packets));
-  }
-
-  std::size_t historyBytes() const { return feed_.historyBytes(); }
-
- private:
   struct Packet {
     std::uint64_t number = 0;
     bool arrives = true;
     Snapshot snapshot;
   };
 
-  SnapshotFeed feed_;
+  /// The packets of the newest tick.
+  std::span<Packet> send() {
+    std::vector<Packet>& packets = inFlight_[ticks_++ % inFlight_.size()];
+    for (const Packet& packet : packets) {
+      packet.arrives ? sender_.acked(packet.number) : sender_.lost(packet.number);
+    }
+    std::size_t count = 0;
+    for (; sender_.pending(); ++count) {
+      if (count == packets.size()) packets.emplace_back();
+      packets[count].number = ++lastPacket_;
+      sender_.write(lastPacket_, Snapshot::fullBudget, packets[count].snapshot);
+    }
+    packets.resize(count);
+    return packets;
+  }
+
+ private:
   SnapshotSender sender_;
-  SnapshotReceiver receiver_;
-  unsigned loss_;
-  std::deque<std::vector<Packet>> inFlight_{6};
+  std::array<std::vector<Packet>, 6> inFlight_;
+  std::size_t ticks_ = 0;
   std::uint64_t lastPacket_ = 0;
-  std::mt19937 random_{1};
 };
 
-Match swarmOf(std::int64_t sprites, Settings settings) {
+/// If TICKWIRE_BENCH_FRAMES names a file, it gets the frames, for a peer to send. A frame is the
+/// number of its items, and for each its words, the size of its text, and that text.
+class FrameDump {
+ public:
+  FrameDump() {
+    if (const char* path = std::getenv("TICKWIRE_BENCH_FRAMES")) file_.open(path, std::ios::binary);
+  }
+
+  void add(const Frame& whole) {
+    if (!file_.is_open()) return;
+    const Frame frame = whole.seenBy(Audience::spectators);
+    const auto isDrawn = [](Word audience) { return audience != 0; };
+    put(static_cast<Word>(std::ranges::count_if(frame.table.columns[Frame::audience], isDrawn)));
+    for (std::size_t row = 0; (row = frame.nextSeen(row)) < frame.rows(); ++row) {
+      for (const Word word : toWords(frame.item(row))) put(word);
+      const std::string_view text = frame.text(frame.item(row).look.text);
+      put(static_cast<Word>(text.size()));
+      file_ << text;
+    }
+  }
+
+ private:
+  void put(Word word) {
+    file_.write(std::bit_cast<std::array<char, sizeof word>>(word).data(), sizeof word);
+  }
+
+  std::ofstream file_;
+};
+
+Match swarmOf(std::int64_t sprites, Settings settings = {}) {
   settings.push_back("sprites=" + std::to_string(sprites));
   return Match{games::swarm(), Seed{1}, settings};
 }
 
-Match pongOfBots() {
-  Match match{games::pong()};
-  match.fillWithBots(2);
+Match ofBots(const Game& game, std::size_t bots) {
+  Match match{game};
+  match.fillWithBots(bots);
   return match;
 }
 
@@ -107,72 +111,116 @@ Table tableOf(Match& match, SnapshotKind kind) {
   return kind == SnapshotKind::frames ? match.draw().table : match.world().save();
 }
 
-/// Times are divided by `items`.
-void measure(benchmark::State& state, Match match, SnapshotKind kind, unsigned loss, double items) {
+void report(benchmark::State& state, const char* name, double total) {
+  state.counters[name] = {total, benchmark::Counter::kAvgIterations};
+}
+
+/// One spectator's frames. The counters are for a whole tick.
+void snapshots(benchmark::State& state, Match match, unsigned lossPercent = 0) {
   const bool hasCameras = match.world().declares<CameraComponent>();
-  Viewer viewer{kind, hasCameras ? Interest::inSight : Interest::everything, loss};
-  Viewer::Totals totals;
+  const SnapshotFeed feed{SnapshotKind::frames,
+                          hasCameras ? Interest::inSight : Interest::everything};
+  Link link{feed};
+  SnapshotReceiver receiver{SnapshotKind::frames};
+  FrameDump dump;
+  std::mt19937 random{1};
+  struct Totals {
+    double bytes = 0;
+    double drawing = 0;
+    double encoding = 0;
+    double decoding = 0;
+  } totals;
+
   const auto tick = [&] {
     match.step();
-    if (kind == SnapshotKind::states) return viewer.follow(match.world().save(), totals);
     const Frame* frame = nullptr;
     totals.drawing += timed([&] { frame = &match.draw(); });
-    viewer.follow(frame->table, totals);
+    dump.add(*frame);
+    std::span<Link::Packet> packets;
+    totals.encoding += timed([&] {
+      feed.publish(frame->table);
+      packets = link.send();
+    });
+    for (Link::Packet& packet : packets) {
+      packet.arrives = random() % 100 >= lossPercent;
+      totals.bytes += static_cast<double>(packet.snapshot.bytes());
+    }
+    totals.decoding += timed([&] {
+      for (const Link::Packet& packet : packets) {
+        if (packet.arrives) receiver.receive(packet.snapshot);
+      }
+    });
   };
   for (int joining = 0; joining < 100; ++joining) tick();
   totals = {};
   for ([[maybe_unused]] auto iteration : state) tick();
-  constexpr auto mean = benchmark::Counter::kAvgIterations;
-  state.counters["bytes"] = {totals.bytes, mean};
-  state.counters["draw_ns"] = {totals.drawing / items, mean};
-  state.counters["encode_ns"] = {totals.encoding / items, mean};
-  state.counters["decode_ns"] = {totals.decoding / items, mean};
-  state.counters["history"] = static_cast<double>(viewer.historyBytes());
-}
-
-void swarmSnapshots(benchmark::State& state, const Settings& settings, unsigned loss) {
-  measure(state, swarmOf(state.range(0), settings), SnapshotKind::frames, loss,
-          static_cast<double>(state.range(0)));
-}
-
-void pongSnapshots(benchmark::State& state, SnapshotKind kind) {
-  measure(state, pongOfBots(), kind, 0, 1);
-}
-
-/// Times are for a whole tick.
-void cameraSnapshots(benchmark::State& state) {
-  measure(state, Match{test::sparseWorld(static_cast<int>(state.range(0)))}, SnapshotKind::frames,
-          0, 1);
-}
-
-void tanksSnapshots(benchmark::State& state) {
-  Match match{games::tanks()};
-  match.fillWithBots(8);
-  measure(state, match, SnapshotKind::frames, 5, 1);
+  report(state, "bytes", totals.bytes);
+  report(state, "draw_ns", totals.drawing);
+  report(state, "encode_ns", totals.encoding);
+  report(state, "decode_ns", totals.decoding);
+  state.counters["history"] = static_cast<double>(feed.historyBytes());
 }
 
 constexpr int ticks = 600;
-BENCHMARK(cameraSnapshots)->Arg(2000)->Arg(100'000)->Iterations(ticks);
-BENCHMARK(tanksSnapshots)->Iterations(ticks);
-BENCHMARK_CAPTURE(swarmSnapshots, bounce, Settings{"motion=bounce"}, 0)
-    ->Arg(1000)
-    ->Iterations(ticks);
-BENCHMARK_CAPTURE(swarmSnapshots, gravity, Settings{"motion=gravity"}, 0)
-    ->Arg(1000)
-    ->Iterations(ticks);
-BENCHMARK_CAPTURE(swarmSnapshots, steer, Settings{"motion=steer"}, 0)->Arg(1000)->Iterations(ticks);
-BENCHMARK_CAPTURE(swarmSnapshots, churnAndLoss, Settings{"churn=10"}, 5)
-    ->Arg(1000)
-    ->Iterations(ticks);
-BENCHMARK_CAPTURE(swarmSnapshots, bounce, Settings{}, 0)->Arg(1'000'000)->Iterations(20);
-BENCHMARK_CAPTURE(pongSnapshots, frames, SnapshotKind::frames)->Iterations(ticks);
-BENCHMARK_CAPTURE(pongSnapshots, states, SnapshotKind::states)->Iterations(ticks);
+#define SNAPSHOTS(name, ...) BENCHMARK_CAPTURE(snapshots, name, __VA_ARGS__)->Iterations(ticks)
+SNAPSHOTS(bounce, swarmOf(1000));
+SNAPSHOTS(gravity, swarmOf(1000, {"motion=gravity"}));
+SNAPSHOTS(steer, swarmOf(1000, {"motion=steer"}));
+SNAPSHOTS(bounceChurn, swarmOf(1000, {"churn=10"}), 5);
+SNAPSHOTS(gravityChurn, swarmOf(1000, {"churn=10", "motion=gravity"}), 5);
+SNAPSHOTS(steerChurn, swarmOf(1000, {"churn=10", "motion=steer"}), 5);
+SNAPSHOTS(tanks, ofBots(games::tanks(), 8), 5);
+SNAPSHOTS(pong, ofBots(games::pong(), 2));
+SNAPSHOTS(cameraIn2000, Match{test::sparseWorld(2000)});
+SNAPSHOTS(cameraIn100000, Match{test::sparseWorld(100'000)});
+BENCHMARK_CAPTURE(snapshots, bounce1000000, swarmOf(1'000'000))->Iterations(20);
+
+/// Rooms of Pong in turn, as on a server, so that many leave each other cold caches. The arguments
+/// are the rooms and the viewers of each. The counters are for one room, and the time for one tick.
+void pongRooms(benchmark::State& state, SnapshotKind kind) {
+  struct Room {
+    SnapshotFeed feed;
+    std::vector<Link> links{};
+  };
+  const auto heapBytes = [] { return static_cast<double>(mallinfo2().uordblks); };
+  Match match = ofBots(games::pong(), 2);
+  while (match.tick() < Tick{200}) match.step();
+  const double heapBefore = heapBytes();
+  std::vector<Room> rooms;
+  while (std::ssize(rooms) < state.range(0)) {
+    Room& room = rooms.emplace_back(Room{SnapshotFeed{kind}});
+    while (std::ssize(room.links) < state.range(1)) room.links.emplace_back(room.feed);
+  }
+  double nanoseconds = 0;
+  for ([[maybe_unused]] auto iteration : state) {
+    match.step();
+    const Table table = tableOf(match, kind);
+    nanoseconds += timed([&] {
+      for (Room& room : rooms) {
+        room.feed.publish(table);
+        for (Link& link : room.links) link.send();
+      }
+    });
+  }
+  const auto count = static_cast<double>(rooms.size());
+  report(state, "room_ns", nanoseconds / count);
+  state.counters["heap"] = (heapBytes() - heapBefore) / count;
+}
+
+BENCHMARK_CAPTURE(pongRooms, states, SnapshotKind::states)
+    ->Args({10, 2})
+    ->Args({1000, 2})
+    ->Iterations(ticks / 2);
+BENCHMARK_CAPTURE(pongRooms, frames, SnapshotKind::frames)
+    ->Args({1000, 2})
+    ->Args({1, 500})
+    ->Iterations(ticks / 2);
 
 /// Each tick of Pong against the two before it.
 void pongDeltas(benchmark::State& state, SnapshotKind kind, bool decoding) {
   const auto count = static_cast<std::size_t>(state.range(0));
   std::vector<Table> tables;
-  for (Match match = pongOfBots(); tables.size() < count + 2;) {
+  for (Match match = ofBots(games::pong(), 2); tables.size() < count + 2;) {
     match.step();
     tables.push_back(tableOf(match, kind));
   }
@@ -201,7 +249,7 @@ BENCHMARK_CAPTURE(pongDeltas, encodeFrames, SnapshotKind::frames, false)->Arg(10
 
 /// Each frame shown lies between a new pair of ticks, as at 60 frames and 60 ticks a second.
 void interpolate(benchmark::State& state) {
-  Match match = swarmOf(state.range(0), {});
+  Match match = swarmOf(state.range(0));
   Interpolator interpolator;
   double nanoseconds = 0;
   for ([[maybe_unused]] auto iteration : state) {
@@ -209,8 +257,7 @@ void interpolate(benchmark::State& state) {
     interpolator.add(match.draw());
     nanoseconds += timed([&] { interpolator.at(match.tick() - 1, 0.5); });
   }
-  state.counters["each_ns"] = {nanoseconds / static_cast<double>(state.range(0)),
-                               benchmark::Counter::kAvgIterations};
+  report(state, "each_ns", nanoseconds / static_cast<double>(state.range(0)));
 }
 
 BENCHMARK(interpolate)->Arg(10'000)->Iterations(200);
