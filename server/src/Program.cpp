@@ -258,6 +258,11 @@ void addBot(CommandLine& line) {
   flags.add_option("--count", command.count, "How many bots (default 1)")
       ->type_name("N")
       ->transform(wholeNumber(100'000));
+  flags
+      .add_option("--decode", command.decode,
+                  "How many decode snapshots and play well (default 32)")
+      ->type_name("N")
+      ->transform(wholeNumber());
   flags.add_flag("--spectate", command.client.spectate, "Watch, and take no seat");
   flags.add_flag("!--no-predict", command.client.predict, "Take frames, and press keys at random");
   flags.add_option("--seconds", command.seconds, "Stop after so long")->type_name("S");

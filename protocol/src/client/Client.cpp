@@ -46,6 +46,7 @@ class Client::Impl : ChannelEvents {
               .password = std::move(options.password),
               .identity = draw<wire::Identity>(entropy_),
               .listRooms = options.listRooms},
+        decoding_(options.decoding),
         now_(now) {
     requireShort("room's name", join_.room);
     requireShort("name", join_.name);
@@ -66,7 +67,13 @@ class Client::Impl : ChannelEvents {
     if (!channel_) return;
     if (const auto cookie = readChallenge(datagram)) return channel_->prove(*cookie);
     guarded([&] {
-      if (!channel_->receive(datagram, now, *this)) ++stats_.dropped;
+      const Tick before = stats_.lastTick;
+      const auto arrival = channel_->receive(datagram, now, *this);
+      if (!arrival) {
+        ++stats_.dropped;
+      } else if (arrival->isNewest && stats_.lastTick != before) {
+        view_->inputs().judge(stats_.lastTick, stats_.inputs);
+      }
     });
   }
 
@@ -242,7 +249,7 @@ class Client::Impl : ChannelEvents {
     welcome.room = join_.lastRoom = printable(welcome.room, wire::maxRoomNameLength);
     welcome.rules.game = printable(welcome.rules.game, longestServerText);
     sendsStates_ = welcome.sendsStates;
-    auto view = std::make_unique<RoomView>(std::move(welcome), stage_, games_);
+    auto view = std::make_unique<RoomView>(std::move(welcome), stage_, games_, decoding_);
     if (view_ && view_->hasFrame()) lastView_ = std::move(view_);
     view_ = std::move(view);
     isWelcomed_ = true;
@@ -261,6 +268,7 @@ class Client::Impl : ChannelEvents {
   Entropy entropy_;
   wire::Join join_;
   std::vector<Game> games_;
+  Decoding decoding_;
 
   Instant now_;
   /// For how long no server has been heard.

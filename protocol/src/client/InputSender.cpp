@@ -18,6 +18,7 @@ constexpr std::size_t mostBytes = Channel::maxMessageBytes - wire::messageOverhe
 void InputSender::add(Tick tick, const Input& input) {
   if (input != newest_.input.continued()) {
     changes_.push_back({tick, input});
+    unjudged_.push_back(tick);
     hasUnsentChange_ = true;
   }
   newest_ = {tick, input};
@@ -50,7 +51,22 @@ void InputSender::flush(Channel& channel, Instant now) {
 
 void InputSender::delivered(PacketNumber packet) {
   const auto sent = inFlight_.extract(packet);
-  while (sent && !changes_.empty() && changes_.front().tick <= sent.mapped()) changes_.pop_front();
+  if (!sent) return;
+  deliveredThrough_ = std::max(deliveredThrough_, sent.mapped());
+  while (!changes_.empty() && changes_.front().tick <= deliveredThrough_) changes_.pop_front();
+}
+
+void InputSender::judge(Tick tick, InputCounts& counts) {
+  for (; !unjudged_.empty(); unjudged_.pop_front()) {
+    const Tick meant = unjudged_.front();
+    if (meant <= deliveredThrough_) {
+      ++(meant >= tick ? counts.onTime : counts.unknown);
+    } else if (meant <= tick) {
+      ++counts.late;
+    } else {
+      return;
+    }
+  }
 }
 
 }  // namespace tickwire

@@ -2,6 +2,8 @@
 
 #include <deque>
 
+#include <tickwire/protocol/Client.hpp>
+
 #include "channel/Channel.hpp"
 #include "channel/InputCodec.hpp"
 #include "channel/Messages.hpp"
@@ -22,6 +24,9 @@ class InputSender {
   void flush(Channel& channel, Instant now);
   void delivered(PacketNumber packet);
   void lost(PacketNumber packet) { inFlight_.erase(packet); }
+  /// Call it when the server's newest packet held a snapshot of `tick`. A snapshot leaves as soon
+  /// as its tick has run, so it acknowledges exactly the inputs that had arrived by then.
+  void judge(Tick tick, InputCounts& counts);
 
  private:
   struct Stamped {
@@ -33,6 +38,9 @@ class InputSender {
   Stamped newest_;
   std::deque<Stamped> changes_;
   bool hasUnsentChange_ = false;
+  /// The ticks of changes that are not yet known to be on time or late.
+  std::deque<Tick> unjudged_;
+  Tick deliveredThrough_;
   /// The last tick in each packet.
   std::map<PacketNumber, Tick> inFlight_;
   Instant lastSend_{};

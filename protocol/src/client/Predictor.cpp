@@ -40,11 +40,12 @@ void Predictor::rollBack() {
 }
 
 void Predictor::runTo(Tick tick) {
-  if (!confirmed_ && !latest_) return;
+  if (!confirmed_ && !isReady_) return;
   const Tick last =
       std::clamp(tick, confirmedTick_, confirmedTick_ + mostSecondsAhead * match_.stage().tickRate);
   const auto draw = [&] { return match_.draw().seenBy(audienceOf(seat_)); };
   const auto drawIfNeeded = [&] {
+    if (!draws_) return;
     if (latest_ && match_.tick() == latest_->table.tick) noteCorrections(draw());
     if (last - match_.tick() > 1) return;
     if (latest_ && match_.tick() > latest_->table.tick) fadeCorrections();
@@ -65,6 +66,7 @@ void Predictor::runTo(Tick tick) {
     match_.step();
     drawIfNeeded();
   }
+  isReady_ = true;
 }
 
 void Predictor::noteCorrections(const Frame& revised) {

@@ -13,7 +13,9 @@ namespace tickwire {
 /// has made since. Other people are taken to keep holding what they held; bots are simply asked.
 class Predictor {
  public:
-  Predictor(Match match, Seat seat) : match_(std::move(match)), seat_(seat) {}
+  /// Unless it `draws`, it keeps only the world.
+  Predictor(Match match, Seat seat, bool draws)
+      : match_(std::move(match)), seat_(seat), draws_(draws) {}
 
   /// The server's state, and what each seat held in it. It takes effect at the next runTo().
   void confirm(Table state, std::vector<Input> held);
@@ -21,7 +23,7 @@ class Predictor {
   /// Throws if the state is not one of this game, or the game throws.
   void runTo(Tick tick);
 
-  bool isReady() const { return latest_.has_value(); }
+  bool isReady() const { return isReady_; }
   const World& world() const { return match_.world(); }
   /// `moment` should lie within the last tick that was run.
   const Frame& frameAt(Moment moment);
@@ -42,6 +44,8 @@ class Predictor {
 
   Match match_;
   Seat seat_;
+  bool draws_;
+  bool isReady_ = false;
   std::optional<Table> confirmed_;
   std::vector<Input> held_;
   Tick confirmedTick_;

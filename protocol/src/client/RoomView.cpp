@@ -14,6 +14,8 @@ constexpr Duration longestFrame = 100ms;
 constexpr Duration longestInterpolationDelay = 500ms;
 /// How far inputs may run ahead of the newest snapshot, besides the round trip.
 constexpr Duration longestBlindRun = 700ms;
+/// A second. With no picture to keep true, it is enough to run on from a recent state.
+constexpr int undrawnRollbackRate = 10;
 
 /// How many more tries make it unlikely that all are lost.
 double retriesFor(double loss) { return std::min(12 * loss, 3.0); }
@@ -29,9 +31,10 @@ Duration leadFor(const Congestion& path, Duration frame) {
 }  // namespace
 
 RoomView::RoomView(wire::Welcome welcome, std::shared_ptr<const Stage> stage,
-                   std::span<const Game> games)
+                   std::span<const Game> games, Decoding decoding)
     : welcome_(std::move(welcome)),
       stage_(std::move(stage)),
+      decoding_(decoding),
       receiver_(welcome_.sendsStates ? SnapshotKind::states : SnapshotKind::frames),
       inputs_(stage_->controls),
       inputClock_(stage_->tickRate),
@@ -41,13 +44,14 @@ RoomView::RoomView(wire::Welcome welcome, std::shared_ptr<const Stage> stage,
   if (!welcome_.sendsStates) return;
   const auto game = std::ranges::find(games, welcome_.rules, wire::Rules::of);
   if (game == games.end() || !welcome_.seat) throw Error("states were not asked for");
-  predictor_.emplace(Match{*game, welcome_.seed, welcome_.settings}, *welcome_.seat);
+  if (decoding == Decoding::none) return;
+  predictor_ = std::make_unique<Predictor>(Match{*game, welcome_.seed, welcome_.settings},
+                                           *welcome_.seat, decoding == Decoding::frames);
 }
 
 void RoomView::receive(const wire::Message& message, ClientStats& stats) {
   const Tick tick = message.snapshot.tick;
-  const std::span<const Slice> slices = receiver_.receive(message.snapshot);
-  predictor_ ? confirmState(message) : noteSlices(slices, message.snapshot.bytes());
+  if (decoding_ != Decoding::none) decode(message);
 
   if (!newestTick_ || tick > *newestTick_) {
     arrived_ <<= static_cast<std::size_t>(tick - newestTick_.value_or(tick));
@@ -57,6 +61,15 @@ void RoomView::receive(const wire::Message& message, ClientStats& stats) {
   if (age < arrived_.size() && !arrived_[age]) {
     arrived_.set(age);
     ++stats.snapshots;
+  }
+}
+
+void RoomView::decode(const wire::Message& message) {
+  const std::span<const Slice> slices = receiver_.receive(message.snapshot);
+  if (predictor_) {
+    confirmState(message);
+  } else if (decoding_ == Decoding::frames) {
+    noteSlices(slices, message.snapshot.bytes());
   }
 }
 
@@ -78,6 +91,9 @@ void RoomView::noteSlices(std::span<const Slice> slices, std::size_t bytes) {
 void RoomView::confirmState(const wire::Message& message) {
   const Tick tick = receiver_.tick();
   if (!receiver_.isWhole() || tick != message.snapshot.tick || tick <= confirmedTick_) return;
+  if (decoding_ == Decoding::world && confirmedTick_ &&
+      tick - *confirmedTick_ < stage_->tickRate / undrawnRollbackRate)
+    return;
   confirmedTick_ = tick;
 
   std::vector<Input> held(stage_->seats);

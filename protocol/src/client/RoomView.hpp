@@ -12,7 +12,8 @@ class RoomView {
  public:
   /// `games` are those offered for prediction. Throws if the welcome does not fit the stage or
   /// them.
-  RoomView(wire::Welcome welcome, std::shared_ptr<const Stage> stage, std::span<const Game> games);
+  RoomView(wire::Welcome welcome, std::shared_ptr<const Stage> stage, std::span<const Game> games,
+           Decoding decoding);
 
   const wire::Welcome& welcome() const { return welcome_; }
   const std::shared_ptr<const Stage>& stage() const { return stage_; }
@@ -23,12 +24,16 @@ class RoomView {
   void advance(Instant now, InputQueue& pending, Channel& channel, ClientStats& stats);
 
   bool hasFrame() const {
-    return shown_ && (predictor_ ? predictor_->isReady() : !interpolator_.empty());
+    return decoding_ == Decoding::frames && shown_ &&
+           (predictor_ ? predictor_->isReady() : !interpolator_.empty());
   }
   const Frame& frame();
-  const World* world() const { return predictor_ && hasFrame() ? &predictor_->world() : nullptr; }
+  const World* world() const {
+    return predictor_ && predictor_->isReady() ? &predictor_->world() : nullptr;
+  }
 
  private:
+  void decode(const wire::Message& message);
   void noteSlices(std::span<const Slice> slices, std::size_t bytes);
   void confirmState(const wire::Message& message);
   Duration interpolationDelay(double loss) const;
@@ -36,9 +41,10 @@ class RoomView {
 
   wire::Welcome welcome_;
   std::shared_ptr<const Stage> stage_;
+  Decoding decoding_;
   SnapshotReceiver receiver_;
   InputSender inputs_;
-  std::optional<Predictor> predictor_;
+  std::unique_ptr<Predictor> predictor_;
   Interpolator interpolator_;
 
   std::optional<Tick> newestTick_;

@@ -35,14 +35,12 @@ LinkConditions BadLink::conditions() const {
           .loss = within(lossPercent, 100, "--loss") / 100};
 }
 
-/// Datagrams pass a Link each way, between the client and the socket.
 class UdpClient::Impl : public DatagramSink {
  public:
   Impl(const Address& address, const std::vector<Endpoint>& servers, const ClientOptions& options,
-       std::span<const Game> games, const LinkConditions& conditions)
-      : socket_(socketFor(servers)),
-        up_(conditions, draw<Seed>(systemEntropy())),
-        down_(conditions, draw<Seed>(systemEntropy())),
+       std::span<const Game> games, const BadLink& badLink)
+      : links_(badLink == BadLink{} ? nullptr : std::make_unique<Links>(badLink.conditions())),
+        socket_(socketFor(servers)),
         client_(address, servers, options, games, *this, systemEntropy(), now_) {}
 
   ~Impl() override {
@@ -55,9 +53,10 @@ class UdpClient::Impl : public DatagramSink {
   void poll(AbstractInputWrapper& input) {
     now_ = Instant::clock::now();
     socket_->drain([&](const Endpoint& from, ByteSpan datagram) {
-      down_.push({from, {datagram.begin(), datagram.end()}}, now_);
+      if (!links_) return client_.receive(from, datagram, now_);
+      links_->down.push({from, {datagram.begin(), datagram.end()}}, now_);
     });
-    while (const auto datagram = down_.pop(now_)) {
+    while (const auto datagram = links_ ? links_->down.pop(now_) : std::nullopt) {
       client_.receive(datagram->endpoint, datagram->bytes, now_);
     }
     client_.advance(now_, input);
@@ -65,26 +64,42 @@ class UdpClient::Impl : public DatagramSink {
   }
 
   void send(const Endpoint& to, ByteSpan datagram) override {
-    up_.push({to, {datagram.begin(), datagram.end()}}, now_);
+    if (!links_) return socket_->send(to, datagram);
+    links_->up.push({to, {datagram.begin(), datagram.end()}}, now_);
   }
 
  private:
+  /// What datagrams pass between the client and the socket, if a bad link is asked for.
+  struct Links {
+    explicit Links(const LinkConditions& conditions)
+        : up(conditions, draw<Seed>(systemEntropy())),
+          down(conditions, draw<Seed>(systemEntropy())) {}
+
+    Link up;
+    Link down;
+  };
+
   void release(Instant until) {
-    while (const auto datagram = up_.pop(until)) socket_->send(datagram->endpoint, datagram->bytes);
+    while (const auto datagram = links_ ? links_->up.pop(until) : std::nullopt) {
+      socket_->send(datagram->endpoint, datagram->bytes);
+    }
     socket_->flush();
   }
 
   Instant now_ = Instant::clock::now();
+  std::unique_ptr<Links> links_;
   std::unique_ptr<UdpSocket> socket_;
-  Link up_;
-  Link down_;
   Client client_;
 };
 
 UdpClient::UdpClient(const Address& address, const ClientOptions& options,
                      std::span<const Game> games, const BadLink& badLink)
-    : impl_(std::make_unique<Impl>(address, resolve(address.host, address.port), options, games,
-                                   badLink.conditions())) {}
+    : UdpClient(address, resolve(address.host, address.port), options, games, badLink) {}
+
+UdpClient::UdpClient(const Address& address, const std::vector<Endpoint>& servers,
+                     const ClientOptions& options, std::span<const Game> games,
+                     const BadLink& badLink)
+    : impl_(std::make_unique<Impl>(address, servers, options, games, badLink)) {}
 
 UdpClient::UdpClient(UdpClient&&) noexcept = default;
 UdpClient& UdpClient::operator=(UdpClient&&) noexcept = default;

@@ -1,69 +1,18 @@
 #include "commands/BotCommand.hpp"
 
-#include <algorithm>
-#include <thread>
+#include <cmath>
 #include <utility>
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
-#include "channel/Buffers.hpp"
+#include "commands/Json.hpp"
+#include "load/Troop.hpp"
 #include "udp/UdpSocket.hpp"
 
 namespace tickwire {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using Phase = Client::Phase;
-
-constexpr Duration pollInterval = fromSeconds(1.0 / 60);
-
-/// Plays the game's bot where it has the state, and otherwise at random.
-class NetworkBot : AbstractInputWrapper {
- public:
-  NetworkBot(UdpClient client, Games games)
-      : client_(std::move(client)), games_(games), random_(draw<Seed>(systemEntropy())) {}
-
-  Client& client() const { return *client_; }
-  void poll() { client_.poll(*this); }
-
- private:
-  Input take() override {
-    const World* world = client_->world();
-    if (world == nullptr) return atRandom();
-    const Game& game = findGame(games_, client_->gameName());
-    if (!game.bot) return atRandom();
-    // Asked twice about one tick, it would click twice.
-    if (std::exchange(lastAsked_, world->tick()) == world->tick()) return last_.continued();
-    return last_ = game.bot(*world, *client_->seat());
-  }
-
-  Input atRandom() {
-    constexpr int pollsBetweenChanges = 12;
-    const auto stage = client_->stage();
-    if (!stage || !client_->seat()) return {};
-    const Controls& controls = stage->controls;
-    if (!controls.bindings.empty() && random_.oneIn(pollsBetweenChanges)) {
-      keys_.releaseAll();
-      keys_.press(controls.bindings[random_.below(controls.bindings.size())].key);
-    }
-    if (random_.oneIn(pollsBetweenChanges)) {
-      keys_.click(controls.units.toGrid(random_.within({{}, stage->size})));
-    }
-    return keys_.take();
-  }
-
-  UdpClient client_;
-  Games games_;
-  Random random_;
-  InputQueue keys_;
-  Tick lastAsked_;
-  Input last_;
-};
-
-void print(const Json& json) {
-  fmt::print("{}\n", json.dump(-1, ' ', true, Json::error_handler_t::replace));
-}
 
 double toNumber(Fixed value) { return static_cast<double>(value.raw()) / Fixed{1}.raw(); }
 
@@ -95,90 +44,90 @@ Json toJson(const Frame& frame) {
   return json;
 }
 
-/// Bots that are polled together. The first one speaks for them in dumps.
-class Troop {
- public:
-  Troop(const BotCommand& command, Games games) : command_(command) {
-    const Address address = Address::parse(command.address);
-    ClientOptions options = command.client;
-    options.password = command.password.read();
-    try {
-      while (bots_.size() < command.count) {
-        bots_.emplace_back(UdpClient{address, options, games, command.link}, games);
-      }
-    } catch (const std::system_error& error) {
-      throw Error(fmt::format("cannot open a socket for bot {}: {}; see ulimit -n",
-                              bots_.size() + 1, error.code().message()));
-    }
+void printAscii(const Json& json) {
+  fmt::print("{}\n", json.dump(-1, ' ', true, Json::error_handler_t::replace));
+}
+
+Json toJson(const std::optional<Percentiles>& spread) {
+  if (!spread) return {};
+  const auto rounded = [](double value) { return std::round(value * 100) / 100; };
+  return {{"min", rounded(spread->min)}, {"p1", rounded(spread->p1)},
+          {"p50", rounded(spread->p50)}, {"p90", rounded(spread->p90)},
+          {"p99", rounded(spread->p99)}, {"max", rounded(spread->max)}};
+}
+
+Json toJson(const LoadReport& report, const std::optional<Result>& result) {
+  return {{"connected", report.connected},
+          {"snapshots", report.snapshots},
+          {"last_tick", report.lastTick.count},
+          {"result", result ? Json(result->summary) : Json()},
+          {"seconds", report.seconds},
+          {"snapshot_rate", toJson(report.snapshotRate)},
+          {"round_trip_ms", toJson(report.roundTripMilliseconds)},
+          {"late_percent", toJson(report.latePercent)},
+          {"inputs",
+           {{"on_time", report.inputs.onTime},
+            {"late", report.inputs.late},
+            {"unknown", report.inputs.unknown}}},
+          {"bytes_per_second", std::lround(report.bytesPerSecond)},
+          {"frame_rate", report.frameRate},
+          {"cpu", report.cpu}};
+}
+
+void printTable(const LoadReport& report, std::size_t count) {
+  fmt::print("{} of {} connected, {} snapshots, last tick {}\n", report.connected, count,
+             report.snapshots, report.lastTick.count);
+  fmt::print("{:<18}{:>8}{:>8}{:>8}{:>8}{:>8}{:>8}\n", fmt::format("over {:.1f} s", report.seconds),
+             "min", "p1", "p50", "p90", "p99", "max");
+  const auto row = [](std::string_view name, const std::optional<Percentiles>& spread) {
+    if (!spread) return;
+    fmt::print("{:<18}{:8.1f}{:8.1f}{:8.1f}{:8.1f}{:8.1f}{:8.1f}\n", name, spread->min, spread->p1,
+               spread->p50, spread->p90, spread->p99, spread->max);
+  };
+  row("snapshots a second", report.snapshotRate);
+  row("round trip, ms", report.roundTripMilliseconds);
+  row("late inputs, %", report.latePercent);
+  fmt::print("inputs: {} on time, {} late, {} unknown\n", report.inputs.onTime, report.inputs.late,
+             report.inputs.unknown);
+  fmt::print(
+      "each bot got {:.0f} bytes and ran {:.1f} frames a second; all used {:.0f}% of a core\n",
+      report.bytesPerSecond, report.frameRate, 100 * report.cpu);
+}
+
+void printReport(const BotCommand& command, const Troop& troop) {
+  const LoadReport report = troop.report();
+  if (command.json) {
+    printAscii(toJson(report, troop.firstResult()));
+  } else if (command.untilResult && troop.firstResult()) {
+    fmt::print("{}\n", troop.firstResult()->summary);
+  } else if (!command.dump && report.snapshots > 0) {
+    printTable(report, command.count);
   }
-
-  void poll() {
-    for (NetworkBot& bot : bots_) {
-      bot.poll();
-      for (Result& result : bot.client().takeResults()) {
-        if (!firstResult_) firstResult_ = std::move(result);
-      }
-    }
-    const Frame* frame = command_.dump ? bots_.front().client().frame() : nullptr;
-    if (frame != nullptr && std::exchange(lastDumped_, frame->table.tick) != frame->table.tick) {
-      print(toJson(*frame));
-      std::fflush(stdout);
-    }
+  if (command.count > 1 && report.connected > 0 && report.seconds >= 1 &&
+      report.frameRate < 0.95 * Troop::frameRate) {
+    fmt::print(stderr,
+               "bot: the bots ran only {:.0f} of their {} frames a second, so the figures are "
+               "theirs more than the server's; run fewer in each process\n",
+               report.frameRate, Troop::frameRate);
   }
+}
 
-  bool isDone() const {
-    return (command_.untilResult && firstResult_) ||
-           std::ranges::all_of(bots_,
-                               [](const NetworkBot& bot) { return phaseOf(bot) == Phase::closed; });
-  }
-
-  Exit report() const {
-    const auto connected = std::ranges::count(bots_, Phase::joined, phaseOf);
-    std::uint64_t snapshots = 0;
-    Tick lastTick;
-    for (const NetworkBot& bot : bots_) {
-      snapshots += bot.client().stats().snapshots;
-      lastTick = std::max(lastTick, bot.client().stats().lastTick);
-    }
-    if (command_.json) {
-      print({{"connected", connected},
-             {"snapshots", snapshots},
-             {"last_tick", lastTick.count},
-             {"result", firstResult_ ? Json(firstResult_->summary) : Json()}});
-    } else if (command_.untilResult && firstResult_) {
-      fmt::print("{}\n", firstResult_->summary);
-    } else if (!command_.dump && snapshots > 0) {
-      fmt::print("{} of {} connected, {} snapshots, last tick {}\n", connected, bots_.size(),
-                 snapshots, lastTick.count);
-    }
-    return reportTrouble();
-  }
-
- private:
-  static Phase phaseOf(const NetworkBot& bot) { return bot.client().phase(); }
-
-  Exit reportTrouble() const {
-    for (const Phase phase : {Phase::closed, Phase::reconnecting, Phase::connecting}) {
-      const auto bot = std::ranges::find(bots_, phase, phaseOf);
-      if (bot == bots_.end()) continue;
-      fmt::print(stderr,
-                 fmt::runtime(phase == Phase::closed
-                                  ? "bot: {}\n"
-                                  : "bot: still {} at the end: check that the server is running, "
-                                    "UDP forwarding and firewalls\n"),
-                 bot->client().status());
-      return Exit::failed;
-    }
-    if (!command_.untilResult || firstResult_) return Exit::fine;
-    fmt::print(stderr, "bot: no result came in time; allow more --seconds\n");
+Exit reportTrouble(const BotCommand& command, const Troop& troop) {
+  for (const Phase phase : {Phase::closed, Phase::reconnecting, Phase::connecting}) {
+    const Client* client = troop.find(phase);
+    if (client == nullptr) continue;
+    fmt::print(stderr,
+               fmt::runtime(phase == Phase::closed
+                                ? "bot: {}\n"
+                                : "bot: still {} at the end: check that the server is running, "
+                                  "UDP forwarding and firewalls\n"),
+               client->status());
     return Exit::failed;
   }
-
-  const BotCommand& command_;
-  std::vector<NetworkBot> bots_;
-  std::optional<Result> firstResult_;
-  std::optional<Tick> lastDumped_;
-};
+  if (!command.untilResult || troop.firstResult()) return Exit::fine;
+  fmt::print(stderr, "bot: no result came in time; allow more --seconds\n");
+  return Exit::failed;
+}
 
 }  // namespace
 
@@ -187,14 +136,18 @@ Exit execute(const BotCommand& command, Games games) {
   if (command.seconds && !(*command.seconds > 0)) throw Error("--seconds must be above 0");
   Troop troop{command, games};
   const StopSignals stop;
-  const Instant start = Instant::clock::now();
-  for (Instant next = start; !stop.received() && !troop.isDone();) {
-    if (command.seconds && toSeconds(next - start) > *command.seconds) break;
-    std::this_thread::sleep_until(next);
-    troop.poll();
-    next = std::max(next + pollInterval, Instant::clock::now());
+  std::optional<Tick> lastDumped;
+  while (!stop.received() && !troop.isClosed() && !(command.untilResult && troop.firstResult()) &&
+         !(command.seconds && troop.seconds() > *command.seconds)) {
+    troop.playFrame();
+    const Frame* frame = command.dump ? troop.firstClient().frame() : nullptr;
+    if (frame != nullptr && std::exchange(lastDumped, frame->table.tick) != frame->table.tick) {
+      printAscii(toJson(*frame));
+      std::fflush(stdout);
+    }
   }
-  return troop.report();
+  printReport(command, troop);
+  return reportTrouble(command, troop);
 }
 
 }  // namespace tickwire

@@ -16,6 +16,8 @@ struct BotCommand {
   PasswordSource password;
   BadLink link;
   std::size_t count = 1;
+  /// Decoding and predicting cost several times what the session does, and the server sees neither.
+  std::size_t decode = 32;
   std::optional<double> seconds;
   bool untilResult = false;
   bool dump = false;

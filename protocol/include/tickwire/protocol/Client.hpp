@@ -14,6 +14,15 @@
 
 namespace tickwire {
 
+/// What a client makes of its snapshots. The server cannot tell the difference.
+enum class Decoding : std::uint8_t {
+  frames,
+  /// For a bot: no frames, and only as much prediction as its next input needs.
+  world,
+  /// For a load test: they are verified, counted and acknowledged, but not decoded.
+  none,
+};
+
 struct ClientOptions {
   /// Empty for any room.
   std::string room{};
@@ -24,6 +33,15 @@ struct ClientOptions {
   bool predict = true;
   /// Joins no room: it asks for Client::rooms(), and then closes.
   bool listRooms = false;
+  Decoding decoding = Decoding::frames;
+};
+
+/// What became of the inputs that changed something.
+struct InputCounts {
+  std::uint64_t onTime = 0;
+  std::uint64_t late = 0;
+  /// No snapshot of their tick arrived to tell: it was lost, or the scene stood still.
+  std::uint64_t unknown = 0;
 };
 
 struct ClientStats {
@@ -35,6 +53,7 @@ struct ClientStats {
   Tick lastTick{};
   /// The tick for which the newest input was meant.
   Tick inputTick{};
+  InputCounts inputs{};
   /// How far behind the arriving snapshots frames are drawn, without prediction.
   Duration interpolationDelay{};
   std::uint64_t bytesReceived = 0;

@@ -18,6 +18,7 @@ struct BadLink {
 
   /// Of one direction. Throws if a figure is out of range.
   LinkConditions conditions() const;
+  bool operator==(const BadLink&) const = default;
 };
 
 /// A Client on a real socket and clock. It is in the target tickwire::udp.
@@ -33,6 +34,9 @@ class UdpClient {
   /// Throws if the host's name does not resolve, or an option is past its limit.
   UdpClient(const Address& address, const ClientOptions& options, std::span<const Game> games = {},
             const BadLink& badLink = {});
+  /// For many clients of one host, whose name is resolved once, to `servers`.
+  UdpClient(const Address& address, const std::vector<Endpoint>& servers,
+            const ClientOptions& options, std::span<const Game> games, const BadLink& badLink);
   UdpClient(UdpClient&&) noexcept;
   UdpClient& operator=(UdpClient&&) noexcept;
   /// Leaves, so that the seat is free at once.
