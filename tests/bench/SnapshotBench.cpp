@@ -20,7 +20,7 @@
 namespace tickwire {
 namespace {
 
-/// In nanoseconds of this thread's CPU time.
+/// In nanoseconds of this thread's CPU time, less what reading the clock takes.
 template <class Work>
 double timed(Work work) {
   const auto now = [] {
@@ -28,9 +28,11 @@ double timed(Work work) {
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
     return static_cast<double>(time.tv_sec) * 1e9 + static_cast<double>(time.tv_nsec);
   };
+  now();
+  const double before = now();
   const double start = now();
   work();
-  return now() - start;
+  return now() - start - (start - before);
 }
 
 /// A viewer's end of a link on which each packet is reported six ticks after it was sent.

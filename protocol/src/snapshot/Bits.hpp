@@ -19,6 +19,10 @@ constexpr unsigned widthOf(std::uint64_t value) {
   return static_cast<unsigned>(std::bit_width(value));
 }
 
+/// Makes small words of either sign small codes.
+constexpr std::uint32_t zigzag(std::uint32_t value) { return value << 1 ^ (0 - (value >> 31)); }
+constexpr std::uint32_t unzigzag(std::uint32_t code) { return code >> 1 ^ (0 - (code & 1)); }
+
 /// Appends to a byte vector, lowest bit first. The vector is valid again after finish().
 class BitWriter {
  public:
@@ -35,8 +39,16 @@ class BitWriter {
   void number(std::uint64_t value, unsigned order = 0) {
     value += std::uint64_t{1} << order;
     const unsigned tail = widthOf(value) - 1;
-    wide(std::uint64_t{1} << (tail - order), tail - order + 1);
+    const unsigned zeros = tail - order;
+    if (zeros + tail < 56) return bits((value << 1 | 1) << zeros, zeros + 1 + tail);
+    wide(std::uint64_t{1} << zeros, zeros + 1);
     wide(value, tail);
+  }
+
+  /// Any value but 0, at five bits more than it needs.
+  void sized(std::uint32_t value) {
+    const unsigned tail = widthOf(value | 1) - 1;
+    bits(std::uint64_t{value} << 5 | tail, 5 + tail);
   }
 
   void packed(std::span<const std::uint32_t> values, unsigned width) {
@@ -77,8 +89,10 @@ class BitWriter {
     if (width > 32) bits(value >> 32, width - 32);
   }
   void makeRoom(std::size_t bytes) {
-    if (at_.byte + bytes + 8 > out_.size()) out_.resize(at_.byte + bytes + 64);
+    if (at_.byte + bytes + 8 > out_.size()) [[unlikely]]
+      grow(bytes);
   }
+  [[gnu::noinline]] void grow(std::size_t bytes) { out_.resize(at_.byte + bytes + 64); }
 
   std::vector<std::uint8_t>& out_;
   Cursor at_;
@@ -98,21 +112,40 @@ class BitReader {
 
   /// Throws if the number is above `most`.
   std::uint64_t number(std::uint64_t most, unsigned order = 0) {
-    auto zeros = static_cast<unsigned>(std::countr_zero(peek(position_) | 1ULL << 32));
+    const std::uint64_t window = peek(position_);
+    auto zeros = static_cast<unsigned>(std::countr_zero(window | 1ULL << 32));
     if (zeros == 32) zeros += static_cast<unsigned>(std::countr_zero(peek(position_ + 32)));
     const unsigned tail = zeros + order;
     if (tail > 63) damaged("a number is too long");
-    skip(zeros + 1);
-    std::uint64_t value = bits(std::min(tail, 32U));
-    if (tail > 32) value |= std::uint64_t{bits(tail - 32)} << 32;
-    value += lowBits(tail) - lowBits(order);
+    std::uint64_t value = lowBits(tail) - lowBits(order);
+    if (zeros + tail < 56) {
+      value += window >> (zeros + 1) & lowBits(tail);
+      skip(zeros + 1 + tail);
+    } else {
+      skip(zeros + 1);
+      value += bits(std::min(tail, 32U));
+      if (tail > 32) value += std::uint64_t{bits(tail - 32)} << 32;
+    }
     if (value > most) damaged("a number is past its limit");
     return value;
+  }
+
+  std::uint32_t sized() {
+    const unsigned tail = bits(5);
+    return std::uint32_t{1} << tail | bits(tail);
   }
 
   void packed(std::span<std::uint32_t> values, unsigned width) {
     std::size_t position = position_;
     skip(values.size() * width);
+    // Narrow values come four to a load.
+    for (; width <= 14 && values.size() >= 4; values = values.subspan(4)) {
+      const std::uint64_t four = peek(position);
+      for (unsigned i = 0; i < 4; ++i) {
+        values[i] = static_cast<std::uint32_t>(four >> i * width & lowBits(width));
+      }
+      position += std::size_t{4} * width;
+    }
     for (std::uint32_t& value : values) {
       value = static_cast<std::uint32_t>(peek(position) & lowBits(width));
       position += width;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -13,6 +14,11 @@ namespace tickwire::snapshot {
 /// The most words that are coded as one column.
 inline constexpr std::size_t blockRows = 256;
 
+/// Words are added as unsigned numbers, which wrap.
+using Bits = std::uint32_t;
+constexpr Bits bitsOf(Word word) { return static_cast<Bits>(word); }
+constexpr Word wordOf(Bits bits) { return static_cast<Word>(bits); }
+
 /// How far a line through two baselines is carried on: `whole + fraction / 2^32` times the step
 /// between them. Steady motion is predicted exactly, at any distances.
 struct Slope {
@@ -24,21 +30,38 @@ struct Slope {
   std::int32_t fraction = 0;
 };
 
-/// What both sides know of a column. Both baselines are as long as it is.
-struct ColumnPast {
-  const Word* newer = nullptr;
-  const Word* older = nullptr;
+/// For each row of a block, a word of all ones or all zeros.
+using RowMask = std::array<Word, blockRows>;
+
+inline constexpr RowMask everyRow = [] {
+  RowMask mask{};
+  mask.fill(~Word{});
+  return mask;
+}();
+
+/// How words are expected to go on from their baselines.
+struct Trend {
   Slope slope{};
+  /// The rows that follow the slope. The others are expected to stay as they are.
+  const RowMask* steady = &everyRow;
+  /// The rows that are coded. The others come out as predicted, or as zero.
+  const RowMask* coded = &everyRow;
 };
 
-void predictColumn(const ColumnPast& past, std::span<Word> column);
-/// Whether predictColumn gives the column, so that nothing need be written.
-bool isPredicted(const ColumnPast& past, std::span<const Word> column);
+/// What both sides know of a column. Both baselines are as long as it is.
+struct ColumnPast {
+  const Word* newer;
+  const Word* older;
+  const Trend& trend;
+};
 
-/// A column has from 1 to blockRows words.
-void writeColumn(const ColumnPast& past, std::span<const Word> column, BitWriter& out);
+// A column has from 1 to blockRows words.
+
+void predictColumn(const ColumnPast& past, std::span<Word> column);
+/// Writes the number `step` and then the column, unless predictColumn gives it. Says which.
+bool writeColumn(const ColumnPast& past, std::span<const Word> column, std::size_t step,
+                 BitWriter& out);
+/// Reads what follows the step.
 void readColumn(const ColumnPast& past, std::span<Word> column, BitReader& in);
-/// About what writeColumn would write.
-std::size_t columnBits(const ColumnPast& past, std::span<const Word> column);
 
 }  // namespace tickwire::snapshot

@@ -1,5 +1,7 @@
 #include "snapshot/History.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include <tickwire/sim/Error.hpp>
@@ -14,69 +16,63 @@ const std::shared_ptr<const Texts>& noTexts() {
   return shared;
 }
 
-/// Part of a table that is being published.
-struct Cut {
-  Cut(const Table& whole, std::size_t index, SnapshotKind kind)
-      : table(whole),
-        first(std::min(index * sliceRows, whole.columns.rows())),
-        rows(std::min(sliceRows, whole.columns.rows() - first)) {
-    if (index == 0) globals = whole.globals;
-    while (kind == SnapshotKind::frames && rows > 0 && column(Frame::audience).back() == 0) --rows;
+/// One slice of a table. A frame's ends with its last drawn row.
+TableView cut(const Table& table, std::size_t index, SnapshotKind kind) {
+  TableView slice = TableView::of(table);
+  ColumnsView& columns = slice.columns;
+  if (index > 0) slice.globals = {};
+  const std::size_t first = std::min(index * sliceRows, columns.rows);
+  if (columns.width > 0) columns.own += first;
+  columns.rows = std::min(sliceRows, columns.rows - first);
+  while (kind == SnapshotKind::frames && columns.rows > 0 &&
+         columns[Frame::audience][columns.rows - 1] == 0) {
+    --columns.rows;
   }
+  return slice;
+}
 
-  std::span<const Word> column(std::size_t index) const {
-    return table.columns[index].subspan(first, rows);
-  }
-
-  bool matches(const Table& words) const {
-    if (words.columns.width() != table.columns.width()) return false;
-    for (std::size_t index = 0; index < words.columns.width(); ++index) {
-      if (!std::ranges::equal(column(index), words.columns[index])) return false;
+/// A frame's texts go with the rows that show them, so that neither arrives without the other.
+std::shared_ptr<const Texts> shownTexts(const Texts& texts, bool textsChanged,
+                                        const ColumnsView& slice, const Version* before) {
+  if (texts.empty()) return noTexts();
+  const std::span ids{slice[Frame::textId], slice.rows};
+  if (before != nullptr && !textsChanged) {
+    // Rows come and go at the end all the time, but seldom with a text.
+    const ColumnsView& old = before->words().columns;
+    const std::span oldIds{old[Frame::textId], old.rows};
+    const std::size_t both = std::min(ids.size(), oldIds.size());
+    const auto rest = (ids.size() > both ? ids : oldIds).subspan(both);
+    if (same(ids.data(), oldIds.data(), both) && std::ranges::none_of(rest, [&](Word id) {
+          return texts.contains(static_cast<TextId>(id));
+        })) {
+      return before->texts();
     }
-    return words.columns.rows() == rows && std::ranges::equal(globals, words.globals);
   }
-
-  Table copy() const {
-    Table words{.globals = {globals.begin(), globals.end()},
-                .columns = Columns{table.columns.width(), rows}};
-    for (std::size_t index = 0; index < words.columns.width(); ++index) {
-      std::copy_n(column(index).data(), rows, words.columns[index].data());
-    }
-    return words;
+  Texts shown;
+  for (const Word id : ids) {
+    const auto found = texts.find(static_cast<TextId>(id));
+    if (found != texts.end()) shown.insert(*found);
   }
+  if (before != nullptr && shown == *before->texts()) return before->texts();
+  return std::make_shared<const Texts>(std::move(shown));
+}
 
-  /// A frame's texts go with the rows that show them, so that neither arrives without the other.
-  std::shared_ptr<const Texts> shownTexts(const Version* before, bool textsChanged) const {
-    if (table.texts.empty()) return noTexts();
-    if (before != nullptr && !textsChanged &&
-        std::ranges::equal(column(Frame::textId), before->words.columns[Frame::textId])) {
-      return before->texts;
-    }
-    Texts shown;
-    for (const Word id : column(Frame::textId)) {
-      const auto found = table.texts.find(static_cast<TextId>(id));
-      if (found != table.texts.end()) shown.insert(*found);
-    }
-    if (before != nullptr && shown == *before->texts) return before->texts;
-    return std::make_shared<const Texts>(std::move(shown));
+bool hasSecrets(const ColumnsView& slice) {
+  const auto isSecret = [](Word word) {
+    return word != 0 && word != static_cast<Word>(Audience::everyone);
+  };
+  return findWord({slice[Frame::audience], slice.rows}, 0, isSecret) < slice.rows;
+}
+
+Frame frameOf(const Version& version) {
+  const auto& [globals, columns] = version.words();
+  Frame frame{{.globals = {globals.begin(), globals.end()},
+               .columns = Columns{columns.width, columns.rows},
+               .texts = *version.texts()}};
+  for (std::size_t column = 0; column < columns.width; ++column) {
+    std::copy_n(columns[column], columns.rows, frame.table.columns[column].begin());
   }
-
-  const Table& table;
-  std::size_t first;
-  std::size_t rows;
-  std::span<const Word> globals;
-};
-
-std::vector<std::size_t> rowsBorn(const Columns& before, const Columns& now) {
-  std::vector<std::size_t> rows;
-  const auto generations = now[Frame::generation];
-  const auto earlier = before[Frame::generation];
-  if (std::ranges::equal(generations, earlier)) return rows;
-  for (std::size_t row = 0; row < now.rows() && rows.size() <= maxRecords; ++row) {
-    const bool known = row < before.rows() && generations[row] == earlier[row];
-    if (!known && now[Frame::audience][row] != 0) rows.push_back(row);
-  }
-  return rows;
+  return frame;
 }
 
 void requireSendable(const Table& table, SnapshotKind kind) {
@@ -105,16 +101,19 @@ void History::publish(const Table& table) {
   if (table.tick < tick_.value_or(Tick{})) {
     throw Error(fmt::format("a feed cannot go back to tick {}: make a new one", table.tick.count));
   }
+  // A server's rooms take turns, so each finds the cache cold.
+  if (!slices_.empty()) slices_.front()->prefetch();
   requireSendable(table, kind_);
-  encodings_.clear();
-  costs_.clear();
-  rounded_.clear();
+  const bool textsChanged = texts_ == nullptr || *texts_ != table.texts;
+  if (textsChanged) {
+    for (const auto& [id, text] : table.texts) requireCodable(text);
+    texts_ = std::make_shared<const Texts>(table.texts);
+  }
   tick_ = table.tick;
 
-  const bool textsChanged = texts_ == nullptr || *texts_ != table.texts;
-  if (textsChanged) texts_ = std::make_shared<const Texts>(table.texts);
   const std::size_t needed = (table.columns.rows() + sliceRows - 1) / sliceRows;
   slices_.resize(std::max({slices_.size(), needed, std::size_t{1}}));
+  answers_.resize(slices_.size());
   for (std::size_t index = 0; index < slices_.size(); ++index) {
     publishSlice(table, index, textsChanged);
   }
@@ -122,53 +121,49 @@ void History::publish(const Table& table) {
 }
 
 void History::publishSlice(const Table& table, std::size_t index, bool textsChanged) {
+  answers_[index].deltas.clear();
+  answers_[index].rounded.clear();
   std::shared_ptr<Version>& held = slices_[index];
-  const Cut cut{table, index, kind_};
-  auto texts = kind_ == SnapshotKind::frames ? cut.shownTexts(held.get(), textsChanged)
-               : index == 0                  ? texts_
-                                             : noTexts();
-  if (!held || !cut.matches(held->words) || (texts != held->texts && *texts != *held->texts)) {
-    held = successor(held.get(), cut.copy(), std::move(texts));
-  }
+  const TableView slice = cut(table, index, kind_);
+  const auto texts = kind_ == SnapshotKind::frames
+                         ? shownTexts(table.texts, textsChanged, slice.columns, held.get())
+                     : index == 0 ? texts_
+                                  : noTexts();
+  if (auto next = Version::after(held.get(), slice, texts)) held = track(std::move(*next));
   held->lastCurrent = *tick_;
   for (auto& [audience, view] : views_) {
     if (view.isFresh(index, *held)) view.slices[index]->lastCurrent = *tick_;
   }
 }
 
-std::shared_ptr<Version> History::successor(const Version* before, Table words,
-                                            std::shared_ptr<const Texts> texts) {
-  words.tick = *tick_;
-  Version next{.words = std::move(words), .texts = std::move(texts), .serial = ++lastSerial_};
-  if (kind_ == SnapshotKind::frames && before != nullptr) {
-    next.born = rowsBorn(before->words.columns, next.words.columns);
-  }
-  return track(std::move(next));
-}
-
 std::shared_ptr<Version> History::track(Version version) {
+  if (all_.size() == all_.capacity()) {
+    std::erase_if(all_, [](const std::weak_ptr<Version>& weak) { return weak.expired(); });
+    all_.reserve(all_.size() + all_.size() / 4 + 1);
+  }
+  if (!version.isRounded()) version.serial = ++lastSerial_;
   version.lastCurrent = *tick_;
+  mostBytes_ += version.bytes();
   auto shared = std::make_shared<Version>(std::move(version));
   all_.push_back(shared);
   return shared;
 }
 
 void History::evict() {
-  std::size_t currentBytes = 0;
-  std::size_t pastBytes = 0;
-  std::erase_if(all_, [&](const std::weak_ptr<Version>& weak) {
-    const auto version = weak.lock();
-    if (!version || version->isEvicted()) return true;
-    (version->lastCurrent == tick_ ? currentBytes : pastBytes) += version->bytes();
-    return false;
-  });
-  const std::size_t limit = spareBytes + pastTables * currentBytes;
-  if (pastBytes <= limit) return;
-  std::vector<std::shared_ptr<Version>> oldestFirst(all_.begin(), all_.end());
-  std::ranges::sort(oldestFirst, {}, [](const auto& version) { return version->lastCurrent; });
-  for (auto version = oldestFirst.begin(); pastBytes > limit; ++version) {
-    pastBytes -= (*version)->bytes();
-    **version = Version{.serial = (*version)->serial};
+  if (mostBytes_ <= spareBytes) return;
+  mostBytes_ = bytes();
+  std::size_t limit = spareBytes;
+  for (const auto& slice : slices_) limit += (pastTables + 1) * slice->words().bytes();
+  if (mostBytes_ <= limit) return;
+
+  Versions past;
+  for (const auto& weak : all_) {
+    auto version = weak.lock();
+    if (version && version->lastCurrent != tick_) past.push_back(std::move(version));
+  }
+  std::ranges::sort(past, {}, [](const auto& version) { return version->lastCurrent; });
+  for (auto oldest = past.begin(); oldest != past.end() && mostBytes_ > limit; ++oldest) {
+    mostBytes_ -= (*oldest)->evict();
   }
 }
 
@@ -194,43 +189,35 @@ const History::Versions& History::seenBy(Audience audience) {
 std::shared_ptr<Version> History::filtered(const std::shared_ptr<Version>& full,
                                            const std::shared_ptr<Version>& before,
                                            Audience audience) {
-  const bool comparable = before && !before->isEvicted();
   // A change that is hidden makes no new version, or the traffic would betray it.
-  const auto unchanged = [&](const Table& words, const Texts& texts) {
-    return comparable && words.columns == before->words.columns &&
-           words.globals == before->words.globals && texts == *before->texts;
+  if (!hasSecrets(full->words().columns))
+    return before && before->holdsSameAs(*full) ? before : full;
+  Table seen = frameOf(*full).seenBy(audience).table;
+  const auto texts = std::make_shared<const Texts>(std::move(seen.texts));
+  auto next = Version::after(before.get(), TableView::of(seen), texts);
+  return next ? track(std::move(*next)) : before;
+}
+
+const std::shared_ptr<const Version>& History::rounded(
+    std::size_t slice, const std::shared_ptr<const Version>& exact) {
+  auto& known = answers_[slice].rounded;
+  const auto found = std::ranges::find(known, exact->serial, &Version::serial);
+  return found != known.end() ? *found : known.emplace_back(track(Version::rounded(exact)));
+}
+
+const std::shared_ptr<const Encoding>& History::encode(std::size_t slice, const Held& target,
+                                                       const Held& newer, const Held& older) {
+  const auto idOf = [](const Held& held) {
+    return held ? 2 * held.version->serial + (held.version->isRounded() ? 1 : 0) : 0;
   };
-  if (!hasSecrets(full->words)) return unchanged(full->words, *full->texts) ? before : full;
-  Frame frame{full->words};
-  frame.table.texts = *full->texts;
-  Table seen = frame.seenBy(audience).table;
-  if (unchanged(seen, seen.texts)) return before;
-  auto texts = std::make_shared<const Texts>(std::exchange(seen.texts, {}));
-  return successor(comparable ? before.get() : nullptr, std::move(seen), std::move(texts));
-}
-
-std::shared_ptr<const Version> History::rounded(const Version& exact) {
-  auto& version = rounded_[exact.serial];
-  if (!version) version = track(exact.rounded());
-  return version;
-}
-
-History::DeltaKey History::keyOf(const Held& target, const Held& newer, const Held& older) {
-  const auto key = [](const Held& held) {
-    return held ? HeldKey{held.version->serial, held.version->isRounded(), held.tick} : HeldKey{};
-  };
-  return {key(target), key(newer), key(older)};
-}
-
-std::shared_ptr<const Encoding> History::encode(const Held& target, const Held& newer,
-                                                const Held& older) {
-  auto& encoding = encodings_[keyOf(target, newer, older)];
-  if (!encoding) encoding = std::make_shared<const Encoding>(kind_, target, newer, older);
-  return encoding;
-}
-
-PositionCosts History::positionCosts(const Held& target, const Held& newer, const Held& older) {
-  return costs_.try_emplace(keyOf(target, newer, older), target, newer, older).first->second;
+  const std::array key{ticksBetween(newer.tick, target.tick), ticksBetween(older.tick, newer.tick),
+                       idOf(target), idOf(newer), idOf(older)};
+  auto& known = answers_[slice].deltas;
+  for (const Answers::Delta& delta : known) {
+    if (delta.key[0] == key[0] && delta.key == key) return delta.encoding;
+  }
+  known.push_back({key, std::make_shared<const Encoding>(kind_, target, newer, older)});
+  return known.back().encoding;
 }
 
 }  // namespace tickwire::snapshot

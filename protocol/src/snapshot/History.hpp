@@ -2,9 +2,8 @@
 
 #include <array>
 #include <map>
-#include <tuple>
 
-#include "snapshot/Version.hpp"
+#include "snapshot/Encoding.hpp"
 
 namespace tickwire::snapshot {
 
@@ -28,20 +27,15 @@ class History {
 
   void publish(const Table& table);
 
-  bool hasSenders() const { return senders_ > 0; }
-  void addSender() { ++senders_; }
-  /// With the last one, everything is forgotten.
-  void removeSender() {
-    if (--senders_ == 0) *this = History{kind_};
-  }
-
-  /// The slices of the newest tick that `audience` may see. They never grow fewer.
+  /// The slices of the newest tick that `audience` may see, until the next. They never grow fewer.
   const Versions& seenBy(Audience audience);
 
-  // Each of these is worked out once a tick, however many senders ask.
-  std::shared_ptr<const Version> rounded(const Version& exact);
-  std::shared_ptr<const Encoding> encode(const Held& target, const Held& newer, const Held& older);
-  PositionCosts positionCosts(const Held& target, const Held& newer, const Held& older);
+  // Each of these is worked out once a tick, however many senders ask. The reference lasts until
+  // the next call.
+  const std::shared_ptr<const Version>& rounded(std::size_t slice,
+                                                const std::shared_ptr<const Version>& exact);
+  const std::shared_ptr<const Encoding>& encode(std::size_t slice, const Held& target,
+                                                const Held& newer, const Held& older);
 
  private:
   struct View {
@@ -52,30 +46,33 @@ class History {
 
     bool isFresh(std::size_t index, const Version& full) const;
   };
-  using HeldKey = std::tuple<std::uint64_t, bool, Tick>;
-  using DeltaKey = std::array<HeldKey, 3>;
 
-  static DeltaKey keyOf(const Held& target, const Held& newer, const Held& older);
+  /// What senders have asked of one slice in this tick.
+  struct Answers {
+    struct Delta {
+      std::array<std::uint64_t, 5> key;
+      std::shared_ptr<const Encoding> encoding;
+    };
+    std::vector<Delta> deltas;
+    std::vector<std::shared_ptr<const Version>> rounded;
+  };
 
   void publishSlice(const Table& table, std::size_t index, bool textsChanged);
-  std::shared_ptr<Version> successor(const Version* before, Table words,
-                                     std::shared_ptr<const Texts> texts);
   std::shared_ptr<Version> filtered(const std::shared_ptr<Version>& full,
                                     const std::shared_ptr<Version>& before, Audience audience);
   std::shared_ptr<Version> track(Version version);
   void evict();
 
   SnapshotKind kind_;
-  std::size_t senders_ = 0;
   std::optional<Tick> tick_;
   std::uint64_t lastSerial_ = 0;
   std::shared_ptr<const Texts> texts_;
   Versions slices_;
-  std::map<Audience, View> views_;
+  std::vector<Answers> answers_;
   std::vector<std::weak_ptr<Version>> all_;
-  std::map<std::uint64_t, std::shared_ptr<Version>> rounded_;
-  std::map<DeltaKey, std::shared_ptr<const Encoding>> encodings_;
-  std::map<DeltaKey, PositionCosts> costs_;
+  /// No less than bytes(). While it is small, nothing need be counted.
+  std::size_t mostBytes_ = 0;
+  std::map<Audience, View> views_;
 };
 
 }  // namespace tickwire::snapshot

@@ -1,51 +1,56 @@
-#include <algorithm>
-
 #include "snapshot/History.hpp"
 #include "snapshot/Viewpoint.hpp"
 
 namespace tickwire {
 
 struct SnapshotFeed::Histories {
-  /// Without a viewpoint, it is everyone's.
+  /// Without a viewpoint, it is everyone's. It ends with its last sender.
   struct Entry {
-    std::shared_ptr<snapshot::History> history;
-    std::optional<snapshot::Viewpoint> viewpoint;
+    Audience audience;
+    std::weak_ptr<snapshot::History> history;
+    std::unique_ptr<snapshot::Viewpoint> viewpoint;
   };
+
+  void dropUnwatched() {
+    std::erase_if(entries, [](const Entry& entry) { return entry.history.expired(); });
+  }
 
   SnapshotKind kind;
   Interest interest;
-  std::map<Audience, Entry> entries;
+  std::vector<Entry> entries;
 };
 
 SnapshotFeed::SnapshotFeed(SnapshotKind kind, Interest interest)
     : histories_(std::make_shared<Histories>(Histories{kind, interest, {}})) {}
 
 std::shared_ptr<snapshot::History> SnapshotFeed::historyFor(Audience audience) const {
+  histories_->dropUnwatched();
   const bool isOwn = histories_->interest == Interest::inSight;
-  Histories::Entry& entry = histories_->entries[isOwn ? audience : Audience::everyone];
-  if (!entry.history) {
-    entry.history = std::make_shared<snapshot::History>(histories_->kind);
-    if (isOwn) entry.viewpoint.emplace(audience);
+  for (const Histories::Entry& entry : histories_->entries) {
+    if (!isOwn || entry.audience == audience) return entry.history.lock();
   }
-  return entry.history;
+  auto history = std::make_shared<snapshot::History>(histories_->kind);
+  histories_->entries.push_back(
+      {audience, history, isOwn ? std::make_unique<snapshot::Viewpoint>(audience) : nullptr});
+  return history;
 }
 
 void SnapshotFeed::publish(const Table& table) const {
-  std::erase_if(histories_->entries,
-                [](const auto& each) { return !each.second.history->hasSenders(); });
-  for (auto& [audience, entry] : histories_->entries) {
-    entry.history->publish(entry.viewpoint ? entry.viewpoint->see(table).table : table);
+  histories_->dropUnwatched();
+  for (const auto& [audience, history, viewpoint] : histories_->entries) {
+    history.lock()->publish(viewpoint ? viewpoint->see(table).table : table);
   }
 }
 
 bool SnapshotFeed::hasSenders() const {
-  return std::ranges::any_of(histories_->entries,
-                             [](const auto& each) { return each.second.history->hasSenders(); });
+  histories_->dropUnwatched();
+  return !histories_->entries.empty();
 }
 
 std::size_t SnapshotFeed::historyBytes() const {
+  histories_->dropUnwatched();
   std::size_t total = 0;
-  for (const auto& [audience, entry] : histories_->entries) total += entry.history->bytes();
+  for (const Histories::Entry& entry : histories_->entries) total += entry.history.lock()->bytes();
   return total;
 }
 

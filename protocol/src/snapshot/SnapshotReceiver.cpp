@@ -2,6 +2,7 @@
 #include <map>
 
 #include "snapshot/Piece.hpp"
+#include "snapshot/Turnover.hpp"
 
 namespace tickwire {
 namespace {
@@ -20,13 +21,14 @@ struct Entry {
   std::size_t bytes = 0;
   std::map<std::size_t, std::vector<std::uint8_t>> parts{};
   std::vector<DrawItem> records{};
-  std::shared_ptr<const Table> table{};
+  std::shared_ptr<Table> table{};
 };
 
 struct SliceState {
   std::map<Tick, Entry> entries{};
   Tick floor{};
   std::shared_ptr<const Table> newest{};
+  std::size_t newestBytes = 0;
   std::size_t bytes = 0;
 
   const Table* find(std::optional<Tick> tick) const {
@@ -112,7 +114,11 @@ class SnapshotReceiver::Impl {
     if (header.slice >= slices_.size()) slices_.resize(header.slice + 1);
     SliceState& slice = slices_[header.slice];
     slice.floor = std::max(slice.floor, header.floor);
-    slice.entries.erase(slice.entries.begin(), slice.entries.lower_bound(slice.floor));
+    while (!slice.entries.empty() && slice.entries.begin()->first < slice.floor) {
+      std::shared_ptr<Table>& table = slice.entries.begin()->second.table;
+      if (table.use_count() == 1) spare_ = std::move(table);
+      slice.entries.erase(slice.entries.begin());
+    }
     // A piece from before the floor is late, and its sender has given up on it.
     if (header.oldestNeeded() < slice.floor || slice.find(header.tick) != nullptr) return;
     if (header.parts == 1) {
@@ -146,25 +152,29 @@ class SnapshotReceiver::Impl {
         (header.older && baselines.older == nullptr)) {
       damaged("it builds on a snapshot that never arrived");
     }
-    auto table = std::make_shared<Table>(Table{.tick = header.tick});
+    auto table = spare_ ? std::move(spare_) : std::make_shared<Table>();
+    table->tick = header.tick;
     const auto past = snapshot::pastOf(baselines, header.tick);
     const bool isFrame = kind_ == SnapshotKind::frames;
     snapshot::BitReader in{body};
-    readWords(past, {sliceRows, isFrame ? Frame::columnCount : maxTableColumns}, *table, in);
-    readTexts(past.newer.texts, table->texts, in);
+    if (isFrame && header.newer) {
+      readFrameWords(past, *table, in);
+    } else {
+      readWords(past, {sliceRows, isFrame ? Frame::columnCount : maxTableColumns}, *table, in);
+    }
+    readTexts(baselines.newer, table->texts, in);
     if (!isFrame && !records.empty()) damaged("a state has records");
     requireSlice(*table, header.slice, kind_);
     applyRecords(records, header.slice, table->columns);
 
-    if (header.keep) {
-      slice.entries[header.tick] = {
-          .keep = true, .bytes = snapshot::footprint(*table), .table = table};
-    }
+    const std::size_t bytes = snapshot::footprint(*table);
+    if (header.keep) slice.entries[header.tick] = {.keep = true, .bytes = bytes, .table = table};
     if (!slice.newest || slice.newest->tick < header.tick) {
       slice.newest = table;
+      slice.newestBytes = bytes;
       count(header, 1);
     }
-    completedBytes_ += snapshot::footprint(*table);
+    completedBytes_ += bytes;
     completed_.push_back({header.slice, std::move(table)});
   }
 
@@ -183,7 +193,7 @@ class SnapshotReceiver::Impl {
     std::size_t kept = 0;
     std::size_t passing = 0;
     heldBytes_ -= slice.bytes;
-    slice.bytes = slice.newest ? snapshot::footprint(*slice.newest) : 0;
+    slice.bytes = slice.newestBytes;
     for (auto entry = slice.entries.end(); entry != slice.entries.begin();) {
       --entry;
       if (entry->second.keep ? ++kept > snapshot::maxKept : ++passing > mostPassing) {
@@ -201,6 +211,8 @@ class SnapshotReceiver::Impl {
   SnapshotKind kind_;
   std::vector<SliceState> slices_;
   std::size_t heldBytes_ = 0;
+  /// A baseline that is needed no more. The next version takes its storage, and often its texts.
+  std::shared_ptr<Table> spare_;
   std::vector<Slice> completed_;
   std::size_t completedBytes_ = 0;
   Tick tick_{};

@@ -9,12 +9,7 @@ using snapshot::Piece;
 class SnapshotSender::Impl {
  public:
   Impl(std::shared_ptr<snapshot::History> history, Audience audience)
-      : history_(std::move(history)), audience_(audience) {
-    history_->addSender();
-  }
-  Impl(const Impl&) = delete;
-  Impl& operator=(const Impl&) = delete;
-  ~Impl() { history_->removeSender(); }
+      : history_(std::move(history)), audience_(audience) {}
 
   bool pending() {
     plan();
@@ -65,7 +60,8 @@ class SnapshotSender::Impl {
   void plan() {
     if (planned_ == history_->tick()) return;
     planned_ = history_->tick();
-    const auto& slices = history_->seenBy(audience_);
+    slices_ = &history_->seenBy(audience_);
+    const auto& slices = *slices_;
     tracks_.resize(slices.size());
     turns_.clear();
     due_ = 0;
@@ -79,8 +75,8 @@ class SnapshotSender::Impl {
 
   bool startNextSlice(const Datagram& datagram) {
     const std::size_t slice = turns_.back();
-    const snapshot::Held current{*planned_, history_->seenBy(audience_)[slice]};
-    auto [piece, target] = tracks_[slice].prepare(*history_, current, slice, tracks_.size());
+    snapshot::Held target{*planned_, (*slices_)[slice]};
+    Piece piece = tracks_[slice].prepare(*history_, target, slice, tracks_.size());
     piece.header.due = due_;
     if (!append(piece, datagram)) return false;
     tracks_[slice].sent(piece, std::move(target));
@@ -121,6 +117,7 @@ class SnapshotSender::Impl {
   Audience audience_;
   std::vector<snapshot::Track> tracks_;
   std::optional<Tick> planned_;
+  const snapshot::History::Versions* slices_ = nullptr;
   std::size_t due_ = 0;
   std::size_t nextSlice_ = 0;
   // Both are taken from the back, and parts go first.

@@ -10,49 +10,42 @@ namespace tickwire {
 namespace snapshot {
 namespace {
 
-const Table noTable{};
-
-/// Lets the globals be coded as a table of one column.
-struct Globals {
-  static std::size_t width(const Table& /*table*/) { return 1; }
-  static std::size_t rows(const Table& table) { return table.globals.size(); }
-  static auto column(auto& table, std::size_t /*index*/) { return std::span{table.globals}; }
-};
-
-struct Cells {
-  static std::size_t width(const Table& table) { return table.columns.width(); }
-  static std::size_t rows(const Table& table) { return table.columns.rows(); }
-  static auto column(auto& table, std::size_t index) { return table.columns[index]; }
-};
+/// The globals are coded as a table of one column.
+ColumnsView globalsOf(const TableView& table) {
+  return {1, table.globals.size(), table.globals.data()};
+}
 
 /// Finds the past of one block of rows. What `newer` lacks is zero; what `older` lacks is
 /// `newer`'s.
-template <class Part>
 class BlockPast {
  public:
-  BlockPast(const TablePast& past, std::size_t first, std::size_t rows)
-      : past_(past), first_(first), rows_(rows) {}
+  BlockPast(const ColumnsView& newer, const ColumnsView& older, const Trend& trend,
+            std::size_t first, std::size_t rows)
+      : newer_(newer), older_(older), trend_(trend), first_(first), rows_(rows) {}
 
   /// Valid until the next call.
   ColumnPast operator[](std::size_t column) {
     static constexpr Block zeros{};
-    const Word* newer = find(past_.newer, column, zeros.data(), paddedNewer_);
-    return {newer, find(past_.older, column, newer, paddedOlder_), past_.slope};
+    const Word* newer = find(newer_, column, zeros.data(), paddedNewer_);
+    return {newer, find(older_, column, newer, paddedOlder_), trend_};
   }
 
  private:
   using Block = std::array<Word, blockRows>;
 
-  const Word* find(const Table& table, std::size_t column, const Word* fallback, Block& padded) {
-    if (column >= Part::width(table) || first_ >= Part::rows(table)) return fallback;
-    const auto held = Part::column(table, column).subspan(first_);
-    if (held.size() >= rows_) return held.data();
-    std::copy_n(fallback, rows_, padded.begin());
-    std::ranges::copy(held, padded.begin());
+  const Word* find(const ColumnsView& table, std::size_t column, const Word* fallback,
+                   Block& padded) const {
+    if (column >= table.width || first_ >= table.rows) return fallback;
+    const Word* held = table[column] + first_;
+    const std::size_t count = table.rows - first_;
+    if (count >= rows_) return held;
+    std::copy(fallback + count, fallback + rows_, std::copy_n(held, count, padded.begin()));
     return padded.data();
   }
 
-  const TablePast& past_;
+  const ColumnsView& newer_;
+  const ColumnsView& older_;
+  const Trend& trend_;
   std::size_t first_;
   std::size_t rows_;
   Block paddedNewer_;
@@ -60,44 +53,55 @@ class BlockPast {
 };
 
 /// Each block lists the columns that are not as predicted: a step to each, and then a step of 0.
-template <class Part>
-void writeBlocks(const TablePast& past, const Table& table, BitWriter& out) {
-  for (std::size_t first = 0; first < Part::rows(table); first += blockRows) {
-    const std::size_t rows = std::min(blockRows, Part::rows(table) - first);
-    BlockPast<Part> block{past, first, rows};
-    for (std::size_t column = 0, step = 1; column < Part::width(table); ++column, ++step) {
-      const auto words = Part::column(table, column).subspan(first, rows);
-      const ColumnPast known = block[column];
-      if (isPredicted(known, words)) continue;
-      out.number(std::exchange(step, 0));
-      writeColumn(known, words, out);
+void writeBlocks(const ColumnsView& table, const ColumnsView& newer, const ColumnsView& older,
+                 const Trend& trend, BitWriter& out) {
+  const std::uint64_t still = plainlySame(table, newer) & plainlySame(newer, older);
+  for (std::size_t first = 0; first < table.rows; first += blockRows) {
+    const std::size_t rows = std::min(blockRows, table.rows - first);
+    BlockPast block{newer, older, trend, first, rows};
+    for (std::size_t column = 0, step = 1; column < table.width; ++column, ++step) {
+      if ((still & ColumnsView::bitOf(column)) != 0) continue;
+      const Word* words = table[column] + first;
+      const ColumnPast past = block[column];
+      if (same(words, past.newer, rows) && same(words, past.older, rows)) continue;
+      if (writeColumn(past, {words, rows}, step, out)) step = 0;
     }
     out.number(0);
   }
 }
 
-template <class Part>
-void readBlocks(const TablePast& past, Table& table, BitReader& in) {
-  const std::size_t width = Part::width(table);
-  for (std::size_t first = 0; first < Part::rows(table); first += blockRows) {
-    const std::size_t rows = std::min(blockRows, Part::rows(table) - first);
-    BlockPast<Part> block{past, first, rows};
+/// `wordsOf` gives a whole column of `table` to fill.
+template <class WordsOf>
+void readBlocks(const ColumnsView& table, const ColumnsView& newer, const ColumnsView& older,
+                const Trend& trend, BitReader& in, const WordsOf& wordsOf) {
+  const std::uint64_t still = plainlySame(newer, older);
+  for (std::size_t first = 0; first < table.rows; first += blockRows) {
+    const std::size_t rows = std::min(blockRows, table.rows - first);
+    BlockPast block{newer, older, trend, first, rows};
     // Counted from 1, so that 0 names no column.
-    std::size_t listed = in.number(width);
-    for (std::size_t column = 0; column < width; ++column) {
-      const auto words = Part::column(table, column).subspan(first, rows);
+    std::size_t listed = in.number(table.width);
+    for (std::size_t column = 0; column < table.width; ++column) {
+      const std::span<Word> words = wordsOf(column).subspan(first, rows);
+      const ColumnPast past = block[column];
       if (listed == column + 1) {
-        readColumn(block[column], words, in);
-        listed += in.number(width - listed);
+        readColumn(past, words, in);
+        listed += in.number(table.width - listed);
+      } else if ((still & ColumnsView::bitOf(column)) != 0 || same(past.newer, past.older, rows)) {
+        std::copy_n(past.newer, rows, words.begin());
       } else {
-        predictColumn(block[column], words);
+        predictColumn(past, words);
       }
     }
   }
 }
 
-std::array<std::size_t, 3> shapeOf(const Table& table) {
-  return {table.globals.size(), table.columns.width(), table.columns.rows()};
+std::array<std::size_t, 3> shapeOf(const TableView& table) {
+  return {table.globals.size(), table.columns.width, table.columns.rows};
+}
+
+const Texts& textsOf(const Table* table) {
+  static const Texts none;
+  return table != nullptr ? table->texts : none;
 }
 
 }  // namespace
@@ -109,37 +113,35 @@ Slope slopeOf(Tick older, Tick newer, Tick target) {
   return {ticksBetween(newer, target), ticksBetween(older, newer)};
 }
 
-TablePast::TablePast(Baselines baselines, Slope lineSlope)
-    : newer(baselines.newer != nullptr ? *baselines.newer : noTable),
-      older(baselines.newer != nullptr && baselines.older != nullptr ? *baselines.older : newer),
-      slope(lineSlope) {}
-
 TablePast pastOf(Baselines baselines, Tick tick) {
   const auto [newer, older] = baselines;
-  if (newer == nullptr || older == nullptr) return {baselines, {}};
-  return {baselines, slopeOf(older->tick, newer->tick, tick)};
+  if (newer == nullptr) return {};
+  if (older == nullptr) return {TableView::of(*newer)};
+  return {TableView::of(*newer), TableView::of(*older), {slopeOf(older->tick, newer->tick, tick)}};
 }
 
 void requireCodable(const Table& table) {
-  const auto [globals, width, rows] = shapeOf(table);
+  const auto [globals, width, rows] = shapeOf(TableView::of(table));
   requireAtMost(globals, maxTableGlobals, "words of game state");
   requireAtMost(width, maxTableColumns, "words in a sprite with its components");
   requireAtMost(rows, maxSprites, "sprites");
   requireAtMost(width * rows, maxTableCells, "words of sprites and components");
   requireAtMost(table.texts.size(), maxSprites, "texts");
-  for (const auto& [id, text] : table.texts) {
-    requireAtMost(text.size(), maxTextBytes, "bytes in a text");
-  }
 }
 
-void writeWords(const TablePast& past, const Table& table, BitWriter& out) {
+void requireCodable(const std::string& text) {
+  requireAtMost(text.size(), maxTextBytes, "bytes in a text");
+}
+
+void writeWords(const TablePast& past, const TableView& table, BitWriter& out) {
   const bool reshaped = shapeOf(table) != shapeOf(past.newer);
   out.flag(reshaped);
   if (reshaped) {
     for (const std::size_t size : shapeOf(table)) out.number(size);
   }
-  writeBlocks<Globals>(past, table, out);
-  writeBlocks<Cells>(past, table, out);
+  writeBlocks(globalsOf(table), globalsOf(past.newer), globalsOf(past.older), {past.trend.slope},
+              out);
+  writeBlocks(table.columns, past.newer.columns, past.older.columns, past.trend, out);
 }
 
 void readWords(const TablePast& past, TableLimits limits, Table& table, BitReader& in) {
@@ -155,12 +157,15 @@ void readWords(const TablePast& past, TableLimits limits, Table& table, BitReade
   table.globals.resize(globals);
   if (table.columns.width() != width) table.columns = Columns{width};
   table.columns.resize(rows);
-  readBlocks<Globals>(past, table, in);
-  readBlocks<Cells>(past, table, in);
+  readBlocks({1, globals}, globalsOf(past.newer), globalsOf(past.older), {past.trend.slope}, in,
+             [&](std::size_t /*column*/) { return std::span{table.globals}; });
+  readBlocks({width, rows}, past.newer.columns, past.older.columns, past.trend, in,
+             [&](std::size_t column) { return table.columns[column]; });
 }
 
 /// Lists the handles that changed, rising, each as a step from the last; then a step of 0.
 void writeTexts(const Texts& before, const Texts& texts, BitWriter& out) {
+  if (&before == &texts) return out.number(0);
   std::uint64_t passed = 0;
   const auto stepTo = [&](TextId id) {
     const std::uint64_t next = static_cast<std::uint64_t>(id) + 1;
@@ -178,6 +183,7 @@ void writeTexts(const Texts& before, const Texts& texts, BitWriter& out) {
       ++old;
       if (unchanged) continue;
     }
+    requireCodable(text);
     stepTo(id);
     out.number(text.size() + 1);
     for (const char byte : text) out.bits(static_cast<std::uint8_t>(byte), 8);
@@ -186,7 +192,8 @@ void writeTexts(const Texts& before, const Texts& texts, BitWriter& out) {
   out.number(0);
 }
 
-void readTexts(const Texts& before, Texts& texts, BitReader& in) {
+void readTexts(const Table* newer, Texts& texts, BitReader& in) {
+  const Texts& before = textsOf(newer);
   if (texts != before) texts = before;
   constexpr std::uint64_t handles = std::uint64_t{1} << 32;
   std::uint64_t passed = 0;
@@ -210,10 +217,9 @@ void readTexts(const Texts& before, Texts& texts, BitReader& in) {
 
 void encodeTable(const Table& table, Baselines baselines, std::vector<std::uint8_t>& out) {
   snapshot::requireCodable(table);
-  const snapshot::TablePast past = snapshot::pastOf(baselines, table.tick);
   snapshot::BitWriter writer{out};
-  writeWords(past, table, writer);
-  writeTexts(past.newer.texts, table.texts, writer);
+  writeWords(snapshot::pastOf(baselines, table.tick), snapshot::TableView::of(table), writer);
+  writeTexts(snapshot::textsOf(baselines.newer), table.texts, writer);
   writer.finish();
 }
 
@@ -223,7 +229,7 @@ std::span<const std::uint8_t> decodeTable(std::span<const std::uint8_t> bytes, T
   snapshot::BitReader reader{bytes};
   table.tick = tick;
   readWords(past, {}, table, reader);
-  readTexts(past.newer.texts, table.texts, reader);
+  readTexts(baselines.newer, table.texts, reader);
   return reader.rest();
 }
 

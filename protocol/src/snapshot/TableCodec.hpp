@@ -3,6 +3,7 @@
 #include <tickwire/protocol/TableDelta.hpp>
 
 #include "snapshot/ColumnCodec.hpp"
+#include "snapshot/TableView.hpp"
 
 // The two halves of a table's delta. Slices keep their texts and ticks apart from their words.
 namespace tickwire::snapshot {
@@ -15,13 +16,12 @@ constexpr std::uint64_t ticksBetween(Tick earlier, Tick later) {
 /// Flat unless the ticks rise.
 Slope slopeOf(Tick older, Tick newer, Tick target);
 
-/// Baselines with the gaps filled: a missing `newer` is empty, and a missing `older` is `newer`.
+/// A missing `newer` is empty, and a missing `older` is `newer`.
 struct TablePast {
-  TablePast(Baselines baselines, Slope lineSlope);
-
-  const Table& newer;
-  const Table& older;
-  Slope slope;
+  TableView newer{};
+  TableView older = newer;
+  /// Its masks are for the columns, and need them to be one block.
+  Trend trend{};
 };
 
 /// For a table of `tick`, from baselines that hold their own ticks.
@@ -33,14 +33,15 @@ struct TableLimits {
   std::size_t columns = maxTableColumns;
 };
 
-/// Throws if the table is past a limit.
+/// Throws if the table's shape is past a limit. Its texts need a look only when they change.
 void requireCodable(const Table& table);
+void requireCodable(const std::string& text);
 
 /// The shape, the globals and the columns.
-void writeWords(const TablePast& past, const Table& table, BitWriter& out);
+void writeWords(const TablePast& past, const TableView& table, BitWriter& out);
 void readWords(const TablePast& past, TableLimits limits, Table& table, BitReader& in);
 
 void writeTexts(const Texts& before, const Texts& texts, BitWriter& out);
-void readTexts(const Texts& before, Texts& texts, BitReader& in);
+void readTexts(const Table* newer, Texts& texts, BitReader& in);
 
 }  // namespace tickwire::snapshot

@@ -18,26 +18,25 @@ constexpr std::size_t candidatesFor(std::size_t sliceCount) {
 
 bool Track::isSettled(const Version& current, std::size_t slice) const {
   // A viewer takes a slice that it never got to be empty. The first gives the table's width.
-  if (!everSent_) return slice > 0 && current.words.columns.rows() == 0;
+  if (!everSent_) return slice > 0 && current.words().columns.rows == 0;
   return steadySerial_ == current.serial && older_ && older_.tick >= steadySince_;
 }
 
-std::pair<Piece, Held> Track::prepare(History& history, Held target, std::size_t slice,
-                                      std::size_t sliceCount) {
+Piece Track::prepare(History& history, Held& target, std::size_t slice, std::size_t sliceCount) {
   const std::size_t room = candidatesFor(sliceCount);
   dropUnusable(target.tick, maxKept / mostCandidates * room);
   if (history.kind() == SnapshotKind::frames && older_) reviewRounding(history, target, slice);
   // What has come to rest is sent exactly.
   if (rounding_ && newer_ && newer_.version->serial != target.version->serial) {
-    target.version = history.rounded(*target.version);
+    target.version = history.rounded(slice, target.version);
   }
-  Piece piece{{.slice = slice, .tick = target.tick, .floor = floor(target.tick)},
-              history.encode(target, newer_, older_)};
+  Piece piece{{.slice = slice, .tick = target.tick, .floor = floor(target.tick).tick},
+              history.encode(slice, target, newer_, older_)};
   if (newer_) piece.header.newer = newer_.tick;
   if (older_) piece.header.older = older_.tick;
   piece.header.parts = piece.encoding->parts();
   piece.header.keep = candidates_.size() < room || isLong(piece.header);
-  return {std::move(piece), std::move(target)};
+  return piece;
 }
 
 void Track::sent(const Piece& first, Held target) {
@@ -46,15 +45,16 @@ void Track::sent(const Piece& first, Held target) {
   if (std::exchange(steadySerial_, serial) != serial) steadySince_ = header.tick;
   everSent_ = true;
   if (!header.keep) return;
-  candidates_.push_back({std::move(target), header.oldestNeeded(), header.parts});
-  kept_.push_back(header.tick);
+  candidates_.push_back(
+      {{std::move(target), keptCount_}, oldestBaseline(header.tick), header.parts});
+  ++keptCount_;
   if (isLong(header)) awaited_ = std::make_unique<Piece>(first);
 }
 
 void Track::acked(Tick tick) {
   const auto candidate = candidateOf(tick);
   if (candidate == candidates_.end() || --candidate->partsLeft > 0) return;
-  Held held = std::move(candidate->held);
+  Kept held = std::move(candidate->kept);
   candidates_.erase(candidate);
   if (awaited_ && awaited_->header.tick == tick) awaited_.reset();
   if (!newer_ || tick > newer_.tick) std::swap(held, newer_);
@@ -72,22 +72,27 @@ std::optional<Piece> Track::lost(Tick tick, std::size_t part) {
   return std::nullopt;
 }
 
+Track::Place Track::oldestBaseline(Tick now) const {
+  const Kept& oldest = older_ ? older_ : newer_;
+  return oldest ? Place{oldest.tick, oldest.number} : Place{now, keptCount_};
+}
+
 /// The viewer must be able to decode any candidate that arrives late, as it will acknowledge it.
-Tick Track::floor(Tick now) const {
-  Tick oldest = older_ ? older_.tick : newer_ ? newer_.tick : now;
-  for (const Candidate& candidate : candidates_) oldest = std::min(oldest, candidate.oldestNeeded);
+Track::Place Track::floor(Tick now) const {
+  Place oldest = oldestBaseline(now);
+  for (const Candidate& candidate : candidates_) {
+    if (candidate.oldestNeeded.tick < oldest.tick) oldest = candidate.oldestNeeded;
+  }
   return oldest;
 }
 
 void Track::dropUnusable(Tick now, std::size_t mostKept) {
   if (older_ && older_.version->isEvicted()) older_ = {};
   if (newer_ && newer_.version->isEvicted()) newer_ = older_ = {};
-  kept_.erase(kept_.begin(), std::ranges::lower_bound(kept_, floor(now)));
-  if (kept_.size() < mostKept) return;
+  if (keptCount_ - floor(now).number < mostKept) return;
   // The viewer has acknowledged too little for too long. Starting again bounds what it keeps.
   newer_ = older_ = {};
   candidates_.clear();
-  kept_.clear();
 }
 
 void Track::reviewRounding(History& history, const Held& target, std::size_t slice) {
@@ -95,11 +100,24 @@ void Track::reviewRounding(History& history, const Held& target, std::size_t sli
   const auto turn = static_cast<std::int64_t>(slice) % ticksBetweenReviews;
   const std::int64_t period = (target.tick.count - turn) / ticksBetweenReviews;
   if (std::exchange(reviewed_, period) == period) return;
-  rounding_ = history.positionCosts(target, newer_, older_).favorRounding(rounding_);
+
+  const auto bytesIfAll = [&](const auto& form) {
+    return history.encode(slice, form(target), form(newer_), form(older_))->body.size();
+  };
+  const auto exact = [](const Held& held) {
+    return held.version->isRounded() ? Held{held.tick, held.version->exact()} : held;
+  };
+  const auto rounded = [&](const Held& held) {
+    return held.version->isRounded() ? held : Held{held.tick, history.rounded(slice, held.version)};
+  };
+  // Rounding shrinks erratic motion, but swells steady motion, and changing over has a price.
+  const std::size_t bytes = bytesIfAll(exact);
+  const std::size_t leastSaving = rounding_ ? 0 : 12 + bytes / 16;
+  rounding_ = bytes > leastSaving && bytesIfAll(rounded) + leastSaving < bytes;
 }
 
 std::vector<Track::Candidate>::iterator Track::candidateOf(Tick tick) {
-  return std::ranges::find(candidates_, tick, [](const Candidate& c) { return c.held.tick; });
+  return std::ranges::find(candidates_, tick, [](const Candidate& c) { return c.kept.tick; });
 }
 
 }  // namespace tickwire::snapshot

@@ -20,9 +20,8 @@ class Track {
   bool isSettled(const Version& current, std::size_t slice) const;
   bool isWaiting() const { return awaited_ != nullptr; }
 
-  /// Part 0 of the next version, and the version itself. Nothing counts as sent until sent().
-  std::pair<Piece, Held> prepare(History& history, Held target, std::size_t slice,
-                                 std::size_t sliceCount);
+  /// Part 0 of `target`, which it may round first. Nothing counts as sent until sent().
+  Piece prepare(History& history, Held& target, std::size_t slice, std::size_t sliceCount);
   void sent(const Piece& first, Held target);
 
   /// One part of the version of `tick` has arrived.
@@ -31,23 +30,31 @@ class Track {
   std::optional<Piece> lost(Tick tick, std::size_t part);
 
  private:
+  /// A version that the viewer was asked to keep: its tick, and how many such came before it.
+  struct Place {
+    Tick tick{};
+    std::uint64_t number = 0;
+  };
+  struct Kept : Held {
+    std::uint64_t number = 0;
+  };
   /// A version that becomes a baseline when all its parts are acknowledged.
   struct Candidate {
-    Held held;
-    Tick oldestNeeded;
+    Kept kept;
+    Place oldestNeeded;
     std::size_t partsLeft;
   };
 
-  Tick floor(Tick now) const;
+  Place oldestBaseline(Tick now) const;
+  Place floor(Tick now) const;
   void dropUnusable(Tick now, std::size_t mostKept);
   void reviewRounding(History& history, const Held& target, std::size_t slice);
   std::vector<Candidate>::iterator candidateOf(Tick tick);
 
-  Held newer_;
-  Held older_;
+  Kept newer_;
+  Kept older_;
   std::vector<Candidate> candidates_;
-  /// The ticks of the versions that the viewer may be keeping.
-  std::vector<Tick> kept_;
+  std::uint64_t keptCount_ = 0;
   std::unique_ptr<Piece> awaited_;
   /// Since this tick, every version sent has been the exact one with this serial.
   Tick steadySince_{};

@@ -1,115 +1,155 @@
 #include "snapshot/Version.hpp"
 
-#include <array>
+#include <algorithm>
 #include <limits>
 
+#include <tickwire/sim/Frame.hpp>
 #include <tickwire/sim/detail/Vectorised.hpp>
 
 namespace tickwire::snapshot {
 namespace {
 
-constexpr std::array axes{Frame::x, Frame::y};
+/// A new base is made once the old one has wasted this many tables' worth of copying.
+constexpr std::size_t mostWastedTables = 4;
 
-void roundToSixteenths(std::span<const Word> exact, Word* rounded) {
-  constexpr Word step = Fixed::rawOne / 16;
-  constexpr Word highest = std::numeric_limits<Word>::max() - step / 2;
-  detail::vectorised([&] {
-    for (const Word word : exact) *rounded++ = (std::min(word, highest) + step / 2) & -step;
-  });
+/// `step` is a power of two.
+constexpr Word nearestMultiple(Word word, Word step) {
+  return (std::min(word, std::numeric_limits<Word>::max() - step / 2) + step / 2) & -step;
 }
 
-const Word* exactAxis(const Version& version, std::size_t axis) {
-  return (version.exact ? (*version.exact)[axis] : version.words.columns[axes[axis]]).data();
-}
-
-/// A sprite has its record once. If that is lost, the columns of later ticks make up for it.
-std::vector<std::size_t> recordRows(const Held& target, const Held& newer) {
-  const Version& version = *target.version;
-  std::vector<std::size_t> rows;
-  if (!newer) {
-    const auto audiences = version.words.columns[Frame::audience];
-    for (std::size_t row = 0; row < audiences.size() && rows.size() <= maxRecords; ++row) {
-      if (audiences[row] != 0) rows.push_back(row);
-    }
-  } else if (version.words.tick == target.tick) {
-    rows = version.born;
+void roundRows(const ColumnsView& exact, Word* __restrict xs, Word* __restrict ys,
+               Word* __restrict angles) {
+  // No point of a look is further from its pivot than its width plus its height. Up to this size,
+  // half of 1/64 of a degree moves it by less than 1/32.
+  constexpr std::uint32_t smallSide = 112 * Fixed::rawOne;
+  const Word *widths = exact[Frame::width], *heights = exact[Frame::height];
+  for (std::size_t row = 0, rows = exact.rows; row < rows; ++row) {
+    xs[row] = nearestMultiple(xs[row], Fixed::rawOne / 16);
+    ys[row] = nearestMultiple(ys[row], Fixed::rawOne / 16);
+    // A text of width 0 may be of any width.
+    const auto side = std::max(static_cast<std::uint32_t>(widths[row]) - 1,
+                               static_cast<std::uint32_t>(heights[row]));
+    angles[row] =
+        side <= smallSide ? nearestMultiple(angles[row], Fixed::rawOne / 64) : angles[row];
   }
-  if (rows.size() > maxRecords) rows.clear();
-  return rows;
 }
-
-const Table* wordsOf(const Held& held) { return held ? &held.version->words : nullptr; }
 
 }  // namespace
 
-std::size_t Version::bytes() const {
-  return footprint(words) + (exact ? exact->width() * exact->rows() * sizeof(Word) : 0);
+Version::Version(const TableView& words, Base base, std::uint64_t shared,
+                 std::shared_ptr<const Texts> texts)
+    : texts_(std::move(texts)), base_(std::move(base)) {
+  const auto& [globals, columns] = words;
+  const std::size_t owned = columns.width - static_cast<std::size_t>(std::popcount(shared));
+  own_.reserve(globals.size() + owned * columns.rows);
+  own_.assign(globals.begin(), globals.end());
+  for (std::size_t column = 0; column < columns.width; ++column) {
+    if ((shared & ColumnsView::bitOf(column)) != 0) continue;
+    const Word* first = columns[column];
+    own_.insert(own_.end(), first, first + columns.rows);
+  }
+  words_ = {{own_.data(), globals.size()},
+            {columns.width, columns.rows, own_.data() + globals.size(), columns.rows, base_->data(),
+             shared}};
 }
 
-Version Version::rounded() const {
-  Version copy = *this;
-  copy.exact.emplace(axes.size(), words.columns.rows());
-  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-    const auto original = words.columns[axes[axis]];
-    std::copy_n(original.data(), original.size(), (*copy.exact)[axis].data());
-    roundToSixteenths(original, copy.words.columns[axes[axis]].data());
+Version::Base Version::baseOf(const ColumnsView& columns) {
+  const std::size_t width = std::min(columns.width, ColumnsView::sharable);
+  std::vector<Word> words;
+  words.reserve(width * columns.rows);
+  for (std::size_t column = 0; column < width; ++column) {
+    words.insert(words.end(), columns[column], columns[column] + columns.rows);
   }
+  return std::make_shared<const std::vector<Word>>(std::move(words));
+}
+
+std::optional<Version> Version::after(const Version* before, const TableView& words,
+                                      const std::shared_ptr<const Texts>& texts) {
+  const ColumnsView& now = words.columns;
+  const auto afresh = [&] {
+    return Version{words, baseOf(now), ColumnsView::bitOf(now.width) - 1, texts};
+  };
+  if (before == nullptr || before->isEvicted()) return afresh();
+  const ColumnsView& old = before->words_.columns;
+  if (old.width != now.width || old.rows != now.rows) return afresh();
+
+  const ColumnsView base{old.width, old.rows, old.base, old.rows};
+  std::uint64_t shared = plainlySame(now, base);
+  bool changed = false;
+  std::size_t waste = before->waste_;
+  for (std::size_t column = 0; column < now.width; ++column) {
+    const std::uint64_t bit = ColumnsView::bitOf(column);
+    if ((shared & bit) != 0) continue;
+    const Word* fresh = now[column];
+    if (bit != 0 && same(fresh, base[column], now.rows)) {
+      shared |= bit;
+    } else if ((old.shared & bit) == 0 && same(fresh, old[column], now.rows)) {
+      waste += bit != 0 ? 1 : 0;
+    } else {
+      changed = true;
+    }
+  }
+  if (!changed && shared == old.shared && before->hasBesidesColumns(words.globals, texts)) {
+    return std::nullopt;
+  }
+  if (waste > mostWastedTables * now.width) return afresh();
+  Version next{words, before->base_, shared, texts};
+  next.waste_ = waste;
+  return next;
+}
+
+Version Version::rounded(std::shared_ptr<const Version> exact) {
+  const ColumnsView& columns = exact->words_.columns;
+  constexpr std::uint64_t changing = ColumnsView::bitOf(Frame::x) | ColumnsView::bitOf(Frame::y) |
+                                     ColumnsView::bitOf(Frame::angle);
+  Version copy{exact->words_, exact->base_, columns.shared & ~changing, exact->texts_};
+  const auto own = [&](Frame::Column column) {
+    return copy.own_.data() + (copy.words_.columns[column] - copy.own_.data());
+  };
+  detail::vectorised([&] { roundRows(columns, own(Frame::x), own(Frame::y), own(Frame::angle)); });
+  copy.serial = exact->serial;
+  copy.exact_ = std::move(exact);
   return copy;
 }
 
-Encoding::Encoding(SnapshotKind kind, const Held& target, const Held& newer, const Held& older) {
-  const TablePast past{{wordsOf(newer), wordsOf(older)},
-                       older ? slopeOf(older.tick, newer.tick, target.tick) : Slope{}};
-  const Table& words = target.version->words;
-  // The rows that have records are coded as unchanged, which costs least.
-  std::optional<Table> rest;
-  if (kind == SnapshotKind::frames) {
-    for (const std::size_t row : recordRows(target, newer)) {
-      if (!rest) rest = words;
-      records.push_back(words.columns.read<DrawItem>(row));
-      const Columns& before = past.newer.columns;
-      rest->columns.write(
-          row < before.rows() ? before.read<Words<DrawItem>>(row) : Words<DrawItem>{}, row);
-    }
+void Version::prefetch() const {
+  constexpr std::size_t line = 64 / sizeof(Word);
+  constexpr std::size_t most = 64 * line;
+  const auto load = [&](const Word* words, std::size_t count) {
+    for (std::size_t at = 0; at < std::min(count, most); at += line) __builtin_prefetch(words + at);
+  };
+  const ColumnsView& columns = words_.columns;
+  load(own_.data(), own_.size());
+  load(columns.base, std::min(columns.width, ColumnsView::sharable) * columns.rows);
+}
+
+bool Version::holdsSameAs(const Version& other) const {
+  const ColumnsView &mine = words_.columns, &theirs = other.words_.columns;
+  if (isEvicted() || mine.width != theirs.width || mine.rows != theirs.rows) return false;
+  for (std::size_t column = 0; column < mine.width; ++column) {
+    if (!same(mine[column], theirs[column], mine.rows)) return false;
   }
-  body.reserve(std::min(words.bytes(), maxPieceBytes));
-  BitWriter out{body};
-  writeWords(past, rest ? *rest : words, out);
-  writeTexts(newer ? *newer.version->texts : past.newer.texts, *target.version->texts, out);
-  out.finish();
+  return hasBesidesColumns(other.words_.globals, other.texts_);
 }
 
-std::size_t Encoding::parts() const {
-  return (records.size() * sizeof(Words<DrawItem>) + body.size() - 1) / maxPieceBytes + 1;
+bool Version::hasBesidesColumns(std::span<const Word> globals,
+                                const std::shared_ptr<const Texts>& texts) const {
+  return std::ranges::equal(globals, words_.globals) && (texts == texts_ || *texts == *texts_);
 }
 
-std::span<const std::uint8_t> Encoding::bodyOf(std::size_t part) const {
-  const std::size_t recordBytes = records.size() * sizeof(Words<DrawItem>);
-  const std::size_t begin = part == 0 ? 0 : part * maxPieceBytes - recordBytes;
-  const std::size_t end = std::min((part + 1) * maxPieceBytes - recordBytes, body.size());
-  return std::span{body}.subspan(begin, end - begin);
+std::size_t Version::bytes() const {
+  if (!base_) return 0;
+  const std::size_t share = base_->size() / static_cast<std::size_t>(base_.use_count());
+  return sizeof *this + (own_.size() + share) * sizeof(Word);
 }
 
-PositionCosts::PositionCosts(const Held& target, const Held& newer, const Held& older) {
-  const std::array versions{target.version.get(), newer.version.get(), older.version.get()};
-  std::size_t rows = sliceRows;
-  for (const Version* version : versions) rows = std::min(rows, version->words.columns.rows());
-  const Slope slope = slopeOf(older.tick, newer.tick, target.tick);
-  for (std::size_t axis = 0; axis < axes.size() && rows > 0; ++axis) {
-    std::array<const Word*, 3> fine{};
-    std::array<std::array<Word, sliceRows>, 3> coarse{};
-    for (std::size_t i = 0; i < versions.size(); ++i) {
-      fine[i] = exactAxis(*versions[i], axis);
-      roundToSixteenths({fine[i], rows}, coarse[i].data());
-    }
-    exact += columnBits({fine[1], fine[2], slope}, {fine[0], rows});
-    rounded += columnBits({coarse[1].data(), coarse[2].data(), slope}, {coarse[0].data(), rows});
-  }
-}
-
-bool PositionCosts::favorRounding(bool roundingNow) const {
-  constexpr std::size_t leastSaving = 256;
-  return rounded + leastSaving + (roundingNow ? 0 : rounded / 2) < exact;
+std::size_t Version::evict() {
+  const std::size_t freed = base_.use_count() == 1 ? bytes() : own_.size() * sizeof(Word);
+  texts_ = nullptr;
+  words_ = {};
+  own_ = std::vector<Word>{};
+  base_ = nullptr;
+  return freed;
 }
 
 }  // namespace tickwire::snapshot

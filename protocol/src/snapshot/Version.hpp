@@ -3,31 +3,63 @@
 #include <memory>
 #include <optional>
 
-#include "snapshot/Piece.hpp"
+#include "snapshot/TableView.hpp"
 
 namespace tickwire::snapshot {
 
-/// What a slice holds for one tick or more, as a viewer gets it.
-struct Version {
-  /// Its tick is the first at which the slice held this. Its texts are kept apart, to be shared.
-  Table words{};
-  std::shared_ptr<const Texts> texts{};
+/// What a slice holds for one tick or more, as a viewer gets it. Most columns seldom change, so
+/// successive versions keep them in a base that they share, and own only the rest.
+class Version {
+ public:
+  /// What follows `before`, which may be null. Nothing, if it holds the same.
+  static std::optional<Version> after(const Version* before, const TableView& words,
+                                      const std::shared_ptr<const Texts>& texts);
+  /// A frame's slice with positions to the nearest 1/16, and the angles of small sprites to 1/64.
+  static Version rounded(std::shared_ptr<const Version> exact);
+
+  Version(const Version&) = delete;
+  Version(Version&&) = default;
+  Version& operator=(const Version&) = delete;
+  Version& operator=(Version&&) = default;
+  ~Version() = default;
+
+  const TableView& words() const { return words_; }
+  const std::shared_ptr<const Texts>& texts() const { return texts_; }
+  /// What it was rounded from, if it was.
+  const std::shared_ptr<const Version>& exact() const { return exact_; }
+  bool isRounded() const { return exact_ != nullptr; }
+  /// Starts to load a small version's words, all at once, as they are about to be compared.
+  void prefetch() const;
+  bool holdsSameAs(const Version& other) const;
+  /// Its own, and its share of its base.
+  std::size_t bytes() const;
+
+  /// Gives up its memory, and says how much that frees. It can be a baseline no more.
+  std::size_t evict();
+  bool isEvicted() const { return texts_ == nullptr || (exact_ && exact_->texts_ == nullptr); }
+
   /// No two exact versions of a feed have the same. A rounded one has that of its original.
   std::uint64_t serial = 0;
-  /// In a frame, the rows of the sprites that the version before lacked.
-  std::vector<std::size_t> born{};
-  /// In a rounded version, the x and y of its original.
-  std::optional<Columns> exact{};
   /// The last tick at which the slice still held this.
   Tick lastCurrent{};
 
-  bool isRounded() const { return exact.has_value(); }
-  /// An evicted version has given up its memory, and can be a baseline no more.
-  bool isEvicted() const { return texts == nullptr; }
-  std::size_t bytes() const;
+ private:
+  using Base = std::shared_ptr<const std::vector<Word>>;
 
-  /// A frame's slice with positions to the nearest 1/16.
-  Version rounded() const;
+  Version(const TableView& words, Base base, std::uint64_t shared,
+          std::shared_ptr<const Texts> texts);
+  static Base baseOf(const ColumnsView& columns);
+  bool hasBesidesColumns(std::span<const Word> globals,
+                         const std::shared_ptr<const Texts>& texts) const;
+
+  std::shared_ptr<const Texts> texts_;
+  std::shared_ptr<const Version> exact_;
+  TableView words_;
+  /// The globals, and then the columns that are not shared.
+  std::vector<Word> own_;
+  Base base_;
+  /// How many columns were copied unchanged since the base was made, for want of a newer one.
+  std::size_t waste_ = 0;
 };
 
 /// A version that a viewer holds, and the tick under which it does.
@@ -36,30 +68,6 @@ struct Held {
   std::shared_ptr<const Version> version{};
 
   explicit operator bool() const { return version != nullptr; }
-};
-
-/// A version as a delta.
-struct Encoding {
-  /// Only frames have records, so `kind` matters.
-  Encoding(SnapshotKind kind, const Held& target, const Held& newer, const Held& older);
-
-  std::size_t parts() const;
-  /// The records go with part 0, which has that much less of the body.
-  std::span<const std::uint8_t> bodyOf(std::size_t part) const;
-
-  std::vector<DrawItem> records;
-  std::vector<std::uint8_t> body;
-};
-
-/// What a frame's positions would cost, in bits, had every version been exact or been rounded.
-struct PositionCosts {
-  PositionCosts(const Held& target, const Held& newer, const Held& older);
-
-  /// Rounding shrinks erratic motion, but swells steady motion, and changing over has a price.
-  bool favorRounding(bool roundingNow) const;
-
-  std::size_t exact = 0;
-  std::size_t rounded = 0;
 };
 
 }  // namespace tickwire::snapshot

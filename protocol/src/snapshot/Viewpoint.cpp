@@ -1,6 +1,7 @@
 #include "snapshot/Viewpoint.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include <tickwire/sim/Scene.hpp>
@@ -11,55 +12,87 @@ namespace {
 constexpr Word ranks = 1 << 22;
 static_assert(ranks > maxSprites);
 
+TextId textAliasOf(SpriteId alias) { return TextId{alias.index + 1}; }
+
 }  // namespace
 
 const Frame& Viewpoint::see(const Table& whole) {
   follow(whole.columns);
   rankNewcomers();
-  frame_.table.tick = whole.tick;
-  frame_.table.texts.clear();
   for (Sighting& sighting : sightings_) {
-    if (sighting.isNew()) sighting.alias = newAlias();
-    auto item = whole.columns.read<DrawItem>(sighting.source.index);
-    item.id = sighting.alias;
-    item.layer = std::clamp(item.layer, 0, LayeredScene::maxLayers) * ranks + sighting.rank;
-    item.audience = Audience::everyone;
-    const auto text = whole.texts.find(std::exchange(item.look.text, TextId::none));
-    if (text != whole.texts.end()) {
-      item.look.text = TextId{item.id.index + 1};
-      frame_.table.texts.emplace(item.look.text, text->second);
-    }
-    frame_.put(item);
+    if (!sighting.isNew()) continue;
+    sighting.alias = newAlias();
+    frame_.put({.id = sighting.alias});
   }
+  frame_.table.tick = whole.tick;
+  copyColumns(whole.columns);
+  copyTexts(whole);
   return frame_;
 }
 
+void Viewpoint::copyColumns(const Columns& whole) {
+  Columns& seen = frame_.table.columns;
+  const auto fill = [&](std::size_t column, const auto& wordOf) {
+    const Word* from = whole[column].data();
+    Word* to = seen[column].data();
+    for (const Sighting& each : sightings_)
+      to[each.alias.index] = wordOf(each, from[each.source.index]);
+  };
+  fill(Frame::layer, [](const Sighting& each, Word layer) {
+    return std::clamp(layer, 0, LayeredScene::maxLayers) * ranks + each.rank;
+  });
+  for (std::size_t column = Frame::x; column < Frame::audience; ++column) {
+    if (column == Frame::layer || column == Frame::textId) continue;
+    fill(column, [](const Sighting& /*each*/, Word word) { return word; });
+  }
+}
+
+void Viewpoint::copyTexts(const Table& whole) {
+  const bool textsChanged = texts_ != whole.texts;
+  if (textsChanged) texts_ = whole.texts;
+  for (Sighting& each : sightings_) {
+    const auto source = whole.columns.read<TextId>(each.source.index, Frame::textId);
+    if (std::exchange(each.text, source) == source && !textsChanged) continue;
+    const TextId alias = textAliasOf(each.alias);
+    const auto text = texts_.find(source);
+    if (text == texts_.end()) {
+      frame_.table.texts.erase(alias);
+    } else {
+      frame_.table.texts[alias] = text->second;
+    }
+    frame_.table.columns.write(text == texts_.end() ? TextId::none : alias, each.alias.index,
+                               Frame::textId);
+  }
+}
+
 void Viewpoint::follow(const Columns& whole) {
-  const std::vector<Sighting> before = std::exchange(sightings_, {});
-  sightings_.reserve(before.size());
-  auto old = before.begin();
+  std::swap(before_, sightings_);
+  sightings_.clear();
+  auto old = before_.begin();
   const auto isSeen = [viewer = audience_](Word word) {
     return intersect(static_cast<Audience>(word), viewer);
   };
-  for (std::uint32_t row = 0;
-       (row = static_cast<std::uint32_t>(findWord(whole[Frame::audience], row, isSeen))) <
-       whole.rows();
+  for (std::size_t row = 0; (row = findWord(whole[Frame::audience], row, isSeen)) < whole.rows();
        ++row) {
-    const SpriteId id{row, whole.read<std::uint32_t>(row, Frame::generation)};
-    while (old != before.end() && old->source < id) forget(*old++);
-    sightings_.push_back(old != before.end() && old->source == id ? *old++ : Sighting{id});
+    const SpriteId id{static_cast<std::uint32_t>(row),
+                      whole.read<std::uint32_t>(row, Frame::generation)};
+    while (old != before_.end() && old->source < id) forget(*old++);
+    sightings_.push_back(old != before_.end() && old->source == id ? *old++ : Sighting{id});
   }
-  while (old != before.end()) forget(*old++);
+  while (old != before_.end()) forget(*old++);
 }
 
 void Viewpoint::forget(const Sighting& sighting) {
   frame_.put({.id = sighting.alias, .audience = Audience::nobody});
+  frame_.table.texts.erase(textAliasOf(sighting.alias));
   retiredAliases_.push_back(sighting.alias);
 }
 
 void Viewpoint::rankNewcomers() {
   const auto spread = [](auto first, auto last, Word low, Word high) {
-    const Word gap = (high - low) / static_cast<Word>(last - first + 1);
+    // Round ranks take fewer bits to send.
+    const auto widest = static_cast<std::uint32_t>((high - low) / (last - first + 1));
+    const auto gap = static_cast<Word>(std::bit_floor(widest));
     for (; first != last; ++first) first->rank = low += gap;
     return gap > 0;
   };

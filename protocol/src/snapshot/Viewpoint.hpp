@@ -21,6 +21,8 @@ class Viewpoint {
     SpriteId alias{};
     /// Rises with the sprite's index, so that it can stand for it in the order of painting.
     Word rank = 0;
+    /// The handle of its text in the whole frame.
+    TextId text = TextId::none;
 
     bool isNew() const { return alias == SpriteId{}; }
   };
@@ -29,11 +31,16 @@ class Viewpoint {
   void forget(const Sighting& sighting);
   void rankNewcomers();
   SpriteId newAlias();
+  void copyColumns(const Columns& whole);
+  void copyTexts(const Table& whole);
 
   Audience audience_;
   Frame frame_;
-  /// By index.
+  /// By index, now and a tick ago.
   std::vector<Sighting> sightings_;
+  std::vector<Sighting> before_;
+  /// Of the whole frame.
+  Texts texts_;
   std::vector<SpriteId> retiredAliases_;
 };
 

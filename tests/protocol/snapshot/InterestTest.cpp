@@ -40,11 +40,12 @@ TEST(Interest, BytesFollowTheSpritesInSightAndNotTheWorld) {
   EXPECT_LT(bytesPerTick(100'000), bytesPerTick(2000) * 1.25);
 }
 
-/// As the encoder may.
-Vec2 rounded(Vec2 point) {
-  const auto nearest = [](Fixed value) { return Fixed::fromRaw((value.raw() + 2048) & -4096); };
-  return {nearest(point.x), nearest(point.y)};
+// As the encoder may.
+Fixed nearest(Fixed value, int fraction) {
+  const Word step = Fixed::rawOne / fraction;
+  return Fixed::fromRaw((value.raw() + step / 2) & -step);
 }
+Vec2 rounded(Vec2 point) { return {nearest(point.x, 16), nearest(point.y, 16)}; }
 
 /// What is painted, in order, without the ids and layers that only give that order.
 std::vector<std::pair<DrawItem, std::string>> picture(const Frame& frame) {
@@ -54,6 +55,7 @@ std::vector<std::pair<DrawItem, std::string>> picture(const Frame& frame) {
     item.id = {};
     item.layer = 0;
     item.position = rounded(item.position);
+    item.angle = nearest(item.angle, 64);
     list.emplace_back(item, text);
   }
   return list;
@@ -74,6 +76,16 @@ TEST(Interest, ASeatGetsExactlyItsOwnPictureCameraAndSounds) {
     echoes += received.echoes().size();
   }
   EXPECT_GT(echoes, 100U);
+}
+
+TEST(Interest, EightTanksInAFightCostASpectatorLittle) {
+  Match match{games::tanks()};
+  match.fillWithBots(8);
+  Watching watching{match, Audience::spectators, {.lossPercent = 5}};
+  for (int tick = 0; tick < 100; ++tick) watching.tick();
+  std::size_t bytes = 0;
+  for (int tick = 0; tick < 600; ++tick) bytes += watching.tick();
+  EXPECT_LE(bytes / 600, 125);
 }
 
 TEST(Interest, WhatAnotherDoesInTheFogChangesNoByte) {

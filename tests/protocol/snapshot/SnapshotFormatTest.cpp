@@ -2,18 +2,16 @@
 #include <gmock/gmock.h>
 
 #include <tickwire/protocol/TableDelta.hpp>
-#include <tickwire/sim/Error.hpp>
 
 #include "snapshot/SnapshotFields.hpp"
 #include "snapshot/StageCodec.hpp"
+#include "tests/Throws.hpp"
 #include "tests/protocol/snapshot/SnapshotLink.hpp"
 
 namespace tickwire::test {
 namespace {
 
 using Bytes = std::vector<std::uint8_t>;
-using testing::HasSubstr;
-using testing::ThrowsMessage;
 
 std::string hex(std::span<const std::uint8_t> bytes) {
   return fmt::format("{:02x}", fmt::join(bytes, ""));
@@ -47,7 +45,7 @@ std::string deltaOf(const Table& table, Baselines baselines = {}) {
 }
 
 TEST(SnapshotFormat, TableDeltasKeepTheirBytes) {
-  EXPECT_EQ(deltaOf(tableOf(0, {}, {{5, 5, 7}}, {{TextId{1}, "A"}})), "8b884304e07650");
+  EXPECT_EQ(deltaOf(tableOf(0, {}, {{5, 5, 7}}, {{TextId{1}, "A"}})), "8b884325f8eda0");
 
   const Table older = tableOf(10, {10, -1}, {{0, 0, 0, 0}, {1, 2, 3, 4}, {0, 100, 200, -300}},
                               {{TextId{1}, "a"}, {TextId{7}, "b"}});
@@ -56,10 +54,10 @@ TEST(SnapshotFormat, TableDeltasKeepTheirBytes) {
   const Table table = tableOf(
       18, {18, -1}, {{4096, 0, -8192, 4096, 0}, {9, 18, 27, 36, 0}, {190, -165, 1001, 1 << 30, 3}},
       {{TextId{7}, "bc"}});
-  EXPECT_EQ(deltaOf(older), "4d98488882ba29f46129168989019039de0ee3160b");
+  EXPECT_EQ(deltaOf(older), "4d9848a80aa54da10f4bb1484c0c80ccf17618b758");
   EXPECT_EQ(deltaOf(newer, {&older}), "442141b7a2c08565680c1c00a998d3e901");
   EXPECT_EQ(deltaOf(table, {&newer, &older}),
-            "4d68c95896ae1006004000c00080b40300809e0100764ec4c602");
+            "4d68c95896ae305914000b2000008cb60000744ec4c602");
 }
 
 Bytes messageOf(const Snapshot& snapshot) {
@@ -84,8 +82,8 @@ TEST(SnapshotFormat, MessagesKeepTheirBytes) {
     sent.push_back(link.sent.at(0));
   }
   EXPECT_EQ(hex(sent[0].slices), "5e5e00431a565907432203");
-  EXPECT_EQ(hex(sent[2].slices), "fee40302d693378892c1523278");
-  EXPECT_EQ(hex(sent[5].slices), "d27b5fc81003e003");
+  EXPECT_EQ(hex(sent[2].slices), "fee4030bd6933f234a064bc9e001");
+  EXPECT_EQ(hex(sent[5].slices), "d27b5f234345f80e");
   EXPECT_LE(messageOf(sent[0]).size(), sent[0].bytes() + 54);
   EXPECT_LE(messageOf(sent[5]).size(), 48);
 }
@@ -181,14 +179,13 @@ struct Foreign {
 };
 
 TEST(StoredStage, IsRefusedWithTheCauseIfItBreaksALimit) {
-  const auto refusedFor = [](const char* cause) { return ThrowsMessage<Error>(HasSubstr(cause)); };
   EXPECT_NO_THROW(Foreign{}());
-  EXPECT_THAT(Foreign{.tickRate = 0}, refusedFor("tick rate of 0"));
-  EXPECT_THAT(Foreign{.key = 200}, refusedFor("unknown key"));
-  EXPECT_THAT(Foreign{.action = std::string(257, 'x')}, refusedFor("257 bytes"));
-  EXPECT_THAT((Foreign{.png = {1, 2, 3}}), refusedFor("not a readable PNG"));
-  EXPECT_THAT(Foreign{.textures = 10'000}, refusedFor("65 textures"));
-  EXPECT_THAT([] { readStage(nullptr); }, refusedFor("missing"));
+  EXPECT_THAT(Foreign{.tickRate = 0}, throwsAbout("tick rate of 0"));
+  EXPECT_THAT(Foreign{.key = 200}, throwsAbout("unknown key"));
+  EXPECT_THAT(Foreign{.action = std::string(257, 'x')}, throwsAbout("257 bytes"));
+  EXPECT_THAT((Foreign{.png = {1, 2, 3}}), throwsAbout("not a readable PNG"));
+  EXPECT_THAT(Foreign{.textures = 10'000}, throwsAbout("65 textures"));
+  EXPECT_THAT([] { readStage(nullptr); }, throwsAbout("missing"));
 }
 
 }  // namespace

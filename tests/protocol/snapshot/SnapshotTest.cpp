@@ -6,17 +6,15 @@
 
 #include <tickwire/games/Games.hpp>
 #include <tickwire/protocol/NetworkRenderer.hpp>
-#include <tickwire/sim/Error.hpp>
 #include <tickwire/sim/Match.hpp>
 
+#include "tests/Throws.hpp"
 #include "tests/protocol/snapshot/SnapshotLink.hpp"
 
 namespace tickwire::test {
 namespace {
 
 using enum SnapshotKind;
-using testing::HasSubstr;
-using testing::ThrowsMessage;
 
 /// A crowd, its feed of frames, and one viewer.
 struct Watched {
@@ -133,15 +131,59 @@ TEST_P(SnapshotsInBadWeather, EveryWholeTableIsRightAndTheLastOneArrives) {
 
 INSTANTIATE_TEST_SUITE_P(Seeds, SnapshotsInBadWeather, testing::Range(0U, 12U));
 
-TEST(Snapshots, ANewSpriteGoesOnceAsATypedRecord) {
+TEST(Snapshots, ASmallSceneFirstArrivesAsTypedRecords) {
   Watched scene{5};
   scene.move(1);
   EXPECT_EQ(scene.link.sent.at(0).sprites, scene.crowd.frame.items());
   scene.move(20);
-  scene.repeat(1, [&] { scene.crowd.step(), scene.crowd.replace(3); });
-  EXPECT_THAT(scene.link.sent.at(0).sprites, testing::ElementsAre(scene.crowd.frame.item(3)));
-  scene.move(1);
   EXPECT_TRUE(scene.link.sent.at(0).sprites.empty());
+}
+
+TEST(Snapshots, ASpriteThatComesOrGoesCostsOnlyItsOwnFewBytes) {
+  Watched scene{200, {.delay = 0}};
+  const std::size_t steady = scene.move(20);
+  EXPECT_LE(scene.repeat(1, [&] { scene.crowd.step(1); }), steady + 22);
+  scene.move(5);
+  EXPECT_LE(scene.repeat(1,
+                         [&] {
+                           scene.crowd.speeds[7] = {};
+                           scene.crowd.step();
+                           scene.crowd.frame.put({.id = {7, 1}, .audience = Audience::nobody});
+                         }),
+            steady + 3);
+  EXPECT_LE(scene.move(1), steady);
+  EXPECT_TRUE(scene.link.receiver.table() == scene.crowd.frame.table);
+}
+
+TEST(Snapshots, OnlyTheAnglesOfSmallSpritesAreRounded) {
+  Watched scene{100, {.delay = 0}};
+  Columns& columns = scene.crowd.frame.table.columns;
+  columns.write(Fixed{2000}, 0, Frame::width);
+  scene.repeat(50, [&] {
+    scene.crowd.step(0, true);
+    for (Word& angle : columns[Frame::angle]) angle = scene.crowd.within(180).raw() | 1;
+  });
+  const Frame received{scene.link.receiver.table()};
+  EXPECT_EQ(received.item(0).angle, scene.crowd.frame.item(0).angle);
+  EXPECT_THAT(abs(received.item(1).angle - scene.crowd.frame.item(1).angle),
+              testing::AllOf(testing::Gt(0), testing::Le(Fixed{1} / 128)));
+}
+
+TEST(Snapshots, AStateOfMoreColumnsThanVersionsShareArrivesExactly) {
+  SnapshotFeed feed{states};
+  SnapshotLink link{feed, states, {.delay = 0}};
+  std::mt19937 random{6};
+  Table table;
+  for (const std::size_t rows : {1U, 5U, 12U, 40U}) {
+    table.columns = Columns{70, rows};
+    for (int tick = 0; tick < 300; ++tick) {
+      ++table.tick;
+      table.columns[random() % 70][random() % rows] = static_cast<Word>(random() % 2);
+      feed.publish(table);
+      link.tick();
+      ASSERT_TRUE(shows(link.receiver, table)) << rows << " rows, tick " << tick;
+    }
+  }
 }
 
 TEST(Snapshots, SteadyMotionIsExactAndCostsAFewBytesASlice) {
@@ -167,8 +209,7 @@ TEST(Snapshots, AStillSceneCostsNothingHoweverLongItRests) {
   for (const int bits : {16, 31, 32, 61}) {
     scene.crowd.frame.table.tick = scene.link.receiver.tick() + (1LL << bits) - 2;
     EXPECT_EQ(scene.rest(1), 0);
-    EXPECT_LE(scene.repeat(1, [&] { ++scene.crowd.frame.table.tick, scene.crowd.replace(9); }),
-              sizeof(Words<DrawItem>) + 34);
+    EXPECT_LE(scene.repeat(1, [&] { ++scene.crowd.frame.table.tick, scene.crowd.replace(9); }), 54);
     scene.rest(30);
     EXPECT_TRUE(shows(scene.link.receiver, scene.crowd.frame.table));
   }
@@ -280,7 +321,7 @@ TEST(Snapshots, ASmallGameHasASmallHistoryOnALinkOfAnyLength) {
   for (const unsigned delay : {1U, 5U, 60U}) {
     Watched scene{11, {.delay = delay}};
     scene.move(500);
-    EXPECT_LE(scene.feed.historyBytes(), 11'000);
+    EXPECT_LE(scene.feed.historyBytes(), 5000);
     EXPECT_LE(scene.move(1), 10);
   }
 }
@@ -290,7 +331,11 @@ TEST(Snapshots, ViewersThatStallCannotGrowTheHistoryAndStillRecover) {
   SnapshotFeed feed{frames};
   std::list<SnapshotLink> links;
   const auto publish = [&] {
+    // Every column changes, so that versions share nothing.
     crowd.step();
+    for (std::size_t column = Frame::width; column < Frame::jumps; ++column) {
+      for (Word& word : crowd.frame.table.columns[column]) ++word;
+    }
     feed.publish(crowd.frame.table);
   };
   for (int viewer = 0; viewer < 45; ++viewer) {
@@ -299,6 +344,7 @@ TEST(Snapshots, ViewersThatStallCannotGrowTheHistoryAndStillRecover) {
     links.back().tick();
   }
   publish();
+  EXPECT_GT(feed.historyBytes(), 64U << 20);
   EXPECT_LE(feed.historyBytes(), (64U << 20) + 8 * crowd.frame.table.bytes());
   links.front().tick();
   EXPECT_TRUE(links.front().receiver.table() == crowd.frame.table);
@@ -351,12 +397,11 @@ TEST(Snapshots, DamagedSnapshotsGiveAnErrorOrATableWithinTheLimits) {
 TEST(Snapshots, MisuseOfAFeedIsNamed) {
   Watched scene{1};
   scene.move(5);
-  EXPECT_THAT([&] { scene.feed.publish(Frame{}.table); },
-              ThrowsMessage<Error>(HasSubstr("cannot go back to tick 0")));
+  EXPECT_THAT([&] { scene.feed.publish(Frame{}.table); }, throwsAbout("cannot go back to tick 0"));
   SnapshotFeed feed{states};
   const SnapshotSender sender{feed, Audience::everyone};
   EXPECT_THAT([&] { feed.publish({.columns = Columns{30, 10'000}}); },
-              ThrowsMessage<Error>(HasSubstr("turn prediction off")));
+              throwsAbout("turn prediction off"));
 }
 
 TEST(NetworkRenderer, AViewerGetsEachFrameOfPongAndAPlayerEachState) {

@@ -5,14 +5,12 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include <tickwire/sim/Error.hpp>
+#include "tests/Throws.hpp"
 
 namespace tickwire {
 namespace {
 
 using Bytes = std::vector<std::uint8_t>;
-using testing::HasSubstr;
-using testing::ThrowsMessage;
 
 /// Also checks that the bytes decode to the table.
 Bytes deltaOf(const Table& table, Baselines baselines = {}) {
@@ -37,7 +35,8 @@ Table moving(std::int64_t start, std::int64_t age, std::int64_t acceleration = 0
   return table;
 }
 
-/// Columns of every kind: still, sparse, narrow, wide, with outliers, with low bits all zero.
+/// Columns of every kind: still, sparse, narrow, wide, with outliers or runs, with low bits all
+/// zero.
 Table mutated(Table table, std::mt19937& random) {
   table.tick = table.tick + 1 + static_cast<std::int64_t>(random() % 9);
   if (random() % 4 == 0) table.globals.resize(random() % 300);
@@ -45,10 +44,13 @@ Table mutated(Table table, std::mt19937& random) {
   if (random() % 3 == 0) table.columns.resize(random() % (random() % 2 == 0 ? 20 : 600));
   const auto stir = [&](std::span<Word> words) {
     const auto rarity = 1U << random() % 8;
-    const auto narrowing = random() % 33;
+    const auto narrowing = std::min<std::size_t>(random() % 40, 32);
     const auto mask = ~0ULL << (random() % 2 == 0 ? 0 : random() % 32);
-    for (Word& word : words) {
-      const auto change = random() % rarity == 0 ? random() : std::uint64_t{random()} >> narrowing;
+    const auto meanRun = 1 + random() % 2 * (random() % 8);
+    for (std::uint64_t change = 0; Word & word : words) {
+      if (random() % meanRun == 0) {
+        change = random() % rarity == 0 ? random() : std::uint64_t{random()} >> narrowing;
+      }
       word = static_cast<Word>((static_cast<std::uint32_t>(word) + change) & mask);
     }
   };
@@ -99,6 +101,13 @@ TEST(TableDelta, OneChangeCostsAFewBytes) {
   Table after = before;
   after.columns[2][200] += 1;
   EXPECT_LE(deltaOf(after, {&before}).size(), 5);
+}
+
+TEST(TableDelta, NeighboursThatChangeAlikeCostLittleMoreThanOne) {
+  const Table before = moving(0, 0);
+  Table after = before;
+  for (Word& word : after.columns[2].subspan(100, 30)) word += 123'457;
+  EXPECT_LE(deltaOf(after, {&before}).size(), 10);
 }
 
 TEST(TableDelta, AnOutlierDoesNotWidenItsColumn) {
@@ -153,9 +162,9 @@ TEST(TableDelta, DamagedBytesGiveAnErrorOrATableThatCanBeCodedAgain) {
 TEST(TableDelta, ATablePastALimitIsRefusedByName) {
   Bytes bytes;
   EXPECT_THAT([&] { encodeTable({.texts = {{TextId{1}, std::string(257, 'x')}}}, {}, bytes); },
-              ThrowsMessage<Error>(HasSubstr("257 bytes in a text")));
+              throwsAbout("257 bytes in a text"));
   EXPECT_THAT([&] { encodeTable({.columns = Columns{0, maxSprites + 1}}, {}, bytes); },
-              ThrowsMessage<Error>(HasSubstr("1048577 sprites")));
+              throwsAbout("1048577 sprites"));
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ struct Snapshot {
 
   Tick tick{};
   std::vector<std::uint8_t> slices{};
-  /// Typed records of new sprites.
+  /// Typed records of the sprites of a small slice, until the viewer has a baseline for it.
   std::vector<DrawItem> sprites{};
 
   /// What counts against a budget.
