@@ -34,6 +34,8 @@ target_include_directories(protocol_tests PRIVATE ${PROJECT_SOURCE_DIR}/protocol
 tickwire_tests(server tickwire::games tickwire::server tickwire::protocol)
 target_include_directories(server_tests PRIVATE
   ${PROJECT_SOURCE_DIR}/protocol/src ${PROJECT_SOURCE_DIR}/server/src)
+target_sources(server_tests PRIVATE e2e/Process.cpp)
+target_compile_definitions(server_tests PRIVATE TICKWIRE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
 add_subdirectory(fuzz EXCLUDE_FROM_ALL)
 

@@ -75,12 +75,14 @@ class CommandLine {
 };
 
 /// For `transform`. By itself CLI11 reads 010 as eight, and -1 as the largest unsigned number.
-CLI::Validator wholeNumber(std::uint64_t most = std::numeric_limits<std::uint64_t>::max()) {
-  const auto normalise = [most](std::string& text) -> std::string {
+CLI::Validator wholeNumber(std::uint64_t most = std::numeric_limits<std::uint64_t>::max(),
+                           std::uint64_t least = 0) {
+  const auto normalise = [=](std::string& text) -> std::string {
     std::uint64_t number = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc{} || end != text.data() + text.size() || number > most) {
-      return fmt::format("{:?} is not a whole number from 0 to {}", text, most);
+    if (error != std::errc{} || end != text.data() + text.size() || number < least ||
+        number > most) {
+      return fmt::format("{:?} is not a whole number from {} to {}", text, least, most);
     }
     text = std::to_string(number);
     return {};
@@ -215,6 +217,27 @@ void addPassword(CLI::App& flags, PasswordSource& password, const std::string& h
       ->excludes("--password");
 }
 
+void addCapacity(CLI::App& flags, ServeCommand& command) {
+  const auto addCount = [&](const std::string& name, auto& count, std::string_view help,
+                            std::uint64_t most) {
+    flags.add_option(name, count, fmt::format("{} (default {})", help, count))
+        ->type_name("N")
+        ->transform(wholeNumber(most, 1));
+  };
+  constexpr std::uint64_t million = 1'000'000;
+  ServerLimits& limits = command.limits;
+  addCount("--threads", command.threads, "That run rooms", 256);
+  addCount("--max-rooms", limits.rooms, "Open at once", million);
+  addCount("--max-viewers", limits.viewers, "In all rooms", million);
+  addCount("--max-viewers-per-host", limits.viewersOfOneHost, "From one other machine", million);
+  addCount("--max-handshakes", limits.handshakesPerSecond, "A second", million);
+  flags
+      .add_option("--socket-buffer", command.socketBuffer, "To ask the system for (default 4 MiB)")
+      ->type_name("BYTES")
+      ->transform(wholeNumber(1 << 30, 1));
+  addSeconds(flags, "--watchdog", command.watchdogSeconds, "After which a tick hangs");
+}
+
 void addServe(CommandLine& line) {
   auto [flags, command] = line.add<ServeCommand>(line.app(), "serve", "Host a game");
   flags.add_option("game", command.game, "One of those that `games` lists");
@@ -237,7 +260,10 @@ void addServe(CommandLine& line) {
   flags.add_option("--bots", command.bots, "Bots in each room; people displace them")
       ->type_name("N")
       ->transform(wholeNumber(maxSeats));
-  flags.add_option("--record", command.record, "Write each room's replay there")->type_name("DIR");
+  flags
+      .add_option("--record", command.record,
+                  "Write each room's replay there, and resume its open rooms")
+      ->type_name("DIR");
   flags.add_option("--from", command.from, "Play on from a replay")
       ->type_name("FILE")
       ->excludes("--seed", "--set");
@@ -245,6 +271,7 @@ void addServe(CommandLine& line) {
       ->type_name("TICK")
       ->transform(wholeNumber(std::uint64_t{1} << 60))
       ->needs("--from");
+  addCapacity(flags, command);
 }
 
 void addBot(CommandLine& line) {

@@ -85,7 +85,7 @@ TEST(Serve, ASignalClosesEveryRecordingWholeAndInsideTheFolder) {
                   "--jitter", "10", "--loss", "5"}};
   first.awaitOutput("tick");
   second.awaitOutput("tick");
-  EXPECT_EQ(server.process.stop(SIGTERM), 0);
+  EXPECT_EQ(server.process.stop(SIGINT), 0);
   EXPECT_EQ(first.wait(), 1);
   EXPECT_THAT(first.err(), HasSubstr("shutting down"));
   EXPECT_EQ(filesIn(folder.path()).size(), 1U);

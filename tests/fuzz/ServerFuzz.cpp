@@ -24,9 +24,7 @@ constexpr Duration longestRun = 50ms;
 ServerOptions optionsFor(std::uint8_t setup) {
   ServerOptions options{.makeMatch = [setup](Seed) { return openingOf(setup & gameMask); },
                         .password = (setup & withPassword) != 0 ? "key" : ""};
-  if (setup < withWitness) {
-    options.record = [](const std::string&) -> ReplaySink { throw Error("it is quicker"); };
-  }
+  if (setup < withWitness) options.record = noRecording;
   return options;
 }
 

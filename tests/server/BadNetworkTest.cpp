@@ -57,7 +57,7 @@ TEST(Inputs, ArriveInTimeAtAnyTickRateAndFrameRate) {
     }
     network.run(2s);
     EXPECT_EQ(network.matchOf(player).world().state<Tally>().clicks, 20) << tickRate;
-    EXPECT_EQ(network.server().stats().inputsLate, 0U) << tickRate << ", " << frameRate;
+    EXPECT_EQ(network.server().stats().inputsLate(), 0U) << tickRate << ", " << frameRate;
   }
 }
 
@@ -165,7 +165,7 @@ TEST(Connection, TicksMayPassAnyPowerOfTwo) {
     network.run(1s);
     EXPECT_EQ(drawnHeight(network, right, Seat{0}), paddleHeight(network, left));
     EXPECT_EQ(drawnHeight(network, left, Seat{1}), paddleHeight(network, right));
-    EXPECT_EQ(network.server().stats().inputsLate, 0U);
+    EXPECT_EQ(network.server().stats().inputsLate(), 0U);
   }
 }
 

@@ -22,7 +22,7 @@ TEST(LargeScenes, ALateJoinerHasTheSceneAndTheLargestTexturesWithinASecond) {
   Game game = games::swarm();
   game.textures = heaviestTextures();
   ServerOptions options = serving(game, {"sprites=10000"});
-  options.record = [](const std::string&) -> ReplaySink { return [](ByteSpan) {}; };
+  options.record = noRecording;
   SimulatedNetwork network{options};
   const LinkConditions fast{.lag = 1ms, .bytesPerSecond = 125e6, .largestDatagram = 1200};
   Peer& late = network.connect({}, fast);

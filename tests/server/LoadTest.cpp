@@ -36,7 +36,7 @@ Verdicts tapOver(double upLoss, double downLoss, Decoding decoding) {
   player.beforeFrame = {};
   network.run(1s);
   const ServerStats& stats = network.server().stats();
-  return {player->stats().inputs, {.onTime = stats.inputsOnTime, .late = stats.inputsLate}};
+  return {player->stats().inputs, {.onTime = stats.inputsOnTime(), .late = stats.inputsLate()}};
 }
 
 TEST(Load, APlayerKnowsExactlyWhichInputsWereLateHoweverLittleItDecodes) {

@@ -53,8 +53,8 @@ TEST(Prediction, InputsArriveInTimeWithLittleLead) {
       }
     };
     network.run(60s);
-    onTime += network.server().stats().inputsOnTime;
-    late += network.server().stats().inputsLate;
+    onTime += network.server().stats().inputsOnTime();
+    late += network.server().stats().inputsLate();
   }
   EXPECT_GT(onTime, 13'000U);
   EXPECT_GT(measured("inputs on time", ratio(onTime, onTime + late)), 0.99);

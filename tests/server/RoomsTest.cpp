@@ -10,14 +10,17 @@ namespace {
 
 using Peer = SimulatedNetwork::Peer;
 using Phase = Client::Phase;
+using ::testing::_;
+using ::testing::AllOf;
+using ::testing::Contains;
+using ::testing::Each;
+using ::testing::ElementsAre;
+using ::testing::FieldsAre;
+using ::testing::Gt;
 using ::testing::HasSubstr;
 using ::testing::Not;
-
-ServerOptions pongWithBots(std::size_t bots) {
-  ServerOptions options = serving(games::pong());
-  options.bots = bots;
-  return options;
-}
+using ::testing::Pair;
+using ::testing::SizeIs;
 
 std::string refusalOf(SimulatedNetwork& network, const ClientOptions& options) {
   Peer& peer = network.connect(options);
@@ -39,9 +42,8 @@ TEST(Rooms, TwoPlayersPlayAWholeMatchThatVerifiesToTheServersHash) {
   const Result result = match.results().front();
   network.run(1s);
   for (Peer* peer : {&left, &right, &spectator}) {
-    EXPECT_THAT((*peer)->takeResults(), ::testing::ElementsAre(result));
-    EXPECT_THAT((*peer)->frame()->table.texts,
-                ::testing::Contains(::testing::Pair(::testing::_, result.summary)));
+    EXPECT_THAT((*peer)->takeResults(), ElementsAre(result));
+    EXPECT_THAT((*peer)->frame()->table.texts, Contains(Pair(_, result.summary)));
   }
   EXPECT_THAT(network.log, HasSubstr(result.summary));
 
@@ -95,8 +97,8 @@ TEST(Rooms, AnEmptyRoomClosesAndThenTheServerSleeps) {
   SimulatedNetwork network{pongWithBots(1)};
   network.join()->leave();
   network.run(500ms);
-  EXPECT_EQ(network.server().lobby().size(), 0U);
-  EXPECT_EQ(network.server().nextDeadline(), Instant::max());
+  EXPECT_EQ(network.server().rooms().size(), 0U);
+  EXPECT_EQ(network.server().nextDeadline(Lane::quick), Instant::max());
 }
 
 TEST(Rooms, AFourthViewerJoinsAtOnceAfterThreeAreKilled) {
@@ -132,7 +134,7 @@ TEST(Rooms, EachPlayerMovesItsOwnPaddleAndASpectatorNone) {
 TEST(Rooms, EqualNamesOfTheGreatestLengthStayValidAndDistinct) {
   SimulatedNetwork network{serving(games::pong())};
   std::string name;
-  for (std::size_t i = 0; i < Seating::longestName; ++i) name += "😀";
+  for (std::size_t i = 0; i < wire::maxNameLength; ++i) name += "😀";
   Peer& first = network.join({.name = name});
   network.join({.name = name});
   const World& world = network.matchOf(first).world();
@@ -173,11 +175,11 @@ TEST(Rooms, AFullDiskEndsTheRecordingAndNotTheMatch) {
   Bytes disk;
   bool isFull = false;
   ServerOptions options = pongWithBots(1);
-  options.record = [&](const std::string&) -> ReplaySink {
-    return [&](ByteSpan chunk) {
+  options.record = [&](const std::string&) {
+    return journalOn([&](ByteSpan chunk) {
       if (isFull) throw Error("no space left");
       disk.insert(disk.end(), chunk.begin(), chunk.end());
-    };
+    });
   };
   SimulatedNetwork network{options};
   Peer& player = network.join();
@@ -207,9 +209,9 @@ TEST(Rooms, APersonTakesOverARestoredMatchWithItsScore) {
 
 TEST(Rooms, LimitsGiveARefusalThatTheViewerShows) {
   ServerOptions options = serving(games::pong());
-  options.mostRooms = 1;
-  options.mostViewers = 3;
-  options.mostViewersOfOneHost = 1;
+  options.limits.rooms = 1;
+  options.limits.viewers = 3;
+  options.limits.viewersOfOneHost = 1;
   SimulatedNetwork network{options};
   const Peer& first = network.join();
   network.join();
@@ -249,27 +251,109 @@ TEST(Rooms, MoreBotsThanSeatsAreRefusedAtTheStart) {
   EXPECT_THAT([] { SimulatedNetwork{pongWithBots(3)}; }, throwsAbout("pong has 2 seats"));
 }
 
-TEST(TickSchedule, DoesNotDriftHoweverLateEachTickRuns) {
-  TickSchedule schedule{60, 3, Instant{24h * 365}};
-  const Instant start = schedule.due();
-  for (int tick = 0; tick < 60 * 3600; ++tick) schedule.next(schedule.due() + 7ms);
-  EXPECT_EQ(schedule.due() - start, 1h);
+TEST(Rooms, AreListedForAViewerWhichTakesNoSeat) {
+  SimulatedNetwork network{pongWithBots(1)};
+  for (const char* room : {"full", "full", "full", "half"}) network.join({.room = room});
+  Peer& asker = network.connect({.listRooms = true});
+  ASSERT_TRUE(network.runUntil([&] { return asker->phase() == Phase::closed; }));
+  const RoomList list = asker->rooms().value();
+  EXPECT_EQ(list.game, "pong");
+  EXPECT_EQ(list.seats, 2U);
+  EXPECT_THAT(list.rooms, ElementsAre(FieldsAre("half", 1U, 0U, 1U, Gt(Tick{})),
+                                      FieldsAre("full", 2U, 1U, 0U, Gt(Tick{}))));
+  network.run(300ms);
+  EXPECT_EQ(network.server().sessions(), 4U);
 }
 
-TEST(TickSchedule, CatchesUpOnAShortStallAndGivesUpALongOne) {
+TEST(Rooms, AreListedOnlyForThoseWithThePasswordAndOnlyTheFirstHundred) {
+  ServerOptions options = serving(games::pong());
+  options.password = "sesame";
+  options.record = noRecording;
+  SimulatedNetwork network{options};
+  for (int i = 0; i < 101; ++i)
+    network.connect({.room = std::to_string(i), .password = "sesame", .predict = false});
+  ASSERT_TRUE(network.runUntil([&] { return network.server().rooms().size() == 101; }));
+  EXPECT_THAT(refusalOf(network, {.listRooms = true}), HasSubstr("needs a password"));
+  Peer& asker = network.connect({.password = "sesame", .listRooms = true});
+  ASSERT_TRUE(network.runUntil([&] { return asker->rooms().has_value(); }));
+  EXPECT_EQ(asker->rooms()->total, 101U);
+  EXPECT_EQ(asker->rooms()->rooms.size(), 100U);
+}
+
+TEST(Rooms, ViewersKnowWhoIsInEachSeat) {
   SimulatedNetwork network{pongWithBots(1)};
-  Peer& player = network.join();
-  const auto ticksIn = [&](Duration stall) {
-    const Tick before = network.matchOf(player).tick();
-    network.stallServer(stall);
-    network.run(stall + 1s);
-    return static_cast<double>(network.matchOf(player).tick() - before);
+  Peer& ada = network.join({.name = "Ada"});
+  Peer& spectator = network.join({.spectate = true});
+  const auto isRoster = [](Occupant first, RosterEntry second) {
+    return ElementsAre(RosterEntry{first, "Ada"}, std::move(second));
   };
-  EXPECT_NEAR(ticksIn(200ms), 72, 1);
-  EXPECT_EQ(network.server().stats().overruns, 0U);
-  EXPECT_NEAR(ticksIn(5s), 60, 2);
-  EXPECT_EQ(network.server().stats().overruns, 1U);
-  EXPECT_TRUE(controlsPaddle(network, player));
+  EXPECT_THAT(ada->roster(), isRoster(Occupant::person, {Occupant::bot, "Bot"}));
+  network.join({.name = "Bo"});
+  ada.client.reset();
+  network.run(3s);
+  EXPECT_THAT(spectator->roster(), isRoster(Occupant::away, {Occupant::person, "Bo"}));
+}
+
+TEST(Rooms, PlayersWhoComeAllAtOnceFillThemInPairs) {
+  SimulatedNetwork network{serving(games::pong())};
+  for (int i = 0; i < 20; ++i) network.connect();
+  network.stallServer(100ms);
+  network.run(1s);
+  EXPECT_THAT(network.server().rooms(),
+              AllOf(SizeIs(10), Each(::testing::Field(&RoomSummary::people, 2U))));
+}
+
+TEST(Rooms, AGameWhoseSetupFailsIsRefusedAndLeavesNoRoom) {
+  SimulatedNetwork network{{.makeMatch = [calls = 0](Seed seed) mutable {
+    if (++calls == 2) throw Error("planted");
+    return Match{games::pong(), seed};
+  }}};
+  EXPECT_THAT(refusalOf(network, {}), HasSubstr("the game failed to start"));
+  EXPECT_THAT(network.log, HasSubstr("cannot open: planted"));
+  EXPECT_THAT(network.server().rooms(), SizeIs(0));
+  EXPECT_TRUE(network.join()->seat());
+}
+
+TEST(Rooms, ADrainingServerOpensNoneButStillFillsThoseThatAreOpen) {
+  SimulatedNetwork network{serving(games::pong())};
+  network.join();
+  network.server().setDraining(true);
+  EXPECT_EQ(network.join()->seat(), Seat{1});
+  EXPECT_THAT(refusalOf(network, {}), HasSubstr("opens no more rooms"));
+}
+
+TEST(Rooms, AViewerPastTheLimitOnHandshakesIsToldAndGetsItsTurnOrARefusal) {
+  ServerOptions options = serving(games::pong());
+  options.limits.handshakesPerSecond = 1;
+  SimulatedNetwork network{options};
+  std::vector<Peer*> peers(14);
+  for (Peer*& peer : peers) peer = &network.connect({.spectate = true});
+  const auto countSaying = [&](std::string_view words) {
+    return std::ranges::count_if(
+        peers, [&](Peer* peer) { return (*peer)->status().find(words) != std::string::npos; });
+  };
+  network.run(500ms);
+  EXPECT_EQ(countSaying("waiting for a turn"), 13);
+  network.run(11s);
+  EXPECT_GE(countSaying("watching"), 9);
+  EXPECT_EQ(countSaying("too many viewers are connecting"), 14 - countSaying("watching"));
+  EXPECT_GT(countSaying("too many viewers are connecting"), 0);
+}
+
+TEST(Rooms, AMatchGoesOnWhenBothPlayersDropAndOneReturnsInTime) {
+  SimulatedNetwork network{serving(games::pong())};
+  Peer& first = network.join();
+  Peer& second = network.join();
+  const Match& match = network.matchOf(first);
+  first.isSuspended = second.isSuspended = true;
+  network.run(Seating::gracePeriod - 5s);
+  second.isSuspended = false;
+  EXPECT_TRUE(controlsPaddle(network, second, 3s));
+  network.run(10s);
+  EXPECT_EQ(&network.matchOf(second), &match);
+  EXPECT_EQ(second->seat(), Seat{1});
+  EXPECT_GT(match.tick(), Tick{35 * 60});
+  EXPECT_EQ(network.server().stats().roomsOpened(), 1U);
 }
 
 }  // namespace

@@ -12,7 +12,24 @@ namespace {
 constexpr std::size_t socketBufferBytes = 425'984;
 constexpr std::size_t bookkeepingBytes = 1'000;
 
+class SinkJournal : public Journal {
+ public:
+  explicit SinkJournal(ReplaySink sink) : sink_(std::move(sink)) {}
+  void append(ByteSpan chunks) override { sink_(chunks); }
+  bool isCongested() const override { return false; }
+  void note(const RoomNote& /*note*/) override {}
+  void forget() override {}
+  void strike() const noexcept override {}
+
+ private:
+  ReplaySink sink_;
+};
+
 }  // namespace
+
+std::shared_ptr<Journal> journalOn(ReplaySink sink) {
+  return std::make_shared<SinkJournal>(std::move(sink));
+}
 
 Entropy seededEntropy(Seed seed) {
   return [random = std::make_shared<Random>(seed)](std::span<std::uint8_t> bytes) {
@@ -60,17 +77,19 @@ void SimulatedNetwork::Peer::frame() {
 }
 
 SimulatedNetwork::SimulatedNetwork(ServerOptions options, Seed seed)
-    : games(games::all()),
-      random_(seed),
-      key_(seededEntropy(Seed{random_.next()})),
-      server_(completed(std::move(options)), key_, *this, seededEntropy(Seed{random_.next()})) {}
+    : games(games::all()), random_(seed), key_(seededEntropy(Seed{random_.next()})) {
+  startServer(std::move(options));
+}
 
-ServerOptions SimulatedNetwork::completed(ServerOptions options) {
+void SimulatedNetwork::startServer(ServerOptions options) {
   options.log = [this](Severity, const std::string& line) { log += line + '\n'; };
   if (!options.record) {
-    options.record = [this](const std::string&) { return replayBytes(recordings.emplace_back()); };
+    options.record = [this](const std::string&) {
+      return journalOn(replayBytes(recordings.emplace_back()));
+    };
   }
-  return options;
+  server_.emplace(std::move(options), key_, static_cast<DatagramSink&>(*this),
+                  seededEntropy(Seed{random_.next()}));
 }
 
 SimulatedNetwork::Peer& SimulatedNetwork::addPeer(const LinkConditions& conditions) {
@@ -101,7 +120,7 @@ SimulatedNetwork::Peer& SimulatedNetwork::join(const ClientOptions& options,
 }
 
 const Match& SimulatedNetwork::matchOf(Peer& peer) const {
-  const Room* room = server_.lobby().find(peer->room());
+  const Room* room = server_.value().find(peer->room());
   if (room == nullptr) throw Error("the viewer is in no open room: " + peer->status());
   return room->match();
 }
@@ -117,26 +136,39 @@ void SimulatedNetwork::send(const Endpoint& to, ByteSpan datagram) {
   peer->down.push({to, {datagram.begin(), datagram.end()}}, now_);
 }
 
-Instant SimulatedNetwork::nextEvent() const {
-  Instant forServer = server_.nextDeadline();
-  Instant forPeers = Instant::max();
-  for (const Peer& peer : peers_) {
-    forServer = std::min(forServer, peer.up.nextArrival());
-    forPeers = std::min(forPeers, peer.nextFrame_);
+Instant SimulatedNetwork::nextWork(Lane lane) const {
+  Instant next = server_ ? server_->nextDeadline(lane) : Instant::max();
+  if (lane == Lane::quick) {
+    for (const Peer& peer : peers_) next = std::min(next, peer.up.nextArrival());
   }
-  return std::max(now_, std::min(std::max(forServer, stalledUntil_), forPeers));
+  return std::max(next, busyUntil_[lane == Lane::slow ? 1 : 0]);
+}
+
+Instant SimulatedNetwork::nextEvent() const {
+  Instant next = std::min(nextWork(Lane::quick), nextWork(Lane::slow));
+  for (const Peer& peer : peers_) next = std::min(next, peer.nextFrame_);
+  return std::max(now_, next);
+}
+
+void SimulatedNetwork::work(Lane lane) {
+  Instant& busyUntil = busyUntil_[lane == Lane::slow ? 1 : 0];
+  if (now_ < busyUntil) return;
+  if (lane == Lane::quick) {
+    for (Peer& peer : peers_) {
+      while (const auto datagram = peer.up.pop(now_)) {
+        if (server_) server_->receive(datagram->endpoint, datagram->bytes, now_);
+      }
+    }
+  }
+  if (!server_) return;
+  server_->advance(lane, [this] { return now_ + spent_; });
+  busyUntil = now_ + std::exchange(spent_, {});
+  if (afterServer) afterServer();
 }
 
 void SimulatedNetwork::step() {
-  if (now_ >= stalledUntil_) {
-    for (Peer& peer : peers_) {
-      while (const auto datagram = peer.up.pop(now_)) {
-        server_.receive(datagram->endpoint, datagram->bytes, now_);
-      }
-    }
-    server_.advance(now_);
-    if (afterServer) afterServer();
-  }
+  work(Lane::quick);
+  if (nextWork(Lane::slow) <= now_) work(Lane::slow);
   // By index, as a callback may add peers.
   for (std::size_t i = 0; i < peers_.size(); ++i) {  // NOLINT(modernize-loop-convert)
     if (peers_[i].nextFrame_ <= now_) peers_[i].frame();

@@ -18,6 +18,11 @@ Entropy seededEntropy(Seed seed);
 /// Options that serve `game`, with the first room's seed fixed.
 ServerOptions serving(const Game& game, const Settings& settings = {});
 
+/// Keeps a recording and nothing else.
+std::shared_ptr<Journal> journalOn(ReplaySink sink);
+/// For ServerOptions::record.
+inline std::shared_ptr<Journal> noRecording(const std::string& /*room*/) { return nullptr; }
+
 /// A real server and real clients in virtual time. One seed decides every key and every fault.
 ///
 ///     SimulatedNetwork network{serving(games::pong())};
@@ -85,10 +90,16 @@ class SimulatedNetwork : DatagramSink {
   /// Whether `holds` did within `limit`.
   bool runUntil(const std::function<bool()>& holds, Duration limit = 10s);
   /// Time passes and the clients run, but the server does not.
-  void stallServer(Duration span) { stalledUntil_ = now_ + span; }
+  void stallServer(Duration span) { busyUntil_.fill(now_ + span); }
+  /// For a game to call: the server's thread that runs it takes so much longer.
+  void spend(Duration span) { spent_ += span; }
+  /// Destroys the server where it stands, and tells no viewer.
+  void endServer() { server_.reset(); }
+  /// Starts another at the same address, with the same key.
+  void startServer(ServerOptions options);
 
   Instant now() const { return now_; }
-  Server& server() { return server_; }
+  Server& server() { return server_.value(); }
   Fingerprint fingerprint() const { return key_.fingerprint(); }
   /// Of the room that the peer's viewer is in. Throws if that is closed.
   const Match& matchOf(Peer& peer) const;
@@ -103,17 +114,20 @@ class SimulatedNetwork : DatagramSink {
   std::function<void()> afterServer;
 
  private:
-  ServerOptions completed(ServerOptions options);
   void send(const Endpoint& to, ByteSpan datagram) override;
   Instant nextEvent() const;
   void step();
+  void work(Lane lane);
+  Instant nextWork(Lane lane) const;
 
   Random random_;
   Instant now_{1000h};
-  Instant stalledUntil_{};
+  /// The server has one thread for each lane.
+  std::array<Instant, 2> busyUntil_{};
+  Duration spent_{};
   std::deque<Peer> peers_;
   ServerKey key_;
-  Server server_;
+  std::optional<Server> server_;
 };
 
 }  // namespace tickwire::test

@@ -291,8 +291,8 @@ class Simulation {
       if (!report.ok()) throw Broken("a recording does not verify: " + report.text());
       ticks += report.ticks;
     }
-    if (std::cmp_not_equal(ticks, network_.server().stats().ticks)) {
-      throw Broken(fmt::format("{} of {} ticks verify", ticks, network_.server().stats().ticks));
+    if (std::cmp_not_equal(ticks, network_.server().stats().ticks())) {
+      throw Broken(fmt::format("{} of {} ticks verify", ticks, network_.server().stats().ticks()));
     }
   }
 

@@ -20,7 +20,7 @@ TEST(Strangers, GarbageIsDroppedCountedAndUnanswered) {
     stranger.send(serverEndpoint, garbage);
   }
   EXPECT_TRUE(controlsPaddle(network, player));
-  EXPECT_EQ(network.server().stats().garbage, 1500U);
+  EXPECT_EQ(network.server().stats().garbage(), 1500U);
   EXPECT_EQ(stranger.bytesDown, 0U);
 }
 
@@ -91,14 +91,14 @@ TEST(Strangers, HandshakesAreRateLimitedAndSilentOnesForgotten) {
 TEST(Strangers, InputsForAncientOrFarFutureTicksAreDropped) {
   SimulatedNetwork network{serving(games::pong())};
   BareViewer viewer{network};
-  const Match& match = network.server().lobby().find(viewer.join(network, {}).room)->match();
+  const Match& match = network.server().find(viewer.join(network, {}).room)->match();
   const auto isHeld = [&] { return match.world().input(Seat{0}).held.any(); };
   network.run(5s);
   for (const Tick tick : {Tick{1}, match.tick() + 1000, Tick{std::int64_t{1} << 40}}) {
     viewer.holdUpAt(tick);
   }
   EXPECT_FALSE(network.runUntil(isHeld, 20s));
-  EXPECT_EQ(network.server().stats().inputsDropped, 3U);
+  EXPECT_EQ(network.server().stats().inputsDropped(), 3U);
 
   const Tick meant = match.tick() + 10;
   viewer.holdUpAt(meant);
@@ -117,7 +117,7 @@ TEST(Strangers, OnlyTheSameIdentityTakesOverASeatAndItCanAtOnce) {
             std::nullopt);
   EXPECT_EQ(again.join(network, {.identity = {1}}).seat, Seat{1});
 
-  const Match& match = network.server().lobby().find("a")->match();
+  const Match& match = network.server().find("a")->match();
   const auto isHeld = [&] { return match.world().input(Seat{1}).held.any(); };
   first.holdUpAt(match.tick() + 2);
   impostor.holdUpAt(match.tick() + 2);
@@ -151,7 +151,7 @@ TEST(Strangers, AViewerGivenAFingerprintRefusesAnyOtherServerAndTellsItNothing) 
   network.start(peer, {}, {.host = "server", .fingerprint = Fingerprint{{1}}});
   network.run(1s);
   EXPECT_THAT(peer->status(), HasSubstr("has the fingerprint " + toString(network.fingerprint())));
-  EXPECT_EQ(network.server().lobby().size(), 0U);
+  EXPECT_EQ(network.server().rooms().size(), 0U);
 
   network.start(peer, {}, {.host = "server", .fingerprint = network.fingerprint()});
   network.run(1s);

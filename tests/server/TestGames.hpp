@@ -35,6 +35,12 @@ inline Game tally() {
               }};
 }
 
+inline ServerOptions pongWithBots(std::size_t bots) {
+  ServerOptions options = serving(games::pong());
+  options.bots = bots;
+  return options;
+}
+
 inline SpriteId paddleOf(const Match& match, Seat seat) {
   return match.world().state<games::Pong>().sides[seat].paddle;
 }

@@ -11,10 +11,7 @@ namespace tickwire {
 /// the others less than they sent.
 class Gate {
  public:
-  static constexpr int usualHandshakesPerSecond = 1000;
-
-  Gate(const ServerKey& key, DatagramSink& sink, Entropy entropy,
-       int handshakesPerSecond = usualHandshakesPerSecond);
+  Gate(const ServerKey& key, DatagramSink& sink, Entropy entropy, int handshakesPerSecond);
 
   /// Answers a hello. If that opens a connection, it gets the id `unusedId`.
   std::optional<Agreement> greet(const Hello& hello, const Endpoint& from, ConnectionId unusedId,

@@ -21,6 +21,16 @@ namespace fs = std::filesystem;
 
 std::error_code lastError() { return {errno, std::generic_category()}; }
 
+ReplaySink sinkOn(std::FILE* opened, const fs::path& path) {
+  const std::shared_ptr<std::FILE> file{opened, [](std::FILE* each) { std::fclose(each); }};
+  // Unbuffered, so that a chunk outlives the process as soon as it is written.
+  if (std::setvbuf(opened, nullptr, _IONBF, 0) != 0) throwCannot("write", path, lastError());
+  return [file, path](std::span<const std::uint8_t> bytes) {
+    if (std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size()) return;
+    throwCannot("write", path, lastError());
+  };
+}
+
 /// Empty if the file exists and may not be overwritten. The test and the creation are one step.
 ReplaySink tryCreate(const fs::path& path, IfExists ifExists) {
   std::error_code error;
@@ -30,13 +40,7 @@ ReplaySink tryCreate(const fs::path& path, IfExists ifExists) {
   std::FILE* opened = std::fopen(path.c_str(), ifExists == IfExists::refuse ? "wbxe" : "wbe");
   if (opened == nullptr && errno == EEXIST) return {};
   if (opened == nullptr) throwCannot("create", path, lastError());
-  const std::shared_ptr<std::FILE> file{opened, [](std::FILE* each) { std::fclose(each); }};
-  // Unbuffered, so that a chunk outlives the process as soon as it is written.
-  if (std::setvbuf(opened, nullptr, _IONBF, 0) != 0) throwCannot("write", path, lastError());
-  return [file, path](std::span<const std::uint8_t> bytes) {
-    if (std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size()) return;
-    throwCannot("write", path, lastError());
-  };
+  return sinkOn(opened, path);
 }
 
 /// ASCII letters and digits, with a dash for each run of anything else.
@@ -73,6 +77,14 @@ ReplaySink replayFile(const fs::path& file, IfExists ifExists) {
   throw Error(fmt::format("{:?} exists: choose another name, or remove it", file.string()));
 }
 
+void appendToReplayFile(const fs::path& file, std::span<const std::uint8_t> bytes) {
+  std::FILE* opened = std::fopen(file.c_str(), "r+be");
+  if (opened == nullptr) throwCannot("write", file, lastError());
+  const ReplaySink sink = sinkOn(opened, file);
+  if (std::fseek(opened, 0, SEEK_END) != 0) throwCannot("write", file, lastError());
+  sink(bytes);
+}
+
 ReplaySink replayBytes(std::vector<std::uint8_t>& bytes) {
   return [&bytes](std::span<const std::uint8_t> more) {
     bytes.insert(bytes.end(), more.begin(), more.end());
@@ -84,8 +96,9 @@ FreshReplayFile freshReplayFile(const fs::path& folder, std::string_view label) 
       fmt::format("{}-{:%Y%m%d-%H%M%S}", safeName(label), fmt::gmtime(std::time(nullptr)));
   for (int number = 1;; ++number) {
     fs::path path = folder / (number == 1 ? stem + ".twr" : fmt::format("{}-{}.twr", stem, number));
-    if (ReplaySink sink = tryCreate(path, IfExists::refuse))
+    if (ReplaySink sink = tryCreate(path, IfExists::refuse)) {
       return {std::move(path), std::move(sink)};
+    }
   }
 }
 

@@ -162,7 +162,7 @@ Chunk ChunkFile::headAt(std::uint64_t offset) {
                  fmt::format("a chunk claims {} bytes and {} ticks, past the limits of {} and {}",
                              chunk.packedBytes, ticks, maxChunkBytes, maxChunkTicks));
   }
-  if (chunk.kind > ChunkKind::ending || (chunk.kind == ChunkKind::ticks) != (ticks > 0) ||
+  if (chunk.kind > ChunkKind::lessDetail || (chunk.kind == ChunkKind::ticks) != (ticks > 0) ||
       start < 0 || start > maxTick) {
     throwDamaged(chunk, "a chunk's head makes no sense");
   }

@@ -20,7 +20,7 @@ inline constexpr std::size_t chunkHeadBytes = 28;
 inline constexpr std::size_t maxChunkBytes = std::size_t{256} << 20;
 inline constexpr std::int64_t maxChunkTicks = 4096;
 
-enum class ChunkKind : std::uint16_t { header, keyframe, ticks, ending };
+enum class ChunkKind : std::uint16_t { header, keyframe, ticks, ending, lessDetail };
 
 /// A chunk's head, and where it lies.
 struct Chunk {

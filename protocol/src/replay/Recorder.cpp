@@ -21,6 +21,9 @@ constexpr std::int64_t mostTicksPerKeyframe = 1800;
 constexpr std::int64_t leastTicksPerKeyframe = 60;
 constexpr std::size_t decodedBytesPerKeyframe = std::size_t{256} << 20;
 
+/// What is left of the second is for the way to the disk.
+std::int64_t ticksPerLiveChunk(const Stage& stage) { return std::max(stage.tickRate * 4 / 5, 1); }
+
 }  // namespace
 
 /// Gathers ticks into chunks. It throws if the sink does.
@@ -29,9 +32,11 @@ class Recorder::Writer {
   Writer(const Match& match, ReplaySink sink, const RecorderOptions& options)
       : match_(match),
         sink_(std::move(sink)),
-        chunkTicks_(options.live ? match.stage().tickRate : ticksPerChunk),
+        isCongested_(options.isCongested),
+        chunkTicks_(options.live ? ticksPerLiveChunk(match.stage()) : ticksPerChunk),
         start_(match.tick()),
-        last_(start_) {
+        last_(start_),
+        ending_(options.appendsAfter.value_or(ReplayEnding{})) {
     match.world().save(states_.latest());
     detail_ = options.detail.value_or(isSmall() ? Detail::full : Detail::inputs);
   }
@@ -40,12 +45,14 @@ class Recorder::Writer {
   Tick last() const { return last_; }
 
   /// `frame` is null at inputs detail, here and below.
-  void open(const Frame* frame) {
+  void open(const Frame* frame, bool isNew) {
     if (frame != nullptr) frames_.latest() = frame->table;
-    appendPreamble(out_);
-    append(ChunkKind::header, toBytes(ReplayHeader{match_.game().name, match_.game().rulesVersion,
-                                                   match_.seed(), match_.settings(), detail_,
-                                                   match_.world().schema(), match_.stage()}));
+    if (isNew) {
+      appendPreamble(out_);
+      append(ChunkKind::header, toBytes(ReplayHeader{match_.game().name, match_.game().rulesVersion,
+                                                     match_.seed(), match_.settings(), detail_,
+                                                     match_.world().schema(), match_.stage()}));
+    }
     appendKeyframe();
     startTicks();
     send();
@@ -71,6 +78,7 @@ class Recorder::Writer {
     const std::size_t bytes = inputs_->size() + ticks_.states.size() + ticks_.frames.size();
     if (!keyframeIsDue && last_ - start_ < chunkTicks_ && bytes < bytesPerChunk) return;
     appendTicks(true);
+    if (detail_ == Detail::full && isCongested_ && isCongested_()) shedDetail();
     if (keyframeIsDue) appendKeyframe();
     startTicks();
     send();
@@ -93,6 +101,12 @@ class Recorder::Writer {
   static void encodeNext(TableTrail& trail, Bytes& out) {
     encodeTable(trail.next(), trail.baselines(), out);
     trail.advance();
+  }
+
+  void shedDetail() {
+    detail_ = Detail::inputs;
+    frames_ = {};
+    append(ChunkKind::lessDetail, {});
   }
 
   void hashState() {
@@ -129,6 +143,7 @@ class Recorder::Writer {
 
   const Match& match_;
   ReplaySink sink_;
+  std::function<bool()> isCongested_;
   std::int64_t chunkTicks_;
   Detail detail_;
   /// The open chunk leads from `start_` to `last_`.
@@ -155,11 +170,11 @@ void Recorder::attempt(Write write) {
   }
 }
 
-Recorder::Recorder(Match& match, ReplaySink sink, RecorderOptions options)
+Recorder::Recorder(Match& match, ReplaySink sink, const RecorderOptions& options)
     : match_(match), writer_(std::make_unique<Writer>(match, std::move(sink), options)) {
   detail_ = writer_->detail();
   const Frame* frame = detail_ == Detail::full ? &match.draw() : nullptr;
-  attempt([&] { writer_->open(frame); });
+  attempt([&] { writer_->open(frame, !options.appendsAfter); });
 }
 
 Recorder::~Recorder() { finish(); }
@@ -180,7 +195,10 @@ void Recorder::record(const TickInputs& applied, const Frame* frame) {
   } else if (frame == nullptr) {
     frame = &match_.draw();
   }
-  attempt([&] { writer_->add(applied, frame); });
+  attempt([&] {
+    writer_->add(applied, frame);
+    detail_ = writer_->detail();
+  });
 }
 
 void Recorder::step(const TickInputs& inputs) {

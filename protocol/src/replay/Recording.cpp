@@ -35,6 +35,7 @@ void Recording::scan() {
     if (chunk.kind == ChunkKind::ending) break;
     file_.packed(chunk);
     if (chunk.kind == ChunkKind::keyframe) remember(chunk);
+    if (chunk.kind == ChunkKind::lessDetail) header_.detail = Detail::inputs;
     lastTick_ = chunk.last;
     end_ = chunk.end();
   }
@@ -56,8 +57,12 @@ void Recording::remember(const Chunk& keyframe) {
 }
 
 std::optional<Chunk> Recording::after(const Chunk& chunk) {
-  if (chunk.end() >= end_) return {};
-  return file_.headAt(chunk.end());
+  for (std::uint64_t offset = chunk.end(); offset < end_;) {
+    const Chunk next = file_.headAt(offset);
+    if (next.kind != ChunkKind::lessDetail) return next;
+    offset = next.end();
+  }
+  return {};
 }
 
 Chunk Recording::keyframeFor(Tick tick) {

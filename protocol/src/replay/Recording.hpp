@@ -15,6 +15,8 @@ class Recording {
   Tick lastTick() const { return lastTick_; }
   const std::optional<Damage>& damage() const { return damage_; }
   const ReplayEnding& ending() const { return ending_; }
+  /// The offset of the ending, or of the damage.
+  std::uint64_t end() const { return end_; }
 
   /// The last keyframe at or before `tick`.
   Chunk keyframeFor(Tick tick);

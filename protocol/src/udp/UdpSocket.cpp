@@ -1,36 +1,37 @@
 #include "udp/UdpSocket.hpp"
 
 #include <algorithm>
-#include <csignal>
 #include <cstring>
 #include <thread>
 
 #include <fmt/core.h>
 #include <ifaddrs.h>
 #include <net/if.h>
+#include <poll.h>
+#include <unistd.h>
 #include <asio/io_context.hpp>
 #include <asio/ip/udp.hpp>
 #include <asio/ip/v6_only.hpp>
-#include <asio/signal_set.hpp>
+#ifdef __linux__
+#include <linux/sock_diag.h>
+#endif
 
 #include <tickwire/sim/Error.hpp>
 
 namespace tickwire {
 namespace {
 
+using namespace std::chrono_literals;
 using asio::ip::udp;
 
 constexpr std::size_t batchSize = 32;
-constexpr std::size_t batchesPerDrain = 64;
-/// The system grants what it allows of this.
-constexpr int bufferBytes = 4 << 20;
+constexpr std::size_t batchesPerDrain = 32;
 /// A wait this short ignores the socket: waking for each datagram costs more than handling it.
-constexpr Duration blindWait = std::chrono::milliseconds{3};
+constexpr Duration blindWait = 3ms;
 
-/// One for the process, as each costs three descriptors.
+/// One for the process, as each costs three descriptors. No call waits in it.
 asio::io_context& context() {
   static asio::io_context shared;
-  static const auto neverOutOfWork = asio::make_work_guard(shared);
   return shared;
 }
 
@@ -53,6 +54,7 @@ struct Slot {
   /// The spare byte shows that a datagram was too large.
   std::array<std::uint8_t, maxDatagramBytes + 1> bytes;
 };
+using Slots = std::array<Slot, batchSize>;
 
 #ifdef __linux__
 
@@ -93,6 +95,13 @@ void sendBatch(udp::socket& socket, std::span<Slot> slots) {
   }
 }
 
+std::uint64_t dropsOf(udp::socket& socket) {
+  std::array<std::uint32_t, SK_MEMINFO_VARS> counts{};
+  socklen_t size = sizeof counts;
+  getsockopt(socket.native_handle(), SOL_SOCKET, SO_MEMINFO, counts.data(), &size);
+  return counts[SK_MEMINFO_DROPS];
+}
+
 #else
 
 std::size_t receiveBatch(udp::socket& socket, std::span<Slot> slots) {
@@ -113,7 +122,25 @@ void sendBatch(udp::socket& socket, std::span<Slot> slots) {
   }
 }
 
+std::uint64_t dropsOf(udp::socket& /*socket*/) { return 0; }
+
 #endif
+
+/// What a thread has sent and not yet flushed.
+struct Outgoing {
+  udp::socket* socket = nullptr;
+  std::size_t count = 0;
+  Slots slots;
+
+  void flush() {
+    if (count > 0) sendBatch(*socket, std::span{slots}.first(std::exchange(count, 0)));
+  }
+};
+
+Outgoing& outgoing() {
+  thread_local Outgoing batch;
+  return batch;
+}
 
 }  // namespace
 
@@ -151,12 +178,9 @@ class UdpSocket::Impl {
  public:
   udp::socket socket{context()};
   bool isV4 = false;
-  std::vector<Slot> outgoing;
-  /// Shared with the wait in progress, which may outlive the socket.
-  std::shared_ptr<bool> isWaiting = std::make_shared<bool>(false);
 };
 
-UdpSocket::UdpSocket(const Endpoint& local) : impl_(std::make_unique<Impl>()) {
+UdpSocket::UdpSocket(const Endpoint& local, int bufferBytes) : impl_(std::make_unique<Impl>()) {
   udp::socket& socket = impl_->socket;
   impl_->isV4 = local.isV4();
   socket.open(local.isV4() ? udp::v4() : udp::v6());
@@ -167,26 +191,28 @@ UdpSocket::UdpSocket(const Endpoint& local) : impl_(std::make_unique<Impl>()) {
   socket.bind(toAsio(local, impl_->isV4));
 }
 
-UdpSocket::~UdpSocket() = default;
+UdpSocket::~UdpSocket() { flush(); }
 
 Endpoint UdpSocket::local() const { return fromAsio(impl_->socket.local_endpoint()); }
 
 void UdpSocket::send(const Endpoint& to, ByteSpan datagram) {
   if (datagram.size() > maxDatagramBytes) throw std::length_error("a datagram is too large");
-  Slot& slot = impl_->outgoing.emplace_back();
+  Outgoing& batch = outgoing();
+  if (batch.socket != &impl_->socket) batch.flush();
+  batch.socket = &impl_->socket;
+  Slot& slot = batch.slots[batch.count++];
   slot.peer = toAsio(to, impl_->isV4);
   slot.size = datagram.size();
   std::ranges::copy(datagram, slot.bytes.begin());
-  if (impl_->outgoing.size() == batchSize) flush();
+  if (batch.count == batchSize) batch.flush();
 }
 
 void UdpSocket::flush() {
-  sendBatch(impl_->socket, impl_->outgoing);
-  impl_->outgoing.clear();
+  if (outgoing().socket == &impl_->socket) outgoing().flush();
 }
 
 void UdpSocket::drain(const Receiver& receiver) {
-  std::array<Slot, batchSize> slots;
+  thread_local Slots slots;
   for (std::size_t batch = 0; batch < batchesPerDrain; ++batch) {
     const std::size_t count = receiveBatch(impl_->socket, slots);
     for (const Slot& slot : std::span{slots}.first(count)) {
@@ -197,32 +223,29 @@ void UdpSocket::drain(const Receiver& receiver) {
   }
 }
 
-void UdpSocket::wait(Instant deadline) {
-  if (deadline - Instant::clock::now() <= blindWait) return std::this_thread::sleep_until(deadline);
-  if (!std::exchange(*impl_->isWaiting, true)) {
-    impl_->socket.async_wait(udp::socket::wait_read,
-                             [flag = impl_->isWaiting](asio::error_code) { *flag = false; });
-  }
-  // Asio rounds its time-out down to milliseconds, and would spin through the rest.
-  context().run_one_until(deadline - std::chrono::milliseconds{1});
+void UdpSocket::wait(Instant deadline, const Interrupt& interrupt) {
+  const Duration span = deadline - Instant::clock::now();
+  if (span <= blindWait) return std::this_thread::sleep_until(deadline);
+  // Asio's reactor would wake a thread for every datagram, also between waits.
+  std::array watched{pollfd{impl_->socket.native_handle(), POLLIN, 0},
+                     pollfd{interrupt.pipe_[0], POLLIN, 0}};
+  const auto milliseconds = std::min<Duration>(span, 1h) / 1ms;
+  poll(watched.data(), watched.size(), static_cast<int>(milliseconds) - 1);
 }
 
-struct StopSignals::Impl {
-  asio::signal_set signals{context(), SIGINT, SIGTERM};
-  bool received = false;
-};
+std::uint64_t UdpSocket::drops() const { return dropsOf(impl_->socket); }
 
-StopSignals::StopSignals() : impl_(std::make_unique<Impl>()) {
-  impl_->signals.async_wait([impl = impl_.get()](asio::error_code cancelled, int /*signal*/) {
-    if (!cancelled) impl->received = true;
-  });
+Interrupt::Interrupt() {
+  if (pipe(pipe_.data()) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
 }
 
-StopSignals::~StopSignals() = default;
+Interrupt::~Interrupt() {
+  raise();
+  close(pipe_[0]);
+}
 
-bool StopSignals::received() const {
-  context().poll();
-  return impl_->received;
+void Interrupt::raise() {
+  if (pipe_[1] >= 0) close(std::exchange(pipe_[1], -1));
 }
 
 }  // namespace tickwire

@@ -13,14 +13,32 @@ std::vector<Endpoint> resolve(const std::string& host, std::uint16_t port);
 /// An address at which the local network can reach this machine, or else its loopback address.
 std::string localNetworkAddress();
 
+/// Once raised, it ends every wait that heeds it, on any thread.
+class Interrupt {
+ public:
+  Interrupt();
+  Interrupt(const Interrupt&) = delete;
+  Interrupt& operator=(const Interrupt&) = delete;
+  ~Interrupt();
+
+  void raise();
+
+ private:
+  friend class UdpSocket;
+  std::array<int, 2> pipe_{};
+};
+
 /// A socket that sends and receives in batches, and blocks only in wait(). One on an IPv6 address
-/// carries IPv4 too.
+/// carries IPv4 too. Threads may share it; each flushes what it has sent.
 class UdpSocket : public DatagramSink {
  public:
   using Receiver = std::function<void(const Endpoint& from, ByteSpan datagram)>;
 
-  /// Port 0 is any free one. Throws std::system_error.
-  explicit UdpSocket(const Endpoint& local);
+  static constexpr int usualBufferBytes = 4 << 20;
+
+  /// Port 0 is any free one. The system grants what it allows of `bufferBytes`, each way. Throws
+  /// std::system_error.
+  explicit UdpSocket(const Endpoint& local, int bufferBytes = usualBufferBytes);
   ~UdpSocket() override;
 
   Endpoint local() const;
@@ -30,24 +48,13 @@ class UdpSocket : public DatagramSink {
   /// Hands over what has arrived, up to a bound, so that a flood cannot keep the caller here.
   /// A datagram that is too large comes as an empty one.
   void drain(const Receiver& receiver);
-  /// Returns at `deadline`, or sooner if a datagram or a stop signal arrives.
-  void wait(Instant deadline);
+  /// Returns at `deadline`. A long wait also ends if a datagram arrives, or at the interrupt.
+  void wait(Instant deadline, const Interrupt& interrupt);
+  /// How many datagrams the kernel has thrown away, mostly because the buffer was full.
+  std::uint64_t drops() const;
 
  private:
   class Impl;
-  std::unique_ptr<Impl> impl_;
-};
-
-/// Catches SIGINT and SIGTERM for as long as it lives.
-class StopSignals {
- public:
-  StopSignals();
-  ~StopSignals();
-
-  bool received() const;
-
- private:
-  struct Impl;
   std::unique_ptr<Impl> impl_;
 };
 

@@ -7,7 +7,7 @@
 
 #include "commands/Json.hpp"
 #include "load/Troop.hpp"
-#include "udp/UdpSocket.hpp"
+#include "udp/StopSignals.hpp"
 
 namespace tickwire {
 namespace {
@@ -135,7 +135,7 @@ Exit execute(const BotCommand& command, Games games) {
   if (command.count == 0) throw Error("--count is 0: choose 1 or more");
   if (command.seconds && !(*command.seconds > 0)) throw Error("--seconds must be above 0");
   Troop troop{command, games};
-  const StopSignals stop;
+  StopSignals stop;
   std::optional<Tick> lastDumped;
   while (!stop.received() && !troop.isClosed() && !(command.untilResult && troop.firstResult()) &&
          !(command.seconds && troop.seconds() > *command.seconds)) {

@@ -4,12 +4,11 @@
 #include <cstdlib>
 
 #include <fmt/core.h>
-#include <spdlog/sinks/stdout_sinks.h>
-#include <spdlog/spdlog.h>
-#include <unistd.h>
 
-#include "rooms/Server.hpp"
-#include "udp/UdpSocket.hpp"
+#include "host/Crew.hpp"
+#include "host/StderrLog.hpp"
+#include "journal/RecordFolder.hpp"
+#include "udp/StopSignals.hpp"
 
 namespace tickwire {
 namespace {
@@ -45,32 +44,14 @@ std::function<Match(Seed)> matchMaker(const ServeCommand& command, Games games) 
   };
 }
 
-/// Better to fail now than to lose the first match.
-void requireWritable(const fs::path& folder) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  if (!error && access(folder.c_str(), W_OK | X_OK) != 0) error = {errno, std::generic_category()};
-  if (!error) return;
-  throw Error(fmt::format("cannot record into {:?}: {}; give --record a folder that can be written",
-                          folder.string(), error.message()));
-}
-
-ServerOptions optionsFor(const ServeCommand& command, Games games, spdlog::logger& log) {
-  ServerOptions options{.makeMatch = matchMaker(command, games),
+ServerOptions optionsFor(const ServeCommand& command, std::function<Match(Seed)> makeMatch,
+                         const Log& log) {
+  ServerOptions options{.makeMatch = std::move(makeMatch),
                         .bots = command.bots,
-                        .password = command.password.read()};
+                        .password = command.password.read(),
+                        .log = log,
+                        .limits = command.limits};
   if (command.seed) options.seed = Seed{*command.seed};
-  options.log = [&log](Severity severity, const std::string& text) {
-    log.log(severity == Severity::warning ? spdlog::level::warn : spdlog::level::info, text);
-  };
-  if (command.record) {
-    requireWritable(*command.record);
-    options.record = [&log, &folder = *command.record](const std::string& room) {
-      FreshReplayFile file = freshReplayFile(folder, room);
-      log.info("room {:?}: recording to {}", room, file.path.string());
-      return std::move(file.sink);
-    };
-  }
   return options;
 }
 
@@ -78,7 +59,7 @@ UdpSocket listen(const ServeCommand& command) {
   const Address address = Address::parse(command.bind, command.port);
   const Endpoint local = resolve(address.host, address.port).front();
   try {
-    return UdpSocket{local};
+    return UdpSocket{local, command.socketBuffer.value_or(UdpSocket::usualBufferBytes)};
   } catch (const std::system_error& error) {
     const int cause = error.code().value();
     throw Error(fmt::format("cannot listen on UDP {}: {}; {}", toString(local),
@@ -95,14 +76,24 @@ Address addressToJoin(const ServeCommand& command, const Endpoint& local) {
   return {isEverywhere ? localNetworkAddress() : local.ipText(), local.port};
 }
 
-void advise(spdlog::logger& log, const ServeCommand& command, const Endpoint& local) {
-  log.info("listening on UDP {}", toString(local));
+void advise(const Log& log, const ServeCommand& command, const Endpoint& local) {
+  log(Severity::info, "listening on UDP " + toString(local));
   if (local.isLoopback()) {
-    log.info("only this machine can join; add --bind 0.0.0.0 to let others in");
+    log(Severity::info, "only this machine can join; add --bind 0.0.0.0 to let others in");
   } else if (!command.publicAddress) {
-    log.info("behind a router, forward UDP port {} and give its address with --public-address",
-             local.port);
+    log(Severity::info,
+        fmt::format(
+            "behind a router, forward UDP port {} and give its address with --public-address",
+            local.port));
   }
+}
+
+std::string totalsOf(const ServerStats& stats, const UdpSocket& socket) {
+  return fmt::format(
+      "stopped after {} ticks, {} of them late, and {} overruns; inputs: {} on time, {} late, {} "
+      "dropped; {} refusals; datagrams: {} garbage, {} dropped by the kernel",
+      stats.ticks(), stats.ticksLate(), stats.overruns(), stats.inputsOnTime(), stats.inputsLate(),
+      stats.inputsDropped(), stats.refusals(), stats.garbage(), socket.drops());
 }
 
 }  // namespace
@@ -111,10 +102,17 @@ Exit execute(const ServeCommand& command, Games games) {
   // A log that nobody reads any more, or a limit on file size, must not end the matches.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  spdlog::logger log{"serve", std::make_shared<spdlog::sinks::stderr_sink_st>()};
-  log.set_pattern("%Y-%m-%d %T %l: %v");
+  StopSignals signals;
+  StderrLog stderrLog;
+  const Log log = stderrLog.writer();
 
-  ServerOptions options = optionsFor(command, games, log);
+  ServerOptions options = optionsFor(command, matchMaker(command, games), log);
+  DiskQueue disk;
+  std::optional<RecordFolder> folder;
+  if (command.record) {
+    folder.emplace(*command.record, disk, log);
+    options.record = [&](const std::string& room) { return folder->journalFor(room); };
+  }
   const ServerKey key =
       ServerKey::loadOrCreate(command.key ? *command.key : defaultKeyFile(), systemEntropy());
   UdpSocket socket = listen(command);
@@ -122,28 +120,26 @@ Exit execute(const ServeCommand& command, Games games) {
   Address address = addressToJoin(command, socket.local());
   address.fingerprint = key.fingerprint();
 
-  const StopSignals stop;
   advise(log, command, socket.local());
+  if (folder) folder->resumeRooms(server, findGame(games, server.gameName()));
+  stderrLog.flush();
   fmt::print("{}\n", toString(address));
   std::fflush(stdout);
 
-  const auto now = Instant::clock::now;
-  while (!stop.received()) {
-    socket.drain([&](const Endpoint& from, ByteSpan bytes) { server.receive(from, bytes, now()); });
-    server.advance(now());
-    socket.flush();
-    socket.wait(server.nextDeadline());
+  Crew crew{server, socket, command.threads, fromSeconds(command.watchdogSeconds), log};
+  while (!signals.received(Watchdog::interval) && crew.watch()) {
   }
-  server.shutDown(now());
-  socket.flush();
+  const bool hasHung = !crew.stop();
 
-  const ServerStats& stats = server.stats();
-  log.info(
-      "stopped after {} ticks and {} overruns; inputs: {} on time, {} late, {} dropped; "
-      "{} refusals; {} garbage datagrams",
-      stats.ticks, stats.overruns, stats.inputsOnTime, stats.inputsLate, stats.inputsDropped,
-      stats.refusals, stats.garbage);
-  return Exit::fine;
+  const Instant now = Instant::clock::now();
+  signals.received() == SIGINT ? server.shutDown(now) : server.suspend(now);
+  socket.flush();
+  disk.flush();
+  log(Severity::info, totalsOf(server.stats(), socket));
+  if (!hasHung) return Exit::fine;
+  // The thread that hangs cannot be joined, and still uses the server.
+  stderrLog.flush();
+  std::_Exit(static_cast<int>(Exit::failed));
 }
 
 }  // namespace tickwire

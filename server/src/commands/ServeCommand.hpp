@@ -8,6 +8,7 @@
 #include <tickwire/protocol/Password.hpp>
 
 #include "commands/Command.hpp"
+#include "rooms/ServerLimits.hpp"
 
 namespace tickwire {
 
@@ -25,9 +26,15 @@ struct ServeCommand {
   std::optional<std::filesystem::path> record;
   std::optional<std::filesystem::path> from;
   std::optional<std::int64_t> at;
+
+  std::size_t threads = 1;
+  ServerLimits limits;
+  std::optional<int> socketBuffer;
+  double watchdogSeconds = 5;
 };
 
-/// Prints the address to join as the only line on stdout, and serves until SIGINT or SIGTERM.
+/// Prints the address to join as the only line on stdout, and serves until SIGINT, which ends
+/// the matches, or SIGTERM, which leaves those that are recorded to resume.
 Exit execute(const ServeCommand& command, Games games);
 
 }  // namespace tickwire

@@ -15,14 +15,15 @@ void InputSchedule::add(const wire::Message& message, Instant now, ServerStats& 
     const Tick tick = message.snapshot.tick - reader.get<std::uint16_t>();
     const Input input = codec_.read(reader);
     if (std::abs(tick - present_) > reach_) {
-      ++stats.inputsDropped;
+      stats.inputsDropped.add();
       continue;
     }
     // A message repeats every change that is not known to have arrived, so none can be missing
     // from before the newest.
     if (tick <= newestTick_) continue;
-    if (input != newestInput_.continued())
-      ++(tick > present_ ? stats.inputsOnTime : stats.inputsLate);
+    if (input != newestInput_.continued()) {
+      (tick > present_ ? stats.inputsOnTime : stats.inputsLate).add();
+    }
     waiting_.emplace_back(tick, input);
     newestTick_ = tick;
     newestInput_ = input;

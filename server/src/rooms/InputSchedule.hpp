@@ -4,7 +4,7 @@
 
 #include "channel/InputCodec.hpp"
 #include "channel/Messages.hpp"
-#include "rooms/ServerOptions.hpp"
+#include "rooms/ServerStats.hpp"
 
 namespace tickwire {
 

@@ -20,112 +20,115 @@ std::string roomName(std::string_view wanted) { return printable(wanted, wire::m
 
 }  // namespace
 
-Lobby::Lobby(const ServerOptions& options, ServerStats& stats, Entropy entropy)
-    : options_(options),
-      stats_(stats),
-      entropy_(std::move(entropy)),
-      openings_(openingsOfOneHost, openingsOfAll) {
+Lobby::Lobby(const ServerOptions& options, Entropy entropy)
+    : options_(options), entropy_(std::move(entropy)), openings_(openingsOfOneHost, openingsOfAll) {
   const Match sample = options.makeMatch(options.seed.value_or(Seed{}));
-  if (options.bots > sample.stage().seats) {
-    throw Error(fmt::format("--bots is {}, but {} has {} seats", options.bots, sample.game().name,
-                            sample.stage().seats));
+  game_ = sample.game().name;
+  seats_ = sample.stage().seats;
+  if (options.bots > seats_) {
+    throw Error(fmt::format("--bots is {}, but {} has {} seats", options.bots, game_, seats_));
   }
   const std::size_t stateBytes = std::max<std::size_t>(sample.world().save().bytes(), 1);
-  mostRooms_ =
-      std::min(std::max<std::size_t>(options.mostStateBytes / stateBytes, 1), options.mostRooms);
-  stage_ = sample.stage();
-  stageNotice_ = wire::writeNotice(stage_);
+  capacity_ = std::min(std::max<std::size_t>(options.limits.stateBytes / stateBytes, 1),
+                       options.limits.rooms);
 }
 
-Room* Lobby::roomOf(const SeatToken& token) const {
-  for (const auto& [key, room] : rooms_) {
-    if (room->seating().seatOf(token)) return room.get();
-  }
-  return nullptr;
-}
-
-Room* Lobby::find(std::string_view name) const {
+RoomEntry* Lobby::find(std::string_view name) const {
   const auto found = rooms_.find(caseFolded(roomName(name)));
   return found != rooms_.end() ? found->second.get() : nullptr;
 }
 
+RoomEntry* Lobby::roomOf(const SeatToken& token) const {
+  for (const auto& [key, entry] : rooms_) {
+    if (entry->holds(token)) return entry.get();
+  }
+  return nullptr;
+}
+
 /// The one with the most people, so that they meet.
-Room* Lobby::bestUnnamed(bool needsSeat) const {
-  Room* best = nullptr;
-  for (const auto& [key, room] : rooms_) {
-    if (needsSeat && (room->isNamed() || !room->seating().freeSeat())) continue;
-    if (best == nullptr || room->seating().people() > best->seating().people()) best = room.get();
+RoomEntry* Lobby::liveliest(bool withSeat) const {
+  RoomEntry* best = nullptr;
+  for (const auto& [key, entry] : rooms_) {
+    if (withSeat && (entry->isNamed || entry->isPaused || entry->summary.freeSeats == 0)) continue;
+    if (best == nullptr || entry->summary.people > best->summary.people) best = entry.get();
   }
   return best;
 }
 
-Room& Lobby::roomFor(const wire::Join& join, const Endpoint& from, Instant now) {
-  const std::string name = roomName(join.room);
-  if (name.empty() && !join.room.empty()) throw Error("a room's name needs a visible character");
-  const bool needsSeat = !join.spectate && stage_.seats > 0;
-
-  Room* room = find(name);
-  if (name.empty() && !needsSeat) room = find(join.lastRoom);
-  if (name.empty() && room == nullptr) room = bestUnnamed(needsSeat);
-  return room != nullptr ? *room : open(name, from, now);
+RoomEntry* Lobby::roomFor(const wire::Join& join) const {
+  if (!join.room.empty()) {
+    if (roomName(join.room).empty()) throw Error("a room's name needs a visible character");
+    return find(join.room);
+  }
+  RoomEntry* last = needsSeat(join) ? nullptr : find(join.lastRoom);
+  return last != nullptr ? last : liveliest(needsSeat(join));
 }
 
-Room& Lobby::open(std::string name, const Endpoint& from, Instant now) {
-  if (rooms_.size() >= mostRooms_) {
-    throw Error(fmt::format("all {} rooms are in use; watch one, or try again later", mostRooms_));
+bool Lobby::stillSuits(const RoomEntry& entry, const wire::Join& join) const {
+  return !join.room.empty() || !needsSeat(join) || entry.summary.freeSeats > 0;
+}
+
+RoomEntry& Lobby::open(const wire::Join& join, const Endpoint& from, Instant now) {
+  if (rooms_.size() >= capacity_) {
+    throw Error(fmt::format("all {} rooms are in use; watch one, or try again later", capacity_));
   }
   if (!from.isLoopback()) {
     if (!openings_.allows(from, now)) throw Error("rooms are opening too fast; try again later");
     openings_.count(from, now);
   }
+  RoomEntry& entry = add({.name = roomName(join.room), .isNamed = !join.room.empty()});
+  const Seed seed = options_.seed ? Seed{static_cast<std::uint64_t>(*options_.seed) + entry.number}
+                                  : Seed{draw<std::uint64_t>(entropy_)};
+  entry.open = [this, seed] { return ResumedRecording{options_.makeMatch(seed)}; };
+  if (options_.record) entry.journal = options_.record(entry.summary.name);
+  return entry;
+}
 
+RoomEntry& Lobby::resume(RoomNote note, std::shared_ptr<Journal> journal, RoomEntry::Opener open) {
+  note.name = roomName(note.name);
+  RoomEntry& entry = add(std::move(note));
+  entry.journal = std::move(journal);
+  entry.open = std::move(open);
+  entry.isPaused = true;
+  return entry;
+}
+
+RoomEntry& Lobby::add(RoomNote note) {
   const std::uint64_t number = opened_++;
-  const bool isNamed = !name.empty();
-  for (std::uint64_t n = number + 1; name.empty() || find(name) != nullptr; ++n) {
-    name = std::to_string(n);
+  for (std::uint64_t n = number + 1; note.name.empty() || find(note.name) != nullptr; ++n) {
+    note.name = std::to_string(n);
   }
-  std::unique_ptr<Room> room;
-  try {
-    Match match =
-        options_.makeMatch(options_.seed ? Seed{static_cast<std::uint64_t>(*options_.seed) + number}
-                                         : Seed{draw<std::uint64_t>(entropy_)});
-    if (match.stage() != stage_) {
-      stageNotice_ = wire::writeNotice(match.stage());
-      stage_ = match.stage();
-    }
-    room = std::make_unique<Room>(
-        Room::Setup{name, isNamed, number, std::move(match), stageNotice_}, options_, stats_, now);
-  } catch (const std::exception& error) {
-    options_.log(Severity::warning, fmt::format("room {:?}: cannot open: {}", name, error.what()));
-    throw Error("the game failed to start; the server's log has the cause");
-  }
-  agenda_.emplace(room->nextDeadline(), room.get());
-  return *(rooms_[caseFolded(name)] = std::move(room));
+  const std::size_t people = std::min(note.seats.size(), seats_);
+  auto& entry = rooms_[caseFolded(note.name)];
+  entry = std::make_unique<RoomEntry>(
+      RoomEntry{.number = number,
+                .isNamed = note.isNamed,
+                .summary = {.name = note.name, .people = people, .freeSeats = seats_ - people},
+                .seats = std::move(note.seats)});
+  return *entry;
 }
 
-void Lobby::advance(Instant now) {
-  while (nextDeadline() <= now) {
-    auto entry = agenda_.extract(agenda_.begin());
-    Room& room = *entry.mapped();
-    room.advance(now);
-    if (room.isOver()) {
-      rooms_.erase(caseFolded(room.name()));
-      continue;
-    }
-    // One that is behind waits for the next call, so that it cannot shut out the network.
-    entry.key() = std::max(room.nextDeadline(), now + Duration{1});
-    agenda_.insert(std::move(entry));
-  }
+std::unique_ptr<RoomEntry> Lobby::remove(const RoomEntry& entry) {
+  return std::move(rooms_.extract(caseFolded(entry.summary.name)).mapped());
 }
 
-Instant Lobby::nextDeadline() const {
-  return agenda_.empty() ? Instant::max() : agenda_.begin()->first;
+std::vector<RoomEntry*> Lobby::entries() const {
+  std::vector<RoomEntry*> all;
+  all.reserve(rooms_.size());
+  for (const auto& [key, entry] : rooms_) all.push_back(entry.get());
+  return all;
 }
 
-void Lobby::closeAll(const std::string& reason, Instant now) {
-  for (const auto& [key, room] : rooms_) room->close(reason, now);
-  agenda_.clear();
-  rooms_.clear();
+RoomList Lobby::list() const {
+  const auto rank = [](const RoomEntry* entry) {
+    const RoomSummary& room = entry->summary;
+    return std::tuple{room.freeSeats > 0, room.people + room.spectators, ~entry->number};
+  };
+  std::vector<RoomEntry*> best(std::min(rooms_.size(), RoomList::longest));
+  std::ranges::partial_sort_copy(entries(), best, std::greater{}, rank, rank);
+  RoomList list{.game = game_, .seats = seats_, .total = rooms_.size()};
+  for (const RoomEntry* entry : best) list.rooms.push_back(entry->summary);
+  return list;
 }
 
 }  // namespace tickwire

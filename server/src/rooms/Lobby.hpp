@@ -3,46 +3,51 @@
 #include <map>
 
 #include "channel/RateLimit.hpp"
-#include "rooms/Room.hpp"
+#include "rooms/RoomEntry.hpp"
 
 namespace tickwire {
 
-/// The rooms: which one a viewer joins, and which one runs next.
+/// The list of rooms, and which of them a viewer joins.
 class Lobby {
  public:
   /// Throws if the options make no match.
-  Lobby(const ServerOptions& options, ServerStats& stats, Entropy entropy);
+  Lobby(const ServerOptions& options, Entropy entropy);
 
+  RoomEntry* find(std::string_view name) const;
   /// The room that has a seat for this token.
-  Room* roomOf(const SeatToken& token) const;
-  /// The room for a newcomer, opened if need be. Throws, with words for the viewer, if there is
-  /// none.
-  Room& roomFor(const wire::Join& join, const Endpoint& from, Instant now);
-  Room* find(std::string_view name) const;
-  std::size_t size() const { return rooms_.size(); }
+  RoomEntry* roomOf(const SeatToken& token) const;
+  /// Null if a newcomer needs a new room. Throws, with words for the viewer, at a bad name.
+  RoomEntry* roomFor(const wire::Join& join) const;
+  /// Whether a room that a newcomer had to wait for still has what it came for.
+  bool stillSuits(const RoomEntry& entry, const wire::Join& join) const;
 
-  /// Runs each room that is due, once, and closes those that are over.
-  void advance(Instant now);
-  Instant nextDeadline() const;
-  void closeAll(const std::string& reason, Instant now);
+  /// Throws, with words for the viewer, at a limit.
+  RoomEntry& open(const wire::Join& join, const Endpoint& from, Instant now);
+  /// Lists a room of an earlier server, whatever the limits.
+  RoomEntry& resume(RoomNote note, std::shared_ptr<Journal> journal, RoomEntry::Opener open);
+  std::unique_ptr<RoomEntry> remove(const RoomEntry& entry);
+
+  const std::string& gameName() const { return game_; }
+  std::size_t size() const { return rooms_.size(); }
+  std::size_t capacity() const { return capacity_; }
+  /// In order of name.
+  std::vector<RoomEntry*> entries() const;
+  RoomList list() const;
 
  private:
-  Room* bestUnnamed(bool needsSeat) const;
-  Room& open(std::string name, const Endpoint& from, Instant now);
+  bool needsSeat(const wire::Join& join) const { return !join.spectate && seats_ > 0; }
+  RoomEntry* liveliest(bool withSeat) const;
+  RoomEntry& add(RoomNote note);
 
   const ServerOptions& options_;
-  ServerStats& stats_;
   Entropy entropy_;
-  std::size_t mostRooms_;
+  std::string game_;
+  std::size_t seats_;
+  std::size_t capacity_;
   RateLimit openings_;
   std::uint64_t opened_ = 0;
-  /// The last stage and its notice. Most games have only one, so their rooms share the bytes.
-  Stage stage_;
-  std::shared_ptr<const Bytes> stageNotice_;
-
   /// By case-folded name.
-  std::map<std::string, std::unique_ptr<Room>> rooms_;
-  std::multimap<Instant, Room*> agenda_;
+  std::map<std::string, std::unique_ptr<RoomEntry>> rooms_;
 };
 
 }  // namespace tickwire

@@ -36,8 +36,8 @@ std::string_view verbFor(Occupant occupant) {
 }  // namespace
 
 Room::Room(Setup setup, const ServerOptions& options, ServerStats& stats, Instant now)
-    : name_(std::move(setup.name)),
-      isNamed_(setup.isNamed),
+    : name_(std::move(setup.note.name)),
+      isNamed_(setup.note.isNamed),
       options_(options),
       stats_(stats),
       match_(std::move(setup.match)),
@@ -46,35 +46,42 @@ Room::Room(Setup setup, const ServerOptions& options, ServerStats& stats, Instan
       schedule_(match_.stage().tickRate, setup.number, now),
       nextDeadline_(schedule_.due()),
       offersStates_(match_.game().predictable),
-      inputCodec_(match_.stage().controls) {
+      inputCodec_(match_.stage().controls),
+      journal_(setup.journal) {
   match_.engine().addVisitor(NetworkRenderer{frames_});
-  log(Severity::info, fmt::format("opens with seed {}", static_cast<std::uint64_t>(match_.seed())));
-  if (options.record) startRecording();
+  if (setup.recording.appendsAfter) {
+    seating_.hold(setup.note.seats, now);
+    pausedUntil_ = now + Seating::gracePeriod;
+    log(Severity::info, fmt::format("resumes at tick {}", match_.tick().count));
+  } else {
+    seating_.standInForAll();
+    log(Severity::info,
+        fmt::format("opens with seed {}", static_cast<std::uint64_t>(match_.seed())));
+  }
+  if (journal_ == nullptr) return;
+  recorder_.emplace(match_, *journal_, std::move(setup.recording),
+                    [this](Severity severity, const std::string& text) { log(severity, text); });
 }
 
 Room::~Room() {
-  if (recorder_) recorder_->finish();
-  reportRecordingTrouble();
-  if (hasFailed_) return;
-  log(Severity::info, fmt::format("closes at tick {} with hash {}", match_.tick().count,
-                                  toString(match_.world().hash())));
-}
-
-void Room::startRecording() {
-  try {
-    recorder_.emplace(match_, options_.record(name_), RecorderOptions{.live = true});
-  } catch (const std::exception& error) {
-    return log(Severity::warning, fmt::format("is not recorded: {}", error.what()));
-  }
-  if (recorder_->detail() == Detail::inputs) {
-    log(Severity::info, "has a large state, so only its inputs and keyframes are recorded");
-  }
-}
-
-void Room::reportRecordingTrouble() {
-  if (!recorder_ || !recorder_->trouble()) return;
-  log(Severity::warning, "is no longer recorded: " + *recorder_->trouble());
   recorder_.reset();
+  if (hasFailed_) return;
+  log(Severity::info, fmt::format("{} at tick {} with hash {}", isSuspended_ ? "pauses" : "closes",
+                                  match_.tick().count, toString(match_.world().hash())));
+}
+
+std::size_t Room::spectators() const {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(viewers_, [](const auto& viewer) { return !viewer->isPlayer(); }));
+}
+
+bool Room::isStreaming() const {
+  return std::ranges::any_of(
+      viewers_, [](const auto& viewer) { return viewer->channel().streamBacklog() > 0; });
+}
+
+bool Room::isOver() const {
+  return hasFailed_ || (viewers_.empty() && seating_.people() == 0 && !isPaused());
 }
 
 void Room::admit(const std::shared_ptr<Viewer>& viewer, const wire::Join& join,
@@ -92,21 +99,32 @@ void Room::admit(const std::shared_ptr<Viewer>& viewer, const wire::Join& join,
     welcome.settings = match_.settings();
   }
   viewer->enter({match_, stage_, welcome, welcome.sendsStates ? states_ : frames_});
+  viewer->tell(wire::writeNotice(seating_.roster()));
   viewers_.push_back(viewer);
+
+  if (!pausedUntil_) return;
+  if (seat) pausedUntil_ = std::min(*pausedUntil_, now + patienceForOthers);
+  if (seating_.isEveryoneHere()) pausedUntil_.reset();
 }
 
 void Room::advance(Instant now) {
+  if (pausedUntil_ && now >= *pausedUntil_) pausedUntil_.reset();
   try {
-    if (now >= schedule_.due()) tick(now);
+    if (now >= schedule_.due()) pausedUntil_ ? pause(now) : tick(now);
   } catch (const std::exception& error) {
     hasFailed_ = true;
     log(Severity::warning, fmt::format("failed: {}", error.what()));
     return close("the game failed, so its room is closed; the server's log has the cause", now);
   }
+  noteSeats();
+  tendViewers(now);
+}
 
+void Room::tendViewers(Instant now) {
   nextDeadline_ = std::min(schedule_.due(), now + longestNap);
   for (const auto& viewer : viewers_) {
     viewer->advance(now);
+    if (viewer->isOver()) departed_.push_back(viewer);
     if (viewer->channel().streamBacklog() == 0) continue;
     nextDeadline_ =
         std::min(nextDeadline_, std::max(viewer->channel().nextDeadline(), now + shortestNap));
@@ -114,19 +132,33 @@ void Room::advance(Instant now) {
   std::erase_if(viewers_, [](const auto& viewer) { return viewer->isOver(); });
 }
 
+/// Players get no picture yet, as they would run ahead of it and send inputs for ticks to come.
+void Room::pause(Instant now) {
+  schedule_.next(now);
+  if (spectators() == 0) return;
+  match_.draw();
+  for (const auto& viewer : viewers_) {
+    if (!viewer->isPlayer()) viewer->sendSnapshots({}, schedule_.due(), now);
+  }
+}
+
 void Room::tick(Instant now) {
-  ++stats_.ticks;
-  if (!schedule_.next(now)) ++stats_.overruns;
+  const Duration lateness = now - schedule_.due();
+  stats_.ticks.add();
+  stats_.tickLateness.add(lateness);
+  if (2 * lateness * match_.stage().tickRate > 1s) stats_.ticksLate.add();
+  if (!schedule_.next(now)) stats_.overruns.add();
+
   seating_.prepareTick(now);
   const TickInputs& inputs = match_.takeInputs();
   announce(inputs);
   step(inputs);
   if (states_.hasSenders()) publishState();
+  if (!inputs.seatChanges.empty()) tellAll(seating_.roster());
 
   for (const Result& result : match_.results()) {
     log(Severity::info, fmt::format("result at tick {}: {}", match_.tick().count, result.summary));
-    const auto notice = wire::writeNotice(result);
-    for (const auto& viewer : viewers_) viewer->tell(notice);
+    tellAll(result);
   }
 
   ByteWriter held;
@@ -147,7 +179,6 @@ void Room::step(const TickInputs& inputs) {
     throw;
   }
   if (recorder_) recorder_->record(inputs, frame);
-  reportRecordingTrouble();
 }
 
 void Room::publishState() {
@@ -172,8 +203,28 @@ void Room::announce(const TickInputs& inputs) {
   }
 }
 
+void Room::tellAll(const wire::Notice& notice) {
+  const auto bytes = wire::writeNotice(notice);
+  for (const auto& viewer : viewers_) viewer->tell(bytes);
+}
+
+void Room::noteSeats() {
+  if (journal_ == nullptr || notedSeats_ == seating_.version()) return;
+  notedSeats_ = seating_.version();
+  journal_->note({name_, isNamed_, seating_.heldSeats()});
+}
+
 void Room::close(const std::string& reason, Instant now) {
-  for (const auto& viewer : std::exchange(viewers_, {})) viewer->refuse(reason, now);
+  for (auto& viewer : std::exchange(viewers_, {})) {
+    viewer->refuse(reason, now);
+    departed_.push_back(std::move(viewer));
+  }
+}
+
+bool Room::suspend() {
+  noteSeats();
+  isSuspended_ = recorder_ && recorder_->isWhole();
+  return isSuspended_;
 }
 
 void Room::log(Severity severity, std::string_view text) const {

@@ -2,22 +2,29 @@
 
 #include <memory>
 
+#include "rooms/RoomRecorder.hpp"
 #include "rooms/Seating.hpp"
 #include "rooms/TickSchedule.hpp"
 
 namespace tickwire {
 
-/// One match, with its viewers, its clock and its recording.
+/// One match, with its viewers, its clock and its recording. One thread uses it at a time.
 class Room {
  public:
+  /// Once one player is back in a resumed room, the others have this long before it goes on.
+  static constexpr Duration patienceForOthers = std::chrono::seconds{5};
+
   struct Setup {
-    std::string name;
-    /// Someone asked for it by name, so strangers are not sent to its seats.
-    bool isNamed;
+    /// With seats only if the room resumes.
+    RoomNote note;
     std::uint64_t number;
     Match match;
     /// The match's stage, as a notice.
     std::shared_ptr<const Bytes> stage;
+    /// Null if it is not recorded. It must outlive the room.
+    Journal* journal;
+    /// If these append to a recording, the room resumes.
+    RecorderOptions recording;
   };
 
   Room(Setup setup, const ServerOptions& options, ServerStats& stats, Instant now);
@@ -25,10 +32,15 @@ class Room {
   Room& operator=(const Room&) = delete;
   ~Room();
 
-  const std::string& name() const { return name_; }
-  bool isNamed() const { return isNamed_; }
   const Match& match() const { return match_; }
   const Seating& seating() const { return seating_; }
+  std::size_t spectators() const;
+  /// It has resumed, and does not tick until its players are back.
+  bool isPaused() const { return pausedUntil_.has_value(); }
+  /// Whether a viewer has yet to acknowledge a notice.
+  bool isStreaming() const;
+  bool hasFailed() const { return hasFailed_; }
+  bool isOver() const;
 
   /// Gives back the viewer's seat, else a free one. With neither, or if it asks to, it watches.
   void admit(const std::shared_ptr<Viewer>& viewer, const wire::Join& join, const SeatToken& token,
@@ -36,17 +48,23 @@ class Room {
   /// Runs a tick if one is due, and sends. If the game throws, the room closes.
   void advance(Instant now);
   Instant nextDeadline() const { return nextDeadline_; }
+  /// The viewers that it has let go of since the last call.
+  std::vector<std::shared_ptr<Viewer>> takeDeparted() { return std::exchange(departed_, {}); }
+
   /// Sends every viewer away.
   void close(const std::string& reason, Instant now);
-  bool isOver() const { return hasFailed_ || (viewers_.empty() && seating_.people() == 0); }
+  /// Readies it to resume in the next server, and tells the viewers nothing. False if it cannot.
+  bool suspend();
 
  private:
-  void startRecording();
+  void pause(Instant now);
   void tick(Instant now);
   void step(const TickInputs& inputs);
   void publishState();
   void announce(const TickInputs& inputs);
-  void reportRecordingTrouble();
+  void tellAll(const wire::Notice& notice);
+  void tendViewers(Instant now);
+  void noteSeats();
   void log(Severity severity, std::string_view text) const;
 
   std::string name_;
@@ -58,16 +76,22 @@ class Room {
   Seating seating_;
   TickSchedule schedule_;
   Instant nextDeadline_;
+  std::optional<Instant> pausedUntil_;
   bool hasFailed_ = false;
+  bool isSuspended_ = false;
 
   std::vector<std::shared_ptr<Viewer>> viewers_;
+  std::vector<std::shared_ptr<Viewer>> departed_;
   SnapshotFeed frames_{SnapshotKind::frames, match_.world().declares<CameraComponent>()
                                                  ? Interest::inSight
                                                  : Interest::everything};
   SnapshotFeed states_{SnapshotKind::states};
   bool offersStates_;
   InputCodec inputCodec_;
-  std::optional<Recorder> recorder_;
+  Journal* journal_;
+  /// The version of the seating that the journal has.
+  std::uint64_t notedSeats_ = 0;
+  std::optional<RoomRecorder> recorder_;
 };
 
 }  // namespace tickwire

@@ -17,10 +17,22 @@ constexpr Duration awayAfter = std::chrono::seconds{2};
 }  // namespace
 
 Seating::Seating(Match& match, std::size_t bots)
-    : match_(match), bots_(bots), places_(match.stage().seats) {
-  for (const Seat seat : match.world().seats()) {
-    if (match.occupant(seat) == Occupant::nobody) continue;
-    match.join(seat, printable(match.world().name(seat), longestName), Occupant::away);
+    : match_(match), bots_(bots), places_(match.stage().seats) {}
+
+void Seating::standInForAll() {
+  for (const Seat seat : match_.world().seats()) {
+    if (match_.occupant(seat) == Occupant::nobody) continue;
+    match_.join(seat, printable(match_.world().name(seat), wire::maxNameLength), Occupant::away);
+  }
+}
+
+void Seating::hold(const std::vector<HeldSeat>& seats, Instant now) {
+  for (const auto& [seat, token, name] : seats) {
+    if (seat.index >= places_.size()) throw Error("its note names a seat that does not exist");
+    places_[seat.index] = {token, name, nullptr, now};
+  }
+  for (const Seat seat : match_.world().seats()) {
+    if (!places_[seat.index].token && match_.occupant(seat) == Occupant::person) match_.leave(seat);
   }
 }
 
@@ -46,8 +58,34 @@ std::size_t Seating::people() const {
       std::ranges::count_if(places_, [](const Place& place) { return place.token.has_value(); }));
 }
 
+bool Seating::isEveryoneHere() const {
+  return std::ranges::all_of(places_,
+                             [](const Place& place) { return !place.token || place.viewer; });
+}
+
+std::vector<HeldSeat> Seating::heldSeats() const {
+  std::vector<HeldSeat> held;
+  for (const Seat seat : match_.world().seats()) {
+    const Place& place = places_[seat.index];
+    if (place.token) held.push_back({seat, *place.token, place.name});
+  }
+  return held;
+}
+
+Roster Seating::roster() const {
+  Roster roster;
+  for (const Seat seat : match_.world().seats()) {
+    const Place& place = places_[seat.index];
+    const Occupant occupant = match_.occupant(seat);
+    const std::string_view name =
+        place.token ? std::string_view{place.name} : match_.world().name(seat);
+    roster.push_back({occupant, std::string{occupant == Occupant::nobody ? "" : name}});
+  }
+  return roster;
+}
+
 std::string Seating::distinctName(std::string_view wanted, Seat seat) const {
-  std::string base = printable(wanted, longestName);
+  std::string base = printable(wanted, wire::maxNameLength);
   if (base.empty()) base = fmt::format("Player {}", seat.index + 1);
   const auto isTaken = [&](const std::string& name) {
     return std::ranges::any_of(
@@ -56,7 +94,7 @@ std::string Seating::distinctName(std::string_view wanted, Seat seat) const {
   std::string name = base;
   for (int number = 2; isTaken(name); ++number) {
     const std::string suffix = fmt::format(" {}", number);
-    name = printable(base, longestName - suffix.size()) + suffix;
+    name = printable(base, wire::maxNameLength - suffix.size()) + suffix;
   }
   return name;
 }
@@ -68,6 +106,7 @@ void Seating::give(Seat seat, const SeatToken& token, std::string_view name,
   if (!place.token) {
     place.name = distinctName(name, seat);
     match_.join(seat, place.name);
+    ++version_;
   }
   place.token = token;
   place.viewer = std::move(viewer);
@@ -84,6 +123,7 @@ void Seating::attend(Seat seat, Instant now) {
     place = {};
     match_.leave(seat);
     mayLackBots_ = true;
+    ++version_;
     return;
   }
   const bool isHere = place.viewer && now - place.lastHeard < awayAfter;

@@ -9,10 +9,12 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr Rate guessesOfOneHost{.burst = 5, .interval = 10s};
-constexpr Rate guessesOfAll{.burst = 100, .interval = 100ms};
 /// Rooms look after their own viewers. The others are seen to this often.
 constexpr Duration sweepInterval = 100ms;
+/// Of one session's datagrams in an inbox. At the first bound they are read at once, so forged ones
+/// crowd out nothing. The second is reached only while the room is in a long turn.
+constexpr std::size_t usualQueued = 16;
+constexpr std::size_t mostQueued = 128;
 
 }  // namespace
 
@@ -20,100 +22,153 @@ Server::Server(ServerOptions options, const ServerKey& key, DatagramSink& sink, 
     : options_(std::move(options)),
       sink_(sink),
       entropy_(std::move(entropy)),
-      macKey_(key.derive("seat tokens and passwords")),
-      gate_(key, sink, entropy_),
-      wrongGuesses_(guessesOfOneHost, guessesOfAll),
-      lobby_(options_, stats_, entropy_) {}
+      gate_(key, sink, entropy_, options_.limits.handshakesPerSecond),
+      doorman_(options_, key),
+      lobby_(options_, entropy_) {}
 
 void Server::receive(const Endpoint& from, ByteSpan datagram, Instant now) {
+  const Lock lock{mutex_};
   if (const auto hello = Hello::read(datagram)) return greet(*hello, from, now);
   const auto id = Channel::addressee(datagram);
-  if (!id || !deliver(*id, from, datagram, now)) ++stats_.garbage;
+  const auto found = id ? sessions_.find(*id) : sessions_.end();
+  if (found == sessions_.end()) return stats_.garbage.add();
+
+  Session& session = found->second;
+  if (session.room != nullptr) return post(session, from, datagram, now);
+  Viewer& viewer = *session.viewer;
+  viewer.receive(from, datagram, now, gate_);
+  if (auto join = viewer.takeJoin()) return answer(session.viewer, std::move(*join), now);
+  viewer.sendNotices(now);
 }
 
 void Server::greet(const Hello& hello, const Endpoint& from, Instant now) {
   auto id = draw<ConnectionId>(entropy_);
-  while (viewers_.contains(id)) id = draw<ConnectionId>(entropy_);
+  while (sessions_.contains(id)) id = draw<ConnectionId>(entropy_);
   if (const auto agreement = gate_.greet(hello, from, id, now)) {
-    viewers_.emplace(id, std::make_shared<Viewer>(*agreement, from, sink_, stats_, now));
+    sessions_.emplace(id, Session{std::make_shared<Viewer>(*agreement, from, sink_, stats_, now)});
   }
 }
 
-bool Server::deliver(ConnectionId id, const Endpoint& from, ByteSpan datagram, Instant now) {
-  const auto found = viewers_.find(id);
-  if (found == viewers_.end()) return false;
-  const std::shared_ptr<Viewer>& viewer = found->second;
-  const auto arrival = viewer->receive(datagram, now);
-  if (!arrival) return false;
-  if (viewer->isOver()) return true;
-
-  // The keys show who sent it, but not that the sender is where it claims to be.
-  Channel& channel = viewer->channel();
-  if (from != channel.peer() && arrival->isNewest && gate_.isProven(arrival->proof, from, now)) {
-    channel.moveTo(from, now);
+void Server::post(Session& session, const Endpoint& from, ByteSpan datagram, Instant now) {
+  RoomEntry& entry = *session.room;
+  if (std::exchange(session.delivery, entry.deliveries) != entry.deliveries) session.queued = 0;
+  if (++session.queued > mostQueued) {
+    stats_.garbage.add();
+  } else {
+    entry.inbox.add(*session.viewer, from, datagram, now);
   }
-  if (const auto join = viewer->takeJoin()) admit(viewer, *join, now);
-  if (channel.streamBacklog() > 0) channel.flush(now);
-  return true;
+  // A stream moves only as fast as its acknowledgements are read.
+  if (entry.isFree() && (entry.isStreaming || session.queued >= usualQueued)) {
+    entry.takeInbox().deliver(gate_, now);
+  }
 }
 
-void Server::admit(const std::shared_ptr<Viewer>& viewer, const wire::Join& join, Instant now) {
-  const Endpoint& from = viewer->channel().peer();
-  const SeatToken token = Mac::of(macKey_, join.identity);
+void Server::answer(const std::shared_ptr<Viewer>& viewer, wire::Join join, Instant now) {
+  const SeatToken token = doorman_.tokenOf(join.identity);
   try {
     // Whoever holds a seat has passed the checks, and must not be locked out by others.
-    Room* room = lobby_.roomOf(token);
-    if (room == nullptr) {
-      checkPassword(join.password, from, now);
-      checkCapacity(from);
-      room = &lobby_.roomFor(join, from, now);
+    if (lobby_.roomOf(token) == nullptr) {
+      doorman_.checkPassword(join.password, viewer->channel().peer(), now);
     }
-    room->admit(viewer, join, token, now);
   } catch (const Error& refusal) {
-    ++stats_.refusals;
-    viewer->refuse(refusal.what(), now);
+    return refuse(*viewer, refusal.what(), now);
+  }
+  if (join.listRooms) return viewer->dismiss(lobby_.list(), now);
+  place({viewer, std::move(join), token}, nullptr, now);
+}
+
+/// Into a room, or else in line for the end of its turn.
+void Server::place(Entrant entrant, RoomEntry* awaited, Instant now) {
+  Viewer& viewer = *entrant.viewer;
+  if (viewer.isOver()) return;
+  try {
+    RoomEntry& entry = choose(entrant, awaited, now);
+    if (!entry.isFree()) return entry.entrants.push_back(std::move(entrant));
+    entry.room->admit(entrant.viewer, entrant.join, entrant.token, now);
+    viewer.sendNotices(now);
+    entry.refresh();
+    sessions_.at(viewer.id()) = {entrant.viewer, &entry, viewer.channel().peer().host()};
+  } catch (const Error& refusal) {
+    refuse(viewer, refusal.what(), now);
   }
 }
 
-void Server::checkPassword(const std::string& guess, const Endpoint& from, Instant now) {
-  if (options_.password.empty()) return;
-  if (guess.empty()) throw Error("it needs a password; give it with --password");
-  // Refused unseen, or the answer would still tell a right guess from a wrong one.
-  if (!wrongGuesses_.allows(from, now)) throw Error("too many wrong passwords; wait a minute");
-  if (Mac::of(macKey_, bytesOf(guess)) == Mac::of(macKey_, bytesOf(options_.password))) return;
-  wrongGuesses_.count(from, now);
-  options_.log(Severity::warning, "a wrong password came from " + toString(from));
-  throw Error("the password is wrong");
+RoomEntry& Server::choose(const Entrant& entrant, RoomEntry* awaited, Instant now) {
+  if (RoomEntry* own = lobby_.roomOf(entrant.token)) return *own;
+  const Endpoint& from = entrant.viewer->channel().peer();
+  checkCapacity(from);
+  if (awaited != nullptr && lobby_.stillSuits(*awaited, entrant.join)) return *awaited;
+  if (RoomEntry* running = lobby_.roomFor(entrant.join)) return *running;
+  if (isDraining_) throw Error("it is shutting down, and opens no more rooms");
+  RoomEntry& opened = lobby_.open(entrant.join, from, now);
+  stats_.roomsOpened.add();
+  agenda_.add(opened, now);
+  return opened;
 }
 
 void Server::checkCapacity(const Endpoint& from) const {
+  const ServerLimits& limits = options_.limits;
+  const bool isExempt = from.isLoopback();
+  if (isExempt && sessions_.size() <= limits.viewers) return;
+  const Endpoint host = from.host();
   std::size_t all = 0;
   std::size_t ofHost = 0;
-  for (const auto& [id, viewer] : viewers_) {
-    if (viewer->state() != Viewer::State::inRoom) continue;
+  for (const auto& [id, session] : sessions_) {
+    if (session.room == nullptr) continue;
     ++all;
-    if (!from.isLoopback() && viewer->channel().peer().host() == from.host()) ++ofHost;
+    if (!isExempt && session.host == host) ++ofHost;
   }
-  if (all >= options_.mostViewers) {
+  if (all >= limits.viewers) {
     throw Error(fmt::format("it is full, with {} viewers; try again later", all));
   }
-  if (ofHost >= options_.mostViewersOfOneHost) {
+  if (ofHost >= limits.viewersOfOneHost) {
     throw Error(fmt::format("{} viewers are connected from your address; close one", ofHost));
   }
 }
 
-void Server::advance(Instant now) {
-  lobby_.advance(now);
-  if (now < nextSweep_) return;
-  nextSweep_ = now + sweepInterval;
-  for (const auto& [id, viewer] : viewers_) {
-    if (viewer->state() != Viewer::State::inRoom) viewer->advance(now);
-  }
-  std::erase_if(viewers_, [](const auto& entry) { return entry.second->isOver(); });
+void Server::refuse(Viewer& viewer, std::string reason, Instant now) {
+  stats_.refusals.add();
+  viewer.refuse(std::move(reason), now);
 }
 
-Instant Server::nextDeadline() const {
-  return std::min(lobby_.nextDeadline(), viewers_.empty() ? Instant::max() : nextSweep_);
+void Server::sweep(Instant now) {
+  if (now < nextSweep_) return;
+  nextSweep_ = now + sweepInterval;
+  std::erase_if(sessions_, [&](const auto& entry) {
+    const Session& session = entry.second;
+    if (session.room != nullptr) return false;
+    session.viewer->advance(now);
+    return session.viewer->isOver();
+  });
+}
+
+Instant Server::nextDeadline(Lane lane) const {
+  const Lock lock{mutex_};
+  // The sweep also brings a quick thread to a room that has come back from the slow lane.
+  const bool sweeps = lane == Lane::quick && (!sessions_.empty() || lobby_.size() > 0);
+  return std::min(agenda_.nextDue(lane), sweeps ? nextSweep_ : Instant::max());
+}
+
+void Server::setDraining(bool drains) {
+  const Lock lock{mutex_};
+  isDraining_ = drains;
+}
+
+std::vector<RoomSummary> Server::rooms() const {
+  const Lock lock{mutex_};
+  std::vector<RoomSummary> summaries;
+  for (const RoomEntry* entry : lobby_.entries()) summaries.push_back(entry->summary);
+  return summaries;
+}
+
+std::size_t Server::sessions() const {
+  const Lock lock{mutex_};
+  return sessions_.size();
+}
+
+const Room* Server::find(std::string_view name) const {
+  const RoomEntry* entry = lobby_.find(name);
+  return entry != nullptr ? entry->room.get() : nullptr;
 }
 
 }  // namespace tickwire

@@ -1,57 +1,116 @@
 #pragma once
 
-#include <map>
+#include <mutex>
+#include <unordered_map>
 
-#include "channel/Gate.hpp"
+#include "rooms/Agenda.hpp"
+#include "rooms/Doorman.hpp"
 #include "rooms/Lobby.hpp"
+#include "rooms/Turn.hpp"
 
 namespace tickwire {
 
-/// A whole server, but for the socket and the clock.
+/// A whole server, but for the socket, the clock and the threads. Any number of threads may share
+/// it: each takes whichever room is due next, and holds no lock while it runs that room.
 ///
 ///     Server server{options, key, socket, entropy};
 ///     while (running) {
 ///       socket.drain([&](auto from, auto datagram) { server.receive(from, datagram, now()); });
-///       server.advance(now());
-///       socket.wait(server.nextDeadline());
+///       server.advance(Lane::quick, now);  // and Lane::slow, on another thread
+///       socket.wait(server.nextDeadline(Lane::quick));
 ///     }
 ///     server.shutDown(now());
 class Server {
  public:
+  using Clock = std::function<Instant()>;
+
   /// Throws if the options make no match.
   Server(ServerOptions options, const ServerKey& key, DatagramSink& sink, Entropy entropy);
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;
 
+  /// Takes over a room of an earlier server. `open` is called later, and may throw.
+  void resume(RoomNote note, std::shared_ptr<Journal> journal, RoomEntry::Opener open);
+
   /// Any bytes are safe.
   void receive(const Endpoint& from, ByteSpan datagram, Instant now);
-  void advance(Instant now);
-  /// Instant::max() while it is idle.
-  Instant nextDeadline() const;
-  /// Tells the viewers, and closes every room and recording.
-  void shutDown(Instant now) { lobby_.closeAll("it is shutting down", now); }
+  /// Gives turns to the rooms that are due, for about a millisecond or one turn at most.
+  void advance(Lane lane, const Clock& clock);
+  /// Instant::max() while the lane is idle.
+  Instant nextDeadline(Lane lane) const;
+  /// While it drains, no room opens. Those that are open go on, and take viewers.
+  void setDraining(bool drains);
 
-  const Lobby& lobby() const { return lobby_; }
-  std::size_t sessions() const { return viewers_.size(); }
+  // These two leave alone a room that is in the middle of a turn.
+
+  /// Tells the viewers, and closes every room and recording.
+  void shutDown(Instant now) { closeAll(false, now); }
+  /// As shutDown(), but a recorded room is left to resume, and its viewers to reconnect.
+  void suspend(Instant now) { closeAll(true, now); }
+
+  const std::string& gameName() const { return lobby_.gameName(); }
+  /// In order of name.
+  std::vector<RoomSummary> rooms() const;
+  /// The most rooms that it will open.
+  std::size_t capacity() const { return lobby_.capacity(); }
+  std::size_t sessions() const;
   const ServerStats& stats() const { return stats_; }
+  std::vector<Turn> turnsInProgress() const;
+  /// Null if there is none. Only for a caller that is the server's one thread.
+  const Room* find(std::string_view name) const;
 
  private:
+  using Lock = std::unique_lock<std::mutex>;
+
+  struct Session {
+    std::shared_ptr<Viewer> viewer;
+    /// While it is in a room, the viewer is that room's to use.
+    RoomEntry* room = nullptr;
+    /// Where it was when it entered.
+    Endpoint host{};
+    /// How many of its datagrams are in the inbox, if the room is still at this delivery.
+    std::size_t queued = 0;
+    std::uint64_t delivery = 0;
+  };
+
+  // Server.cpp: datagrams, and the way into a room. The caller holds the lock.
   void greet(const Hello& hello, const Endpoint& from, Instant now);
-  bool deliver(ConnectionId id, const Endpoint& from, ByteSpan datagram, Instant now);
-  void admit(const std::shared_ptr<Viewer>& viewer, const wire::Join& join, Instant now);
-  void checkPassword(const std::string& guess, const Endpoint& from, Instant now);
+  void post(Session& session, const Endpoint& from, ByteSpan datagram, Instant now);
+  void answer(const std::shared_ptr<Viewer>& viewer, wire::Join join, Instant now);
+  void place(Entrant entrant, RoomEntry* awaited, Instant now);
+  RoomEntry& choose(const Entrant& entrant, RoomEntry* awaited, Instant now);
   void checkCapacity(const Endpoint& from) const;
+  void refuse(Viewer& viewer, std::string reason, Instant now);
+  void sweep(Instant now);
+
+  // Turns.cpp: a room's life. The caller holds the lock for all but `open` and `noticeOf`.
+  Instant giveTurn(RoomEntry& entry, Lock& lock, Instant start, const Clock& clock);
+  std::unique_ptr<Room> open(const RoomEntry& entry, const Clock& clock);
+  std::shared_ptr<const Bytes> noticeOf(const Stage& stage);
+  void takeBackViewers(RoomEntry& entry);
+  void settle(RoomEntry& entry, Lock& lock, Instant now);
+  void closeAll(bool mayResume, Instant now);
 
   ServerOptions options_;
   ServerStats stats_;
   DatagramSink& sink_;
+
+  mutable std::mutex mutex_;
   Entropy entropy_;
-  noise::Key macKey_;
   Gate gate_;
-  RateLimit wrongGuesses_;
+  Doorman doorman_;
   Lobby lobby_;
-  std::map<ConnectionId, std::shared_ptr<Viewer>> viewers_;
+  Agenda agenda_;
+  std::unordered_map<ConnectionId, Session> sessions_;
+  std::vector<const Turn*> turns_;
+  std::uint64_t turnsGiven_ = 0;
   Instant nextSweep_{};
+  bool isDraining_ = false;
+
+  /// The last stage and its notice. Most games have only one, so their rooms share the bytes.
+  std::mutex stageMutex_;
+  Stage stage_;
+  std::shared_ptr<const Bytes> stageNotice_;
 };
 
 }  // namespace tickwire

@@ -25,7 +25,8 @@ wire::Message& scratchMessage() {
 
 Viewer::Viewer(const Agreement& agreement, const Endpoint& peer, DatagramSink& sink,
                ServerStats& stats, Instant now)
-    : channel_({.side = Channel::Side::server,
+    : id_(agreement.id),
+      channel_({.side = Channel::Side::server,
                 .agreement = agreement,
                 .peer = peer,
                 .reliableLimit = wire::maxClientNoticeBytes},
@@ -33,14 +34,25 @@ Viewer::Viewer(const Agreement& agreement, const Endpoint& peer, DatagramSink& s
       stats_(stats),
       expiry_(now + patience) {}
 
-std::optional<Channel::Arrival> Viewer::receive(ByteSpan datagram, Instant now) {
-  lastArrival_ = now;
+void Viewer::receive(const Endpoint& from, ByteSpan datagram, Instant arrival, const Gate& gate) {
+  if (isOver()) return;
+  lastArrival_ = arrival;
+  std::optional<Channel::Arrival> packet;
   try {
-    return channel_.receive(datagram, now, *this);
+    packet = channel_.receive(datagram, arrival, *this);
   } catch (const Error&) {
     end(State::left);
-    return {};
   }
+  if (!packet) return stats_.garbage.add();
+  // The keys show who sent it, but not that the sender is where it claims to be.
+  if (!isOver() && from != channel_.peer() && packet->isNewest &&
+      gate.isProven(packet->proof, from, arrival)) {
+    channel_.moveTo(from, arrival);
+  }
+}
+
+void Viewer::sendNotices(Instant now) {
+  if (!isOver() && channel_.streamBacklog() > 0) channel_.flush(now);
 }
 
 void Viewer::onMessage(ByteSpan bytes) {
@@ -74,11 +86,11 @@ void Viewer::enter(const Admission& admission) {
   channel_.sendReliably(wire::writeNotice(welcome));
 }
 
-void Viewer::refuse(std::string reason, Instant now) {
+void Viewer::dismiss(const wire::Notice& notice, Instant now) {
   if (isOver()) return;
-  end(State::refused);
+  end(State::dismissed);
   expiry_ = now + patience;
-  channel_.sendReliably(wire::writeNotice(wire::Refusal{std::move(reason)}));
+  channel_.sendReliably(wire::writeNotice(notice));
   channel_.flush(now);
 }
 
@@ -96,7 +108,7 @@ void Viewer::sendSnapshots(ByteSpan held, Instant nextTick, Instant now) {
   hasStage_ = hasStage_ || channel_.streamBacklog() == 0;
   if (!snapshots_ || !hasStage_) return;
   // Notices go first, or a scene that fills the link would starve them.
-  if (channel_.streamBacklog() > 0) channel_.flush(now);
+  sendNotices(now);
 
   wire::Message& message = scratchMessage();
   message.leaving = false;

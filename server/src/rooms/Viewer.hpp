@@ -2,7 +2,10 @@
 
 #include <optional>
 
+#include <tickwire/sim/Match.hpp>
+
 #include "channel/Channel.hpp"
+#include "channel/Gate.hpp"
 #include "rooms/InputSchedule.hpp"
 
 namespace tickwire {
@@ -14,8 +17,8 @@ class Viewer : ChannelEvents {
     /// It has shaken hands, and has yet to be let in.
     knocking,
     inRoom,
-    /// It is being told why it must go.
-    refused,
+    /// It is being told why it must go, or what rooms there are.
+    dismissed,
     /// It said goodbye or broke the protocol.
     left,
     /// It fell silent, or the server hung up, and it may be back.
@@ -33,20 +36,27 @@ class Viewer : ChannelEvents {
   Viewer(const Agreement& agreement, const Endpoint& peer, DatagramSink& sink, ServerStats& stats,
          Instant now);
 
+  ConnectionId id() const { return id_; }
   State state() const { return state_; }
   bool isOver() const { return state_ >= State::left; }
   Channel& channel() { return channel_; }
 
-  std::optional<Channel::Arrival> receive(ByteSpan datagram, Instant now);
+  /// Any bytes are safe. `gate` challenges a new address.
+  void receive(const Endpoint& from, ByteSpan datagram, Instant arrival, const Gate& gate);
+  /// Sends what the path has room for of its notices.
+  void sendNotices(Instant now);
   /// Its request to join, once.
   std::optional<wire::Join> takeJoin() { return std::exchange(join_, {}); }
 
   void enter(const Admission& admission);
-  void refuse(std::string reason, Instant now);
+  /// Ends the session with a last notice.
+  void dismiss(const wire::Notice& notice, Instant now);
+  void refuse(std::string reason, Instant now) { dismiss(wire::Refusal{std::move(reason)}, now); }
   void drop() { end(State::dropped); }
 
   // In a room.
 
+  bool isPlayer() const { return inputs_.has_value(); }
   bool getsStates() const { return getsStates_; }
   Input takeInput(Tick tick, Instant now) { return inputs_->take(tick, now); }
   void tell(std::shared_ptr<const Bytes> notice);
@@ -63,6 +73,7 @@ class Viewer : ChannelEvents {
   void onDelivered(PacketNumber packet) override;
   void onLost(PacketNumber packet) override;
 
+  ConnectionId id_;
   Channel channel_;
   ServerStats& stats_;
   State state_ = State::knocking;

@@ -16,6 +16,8 @@ enum class IfExists { refuse, overwrite };
 
 /// Creates the file, and any folder above it. Throws if it cannot.
 ReplaySink replayFile(const std::filesystem::path& file, IfExists ifExists = IfExists::refuse);
+/// Opens the file only for as long as it takes. Throws if it cannot, or if there is none.
+void appendToReplayFile(const std::filesystem::path& file, std::span<const std::uint8_t> bytes);
 /// Appends to `bytes`, which must outlive the sink.
 ReplaySink replayBytes(std::vector<std::uint8_t>& bytes);
 
@@ -30,9 +32,24 @@ FreshReplayFile freshReplayFile(const std::filesystem::path& folder, std::string
 struct RecorderOptions {
   /// By default `full` for a state of up to smallStateBytes.
   std::optional<Detail> detail{};
-  /// Writes each second of play at once, so that a crash loses no more. The file is larger.
+  /// Writes more often than once a second of play, so that a crash loses less. The file is larger.
   bool live = false;
+  /// Asked after each write. From its first yes on, the detail is `inputs`.
+  std::function<bool()> isCongested{};
+  /// The sink holds a recording up to the match's present tick, which had this ending cut off.
+  std::optional<ReplayEnding> appendsAfter{};
 };
+
+/// A match at the end of its recording, and the options with which a Recorder goes on.
+struct ResumedRecording {
+  Match match;
+  RecorderOptions options{};
+};
+
+/// Readies a recording that has ended, or was cut short, to be appended to: it runs the ticks since
+/// the last keyframe again, or all if the rules have a new version, and then cuts off the ending or
+/// the half chunk. Throws, and leaves the file as it was, if it is damaged or no longer replays.
+ResumedRecording resumeRecording(const std::filesystem::path& file, const Game& game);
 
 /// Records a match from its present tick on. A failing sink ends the recording, never the match.
 ///
@@ -43,7 +60,7 @@ struct RecorderOptions {
 class Recorder {
  public:
   /// `match` must stay where it is until finish(). At full detail it is drawn once here.
-  Recorder(Match& match, ReplaySink sink, RecorderOptions options = {});
+  Recorder(Match& match, ReplaySink sink, const RecorderOptions& options = {});
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
   /// Finishes.

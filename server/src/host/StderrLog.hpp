@@ -1,0 +1,26 @@
+#pragma once
+
+#include <memory>
+
+#include "rooms/ServerOptions.hpp"
+
+namespace tickwire {
+
+/// The server's log. A thread of its own writes it, so a reader that stalls costs lines, not ticks.
+class StderrLog {
+ public:
+  StderrLog();
+  /// Flushes.
+  ~StderrLog();
+
+  /// Any thread may call what it returns, for as long as this lives.
+  Log writer();
+  /// Waits, though not for ever, until every line so far is written.
+  void flush();
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace tickwire

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "rooms/Inbox.hpp"
+#include "rooms/Room.hpp"
+
+namespace tickwire {
+
+/// A viewer that has asked to join, and is in no room yet.
+struct Entrant {
+  std::shared_ptr<Viewer> viewer;
+  wire::Join join;
+  SeatToken token;
+};
+
+/// A room as the server keeps it. During a turn the Room belongs to the thread that runs it, and
+/// other threads go by what is copied here.
+struct RoomEntry {
+  /// Makes the match in the room's first turn, as that may take long.
+  using Opener = std::function<ResumedRecording()>;
+
+  bool isFree() const { return room && !isRunning; }
+  bool holds(const SeatToken& token) const;
+  /// Copies from the room what others need to know of it.
+  void refresh();
+  /// Empties the inbox into one of this thread's, which is valid until its next call.
+  const Inbox& takeInbox();
+  /// Finishes the recording, and sees to it that the room does not resume.
+  void end();
+
+  // These never change.
+  std::uint64_t number = 0;
+  bool isNamed = false;
+  std::shared_ptr<Journal> journal{};
+
+  /// Null until the first turn, which calls `open`.
+  std::unique_ptr<Room> room{};
+  Opener open{};
+  bool isRunning = false;
+  /// How long its turns have taken lately.
+  Duration cost{};
+
+  // As of the last turn or admission.
+  RoomSummary summary{};
+  std::vector<HeldSeat> seats{};
+  std::uint64_t seatsVersion = 0;
+  bool isPaused = false;
+  bool isStreaming = false;
+
+  // For the next turn, and for the end of this one.
+  Inbox inbox{};
+  /// How often the inbox has been emptied.
+  std::uint64_t deliveries = 0;
+  std::vector<Entrant> entrants{};
+};
+
+}  // namespace tickwire

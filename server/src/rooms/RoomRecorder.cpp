@@ -1,0 +1,53 @@
+#include "rooms/RoomRecorder.hpp"
+
+#include <utility>
+
+#include <fmt/core.h>
+
+namespace tickwire {
+
+RoomRecorder::RoomRecorder(Match& match, Journal& journal, RecorderOptions options, Log log)
+    : log_(std::move(log)) {
+  const bool isNew = !options.appendsAfter;
+  options.live = true;
+  options.isCongested = [&journal] { return journal.isCongested(); };
+  try {
+    recorder_.emplace(match, [&journal](ByteSpan chunks) { journal.append(chunks); }, options);
+  } catch (const std::exception& error) {
+    log_(Severity::warning, fmt::format("is not recorded: {}", error.what()));
+    return;
+  }
+  detail_ = recorder_->detail();
+  if (isNew && detail_ == Detail::inputs) {
+    log_(Severity::info, "has a large state, so only its inputs and keyframes are recorded");
+  }
+  reportChanges();
+}
+
+RoomRecorder::~RoomRecorder() {
+  if (!recorder_) return;
+  recorder_->finish();
+  reportChanges();
+}
+
+void RoomRecorder::record(const TickInputs& applied, const Frame* frame) {
+  if (!recorder_) return;
+  recorder_->record(applied, frame);
+  reportChanges();
+}
+
+void RoomRecorder::fail(const FailedTick& failure) {
+  if (recorder_) recorder_->fail(failure);
+}
+
+void RoomRecorder::reportChanges() {
+  if (recorder_->trouble()) {
+    log_(Severity::warning, "is no longer recorded: " + *recorder_->trouble());
+    recorder_.reset();
+  } else if (detail_ != recorder_->detail()) {
+    detail_ = recorder_->detail();
+    log_(Severity::warning, "keeps only its inputs and keyframes from now on: the disk is slow");
+  }
+}
+
+}  // namespace tickwire

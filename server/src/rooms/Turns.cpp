@@ -1,0 +1,165 @@
+// The part of Server that opens, runs and closes rooms.
+
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "channel/Text.hpp"
+#include "rooms/Server.hpp"
+
+namespace tickwire {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A thread goes back to the socket this often, as a stock buffer fills in a few milliseconds.
+constexpr Duration longestSpell = 1ms;
+/// A room's cost is an average over about this many turns.
+constexpr int turnsRemembered = 16;
+constexpr std::size_t longestCause = 400;
+
+}  // namespace
+
+void Server::resume(RoomNote note, std::shared_ptr<Journal> journal, RoomEntry::Opener open) {
+  const Lock lock{mutex_};
+  RoomEntry& entry = lobby_.resume(std::move(note), std::move(journal), std::move(open));
+  stats_.roomsOpened.add();
+  // Reading its file must not hold up the rooms that are already back.
+  entry.cost = Agenda::slowTurn + 1ns;
+  agenda_.add(entry, Instant{});
+}
+
+void Server::advance(Lane lane, const Clock& clock) {
+  const Instant start = clock();
+  Lock lock{mutex_};
+  sweep(start);
+  for (Instant now = start; now - start < longestSpell;) {
+    RoomEntry* entry = agenda_.take(lane, now);
+    if (entry == nullptr) return;
+    now = giveTurn(*entry, lock, now, clock);
+  }
+}
+
+/// Returns when it ended.
+Instant Server::giveTurn(RoomEntry& entry, Lock& lock, Instant start, const Clock& clock) {
+  const Turn turn{++turnsGiven_, entry.summary.name, entry.journal};
+  turns_.push_back(&turn);
+  entry.isRunning = true;
+  const Inbox& inbox = entry.takeInbox();
+  std::unique_ptr<Room> opened;
+
+  lock.unlock();
+  currentTurn = &turn;
+  if (entry.room) {
+    inbox.deliver(gate_, start);
+    entry.room->advance(start);
+  } else {
+    opened = open(entry, clock);
+  }
+  currentTurn = nullptr;
+  const Instant end = clock();
+  lock.lock();
+
+  std::erase(turns_, &turn);
+  entry.isRunning = false;
+  entry.cost = opened ? Duration{} : entry.cost + (end - start - entry.cost) / turnsRemembered;
+  if (opened) entry.room = std::move(opened);
+  settle(entry, lock, end);
+  return end;
+}
+
+std::vector<Turn> Server::turnsInProgress() const {
+  const Lock lock{mutex_};
+  std::vector<Turn> turns;
+  turns.reserve(turns_.size());
+  for (const Turn* turn : turns_) turns.push_back(*turn);
+  return turns;
+}
+
+/// Null if it cannot.
+std::unique_ptr<Room> Server::open(const RoomEntry& entry, const Clock& clock) {
+  try {
+    auto [match, recording] = entry.open();
+    auto stage = noticeOf(match.stage());
+    return std::make_unique<Room>(Room::Setup{{entry.summary.name, entry.isNamed, entry.seats},
+                                              entry.number,
+                                              std::move(match),
+                                              std::move(stage),
+                                              entry.journal.get(),
+                                              std::move(recording)},
+                                  options_, stats_, clock());
+  } catch (const std::exception& error) {
+    options_.log(Severity::warning, fmt::format("room {:?}: cannot {}: {}", entry.summary.name,
+                                                entry.isPaused ? "resume" : "open",
+                                                printable(error.what(), longestCause)));
+    return nullptr;
+  }
+}
+
+std::shared_ptr<const Bytes> Server::noticeOf(const Stage& stage) {
+  const Lock lock{stageMutex_};
+  if (!stageNotice_ || stage != stage_) {
+    stageNotice_ = wire::writeNotice(stage);
+    stage_ = stage;
+  }
+  return stageNotice_;
+}
+
+void Server::takeBackViewers(RoomEntry& entry) {
+  for (const auto& viewer : entry.room->takeDeparted()) {
+    entry.inbox.dropThoseOf(*viewer);
+    sessions_.at(viewer->id()).room = nullptr;
+  }
+}
+
+/// After a turn: lets in those who waited, and gives the room its next turn or its end.
+void Server::settle(RoomEntry& entry, Lock& lock, Instant now) {
+  std::vector<Entrant> entrants = std::exchange(entry.entrants, {});
+  const bool hasFailed = !entry.room || entry.room->hasFailed();
+  if (entry.room) takeBackViewers(entry);
+  if (hasFailed) {
+    stats_.roomsFailed.add();
+    const char* what = entry.room       ? "the game failed, so its room is closed"
+                       : entry.isPaused ? "the match could not be resumed"
+                                        : "the game failed to start";
+    for (const Entrant& entrant : entrants) {
+      refuse(*entrant.viewer, fmt::format("{}; the server's log has the cause", what), now);
+    }
+  } else {
+    entry.refresh();
+    for (Entrant& entrant : entrants) place(std::move(entrant), &entry, now);
+    // One that is behind goes to the back, so that it cannot shut out the others.
+    if (!entry.room->isOver()) {
+      return agenda_.add(entry, std::max(entry.room->nextDeadline(), now + 1ns));
+    }
+  }
+
+  std::unique_ptr<RoomEntry> over = lobby_.remove(entry);
+  stats_.roomsClosed.add();
+  lock.unlock();
+  over->end();
+  lock.lock();
+}
+
+void Server::closeAll(bool mayResume, Instant now) {
+  const std::string reason = "it is shutting down";
+  const Lock lock{mutex_};
+  agenda_ = {};
+  std::vector<std::unique_ptr<RoomEntry>> closed;
+  for (RoomEntry* entry : lobby_.entries()) {
+    if (entry->isRunning) continue;
+    closed.push_back(lobby_.remove(*entry));
+    if (mayResume && (entry->room ? entry->room->suspend() : entry->isPaused)) continue;
+    for (const Entrant& entrant : entry->entrants) entrant.viewer->refuse(reason, now);
+    if (entry->room) {
+      entry->room->close(reason, now);
+      takeBackViewers(*entry);
+    }
+    entry->end();
+  }
+  std::erase_if(sessions_, [](const auto& session) {
+    return session.second.room != nullptr && !session.second.room->isRunning;
+  });
+}
+
+}  // namespace tickwire
