@@ -5,12 +5,14 @@ tickwire_module(server src/*.cpp)
 target_link_libraries(tickwire_server
   PUBLIC tickwire::sim
   PRIVATE tickwire::protocol tickwire::udp fmt::fmt spdlog::spdlog $<BUILD_INTERFACE:CLI11::CLI11>
-          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
+          PkgConfig::httplib PkgConfig::prometheus PkgConfig::toml)
 # The server's half of the channel is no part of the public interface.
 target_include_directories(tickwire_server PRIVATE ${PROJECT_SOURCE_DIR}/protocol/src)
 target_compile_definitions(tickwire_server PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")
-# Flag parsing is slow to optimise and runs once.
-set_source_files_properties(src/Program.cpp PROPERTIES COMPILE_OPTIONS -O1)
+# These are slow to optimise, and run seldom.
+set_source_files_properties(src/Program.cpp src/ConfigFile.cpp src/agones/Sidecar.cpp
+  src/monitor/HttpMonitor.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 add_executable(tickwire main.cpp)
 target_link_libraries(tickwire PRIVATE tickwire::server tickwire::games)

@@ -39,7 +39,8 @@ target_compile_definitions(server_tests PRIVATE TICKWIRE_BIN_DIR="${CMAKE_RUNTIM
 
 add_subdirectory(fuzz EXCLUDE_FROM_ALL)
 
-tickwire_tests(e2e tickwire::games tickwire::protocol nlohmann_json::nlohmann_json)
+tickwire_tests(e2e tickwire::games tickwire::protocol nlohmann_json::nlohmann_json
+  PkgConfig::httplib)
 target_compile_definitions(e2e_tests PRIVATE TICKWIRE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
   TICKWIRE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(e2e_tests tickwire tickwire-planted)

@@ -1,16 +1,20 @@
 #include <tickwire/server/Program.hpp>
 
+#include <algorithm>
 #include <charconv>
 #include <filesystem>
 #include <limits>
 #include <memory>
+#include <set>
 
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
 
+#include <tickwire/protocol/Printable.hpp>
 #include <tickwire/protocol/Versions.hpp>
 #include <tickwire/sim/Script.hpp>
 
+#include "ConfigFile.hpp"
 #include "Examples.hpp"
 #include "commands/BotCommand.hpp"
 #include "commands/CheckCommand.hpp"
@@ -238,8 +242,66 @@ void addCapacity(CLI::App& flags, ServeCommand& command) {
   addSeconds(flags, "--watchdog", command.watchdogSeconds, "After which a tick hangs");
 }
 
+void addHosting(CLI::App& flags, ServeCommand& command) {
+  flags
+      .add_option("--http-port", command.httpPort,
+                  "Serve /metrics, /healthz and /rooms (0 for any free port)")
+      ->type_name("N")
+      ->transform(wholeNumber(65'535));
+  flags.add_option("--http-bind", command.httpBind, "Where HTTP listens (default 127.0.0.1)")
+      ->type_name("ADDR")
+      ->needs("--http-port");
+  flags.add_flag("--agones", command.agones, "Report to the Agones sidecar, and drain on SIGTERM");
+  addSeconds(flags, "--agones-patience", command.agonesPatienceSeconds,
+             "How long an allocation waits for its players")
+      ->needs("--agones");
+}
+
+/// Gives a flag the values from a file, unless the command line says otherwise.
+void configure(CLI::App& flags, const ConfigEntry& entry,
+               const std::set<const CLI::Option*>& given) {
+  CLI::Option* flag =
+      flags.get_option_no_throw(entry.name == "game" ? entry.name : "--" + entry.name);
+  if (flag == nullptr || !flag->get_configurable()) {
+    throw Error(
+        fmt::format("{}: {:?} is no flag of serve; see serve --help", entry.place, entry.name));
+  }
+  const bool repeats = flag->get_items_expected_max() > 1;
+  if (!repeats && entry.values.size() != 1) {
+    throw Error(
+        fmt::format("{}: {:?} takes one value, and no list or table", entry.place, entry.name));
+  }
+  const auto isGiven = [&](const CLI::Option* other) { return given.contains(other); };
+  if ((isGiven(flag) && !repeats) || std::ranges::any_of(flag->get_excludes(), isGiven) ||
+      entry.values.empty())
+    return;
+
+  // Of two settings of one option, the later wins.
+  std::vector<std::string> values = entry.values;
+  std::ranges::copy(flag->results(), std::back_inserter(values));
+  flag->clear();
+  try {
+    flag->add_result(values)->run_callback();
+  } catch (const CLI::ParseError& error) {
+    throw Error(fmt::format("{}: {}", entry.place, printable(error.what(), 300)));
+  }
+}
+
+/// Add it first: flags take their values in the order in which they were added.
+void addConfig(CLI::App& flags) {
+  const auto read = [&flags](const std::string& file) {
+    const std::set<const CLI::Option*> given{flags.parse_order().begin(),
+                                             flags.parse_order().end()};
+    for (const ConfigEntry& entry : readConfig(file)) configure(flags, entry, given);
+  };
+  flags.add_option_function<std::string>("--config", read, "Take flags from a TOML file too")
+      ->type_name("FILE")
+      ->configurable(false);
+}
+
 void addServe(CommandLine& line) {
   auto [flags, command] = line.add<ServeCommand>(line.app(), "serve", "Host a game");
+  addConfig(flags);
   flags.add_option("game", command.game, "One of those that `games` lists");
   flags.add_option("--bind", command.bind, "Where to listen (default 127.0.0.1; 0.0.0.0 for all)")
       ->type_name("ADDR");
@@ -272,6 +334,7 @@ void addServe(CommandLine& line) {
       ->transform(wholeNumber(std::uint64_t{1} << 60))
       ->needs("--from");
   addCapacity(flags, command);
+  addHosting(flags, command);
 }
 
 void addBot(CommandLine& line) {

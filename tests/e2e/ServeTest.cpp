@@ -1,50 +1,22 @@
-#include <algorithm>
 #include <fstream>
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "tests/e2e/Process.hpp"
+#include "tests/e2e/Served.hpp"
 
 namespace tickwire::e2e {
 namespace {
 
 namespace fs = std::filesystem;
 using Json = nlohmann::json;
-using Words = std::vector<std::string>;
 using ::testing::HasSubstr;
-
-Words operator+(Words first, const Words& second) {
-  first.insert(first.end(), second.begin(), second.end());
-  return first;
-}
-
-/// A server on a free port.
-struct Served {
-  explicit Served(const Words& arguments, const Words& environment = {})
-      : process(Words{"tickwire", "serve", "--port", "0"} + arguments, environment),
-        address(process.awaitOutput("(\\S+#[0-9a-f]{32})\n")) {}
-
-  std::string place() const { return address.substr(0, address.find('#')); }
-  std::string port() const { return place().substr(place().rfind(':') + 1); }
-  std::string fingerprint() const { return address.substr(address.find('#')); }
-
-  Process process;
-  std::string address;
-};
 
 /// Waits for a frame rather than for a time, which a busy machine might not keep.
 bool admits(const std::string& address, const Words& flags = {}, const Words& environment = {}) {
   Process bot{Words{"tickwire", "bot", address, "--dump"} + flags, environment};
   eventually([&] { return !bot.out().empty() || !bot.isRunning(); });
   return !bot.out().empty();
-}
-
-void expectError(const Words& arguments, int status, const std::string& words) {
-  const Outcome outcome = run(Words{"tickwire"} + arguments);
-  EXPECT_EQ(outcome.status, status) << words;
-  EXPECT_THAT(outcome.err, HasSubstr(words));
-  EXPECT_EQ(std::count(outcome.err.begin(), outcome.err.end(), '\n'), 1) << outcome.err;
 }
 
 std::vector<fs::path> filesIn(const fs::path& folder) {
@@ -146,6 +118,31 @@ TEST(Serve, BadInputGetsOneLineWithTheRemedy) {
   expectError({"serve", "pong", "--port", "0", "--record", "/dev/null/r"}, 2, "cannot record");
   expectError({"bot", "localhost:99999"}, 2, "from 1 to 65535");
   expectError({"bot", server.address, "--loss", "101"}, 2, "from 0 to 100");
+}
+
+TEST(Bot, ManyReportTheirLoadAndRaiseTheirOwnLimitOnDescriptors) {
+  Served server{{"pong"}};
+  const auto load = [&](const std::string& limit) {
+    return Words{"sh", "-c",
+                 "ulimit " + limit + " && exec tickwire bot " + server.address +
+                     " --count 40 --decode 2 --json"};
+  };
+  Process bots{load("-Sn 20")};
+  server.process.awaitOutput(R"(room "20": "Bot 2" takes)");
+  // A spectator's frames are a clock that slows down with the machine.
+  Process viewer{{"tickwire", "bot", server.address, "--room", "20", "--dump"}};
+  viewer.awaitOutput(R"("tick":([1-9]\d\d+))");
+  ASSERT_EQ(bots.stop(), 0) << bots.err();
+  const Json report = Json::parse(bots.out());
+  EXPECT_EQ(report["connected"], 40);
+  EXPECT_GT(report["snapshot_rate"]["p50"], 0);
+  EXPECT_GT(report["round_trip_ms"]["max"], 0);
+  EXPECT_GT(report["inputs"]["on_time"], 0);
+  EXPECT_LE(report["late_percent"]["p50"], 100);
+
+  const Outcome limited = run(load("-n 20"));
+  EXPECT_EQ(limited.status, 2);
+  EXPECT_THAT(limited.err, HasSubstr("the hard limit is 20"));
 }
 
 TEST(Bot, WithNoServerAtTheAddressNamesForwardingAndFirewalls) {

@@ -5,9 +5,12 @@
 
 #include <fmt/core.h>
 
+#include "agones/Agones.hpp"
 #include "host/Crew.hpp"
 #include "host/StderrLog.hpp"
 #include "journal/RecordFolder.hpp"
+#include "monitor/HttpMonitor.hpp"
+#include "monitor/Vitals.hpp"
 #include "udp/StopSignals.hpp"
 
 namespace tickwire {
@@ -55,9 +58,13 @@ ServerOptions optionsFor(const ServeCommand& command, std::function<Match(Seed)>
   return options;
 }
 
+Endpoint localEndpoint(const std::string& bind, std::uint16_t port) {
+  const Address address = Address::parse(bind, port);
+  return resolve(address.host, address.port).front();
+}
+
 UdpSocket listen(const ServeCommand& command) {
-  const Address address = Address::parse(command.bind, command.port);
-  const Endpoint local = resolve(address.host, address.port).front();
+  const Endpoint local = localEndpoint(command.bind, command.port);
   try {
     return UdpSocket{local, command.socketBuffer.value_or(UdpSocket::usualBufferBytes)};
   } catch (const std::system_error& error) {
@@ -67,6 +74,29 @@ UdpSocket listen(const ServeCommand& command) {
                             cause == EADDRINUSE || cause == EACCES
                                 ? "choose another port with --port, or --port 0 for any free one"
                                 : "give --bind an address of this machine"));
+  }
+}
+
+std::unique_ptr<HttpMonitor> listenForHttp(const ServeCommand& command) {
+  if (!command.httpPort) return nullptr;
+  return std::make_unique<HttpMonitor>(localEndpoint(command.httpBind, *command.httpPort));
+}
+
+std::optional<Agones::Setup> agonesSetup(const ServeCommand& command, const ServerKey& key) {
+  if (!command.agones) return {};
+  return Agones::Setup{.port = Sidecar::port(),
+                       .fingerprint = toString(key.fingerprint()),
+                       .patience = fromSeconds(command.agonesPatienceSeconds)};
+}
+
+/// Returns when it is time to stop, or a room hangs.
+void supervise(Crew& crew, StopSignals& signals, std::optional<Agones>& agones) {
+  while (true) {
+    const std::optional<int> signal = signals.received(Watchdog::interval);
+    // A pod's successor has another address, so its matches cannot resume and must play out.
+    const bool drains = agones && signal == SIGTERM;
+    if (drains) agones->drain();
+    if ((drains ? agones->isDrained() : signal.has_value()) || !crew.watch()) return;
   }
 }
 
@@ -116,19 +146,26 @@ Exit execute(const ServeCommand& command, Games games) {
   const ServerKey key =
       ServerKey::loadOrCreate(command.key ? *command.key : defaultKeyFile(), systemEntropy());
   UdpSocket socket = listen(command);
+  std::unique_ptr<HttpMonitor> http = listenForHttp(command);
+  const std::optional<Agones::Setup> sidecar = agonesSetup(command, key);
   Server server{std::move(options), key, socket, systemEntropy()};
   Address address = addressToJoin(command, socket.local());
   address.fingerprint = key.fingerprint();
 
   advise(log, command, socket.local());
+  if (http) log(Severity::info, "listening for HTTP on " + toString(http->local()));
   if (folder) folder->resumeRooms(server, findGame(games, server.gameName()));
   stderrLog.flush();
   fmt::print("{}\n", toString(address));
   std::fflush(stdout);
 
   Crew crew{server, socket, command.threads, fromSeconds(command.watchdogSeconds), log};
-  while (!signals.received(Watchdog::interval) && crew.watch()) {
-  }
+  // Moved, so that it ends before the crew that it reads.
+  const std::unique_ptr<HttpMonitor> monitor = std::move(http);
+  if (monitor) monitor->start({server, crew, socket, disk});
+  std::optional<Agones> agones;
+  if (sidecar) agones.emplace(*sidecar, server, crew, log);
+  supervise(crew, signals, agones);
   const bool hasHung = !crew.stop();
 
   const Instant now = Instant::clock::now();

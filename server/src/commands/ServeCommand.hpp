@@ -31,6 +31,11 @@ struct ServeCommand {
   ServerLimits limits;
   std::optional<int> socketBuffer;
   double watchdogSeconds = 5;
+
+  std::optional<std::uint16_t> httpPort;
+  std::string httpBind = "127.0.0.1";
+  bool agones = false;
+  double agonesPatienceSeconds = 30;
 };
 
 /// Prints the address to join as the only line on stdout, and serves until SIGINT, which ends

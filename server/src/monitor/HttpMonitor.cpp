@@ -1,0 +1,128 @@
+#include "monitor/HttpMonitor.hpp"
+
+#include <future>
+
+#include <fmt/core.h>
+#include <httplib.h>
+#include <nlohmann/json.hpp>
+
+#include "monitor/ProcessUsage.hpp"
+#include "monitor/Vitals.hpp"
+
+namespace tickwire {
+namespace {
+
+using namespace std::chrono_literals;
+using Json = nlohmann::ordered_json;
+
+constexpr std::size_t threads = 8;
+constexpr std::chrono::seconds patience = 2s;
+constexpr const char* plainText = "text/plain; charset=utf-8";
+
+std::string roomsOf(const Server& server) {
+  Json rooms = Json::array();
+  for (const RoomSummary& room : server.rooms()) {
+    rooms.push_back({{"name", room.name},
+                     {"players", room.people},
+                     {"spectators", room.spectators},
+                     {"free_seats", room.freeSeats},
+                     {"tick", room.tick.count}});
+  }
+  const Json page{
+      {"game", server.gameName()}, {"capacity", server.capacity()}, {"rooms", std::move(rooms)}};
+  return page.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+void answer(const Vitals& vitals, const httplib::Request& request, httplib::Response& response) {
+  const auto reply = [&](int status, const std::string& body, const char* type = plainText) {
+    response.status = status;
+    response.set_content(body, type);
+  };
+  if (request.method != "GET" && request.method != "HEAD") {
+    response.set_header("Allow", "GET, HEAD");
+    reply(405, "use GET\n");
+  } else if (request.path == "/metrics") {
+    reply(200, metricsOf(vitals), "text/plain; version=0.0.4; charset=utf-8");
+  } else if (request.path == "/healthz") {
+    vitals.crew.isHealthy() ? reply(200, "ok\n") : reply(503, "a thread does not respond\n");
+  } else if (request.path == "/rooms") {
+    reply(200, roomsOf(vitals.server), "application/json");
+  } else {
+    reply(404, "there are /metrics, /healthz and /rooms\n");
+  }
+}
+
+/// httplib waits for its clients as it stops, and one that drips bytes could keep it for ever. It
+/// does not show their sockets, so they are found by their port.
+void hangUpAll(std::uint16_t port) {
+  for (const int descriptor : openDescriptors()) {
+    int type = 0;
+    socklen_t size = sizeof type;
+    if (getsockopt(descriptor, SOL_SOCKET, SO_TYPE, &type, &size) != 0 || type != SOCK_STREAM)
+      continue;
+    // An IPv4 address has its port in the same place.
+    sockaddr_in6 local{};
+    size = sizeof local;
+    getsockname(descriptor, reinterpret_cast<sockaddr*>(&local), &size);
+    const bool isIp = local.sin6_family == AF_INET || local.sin6_family == AF_INET6;
+    if (isIp && ntohs(local.sin6_port) == port) shutdown(descriptor, SHUT_RDWR);
+  }
+}
+
+}  // namespace
+
+struct HttpMonitor::Impl {
+  Endpoint local;
+  httplib::Server http;
+  std::future<void> listener;
+};
+
+HttpMonitor::HttpMonitor(const Endpoint& local) : impl_(std::make_unique<Impl>()) {
+  httplib::Server& http = impl_->http;
+  // In place of httplib's SO_REUSEPORT, with which two servers would share a port in silence.
+  http.set_socket_options([](int socket) {
+    const int on = 1;
+    setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
+  });
+  http.new_task_queue = [] { return new httplib::ThreadPool{threads}; };
+  // An idle connection would keep a thread.
+  http.set_keep_alive_max_count(1).set_keep_alive_timeout(patience.count());
+  http.set_read_timeout(patience).set_write_timeout(patience);
+
+  const int port = local.port == 0 ? http.bind_to_any_port(local.ipText())
+                   : http.bind_to_port(local.ipText(), local.port) ? local.port
+                                                                   : -1;
+  if (const int cause = errno; port < 0) {
+    throw Error(fmt::format("cannot listen for HTTP on {}: {}; {}", toString(local),
+                            std::generic_category().message(cause),
+                            cause == EADDRINUSE || cause == EACCES
+                                ? "choose another port with --http-port, or 0 for any free one"
+                                : "give --http-bind an address of this machine"));
+  }
+  impl_->local = local;
+  impl_->local.port = static_cast<std::uint16_t>(port);
+}
+
+Endpoint HttpMonitor::local() const { return impl_->local; }
+
+void HttpMonitor::start(const Vitals& vitals) {
+  httplib::Server& http = impl_->http;
+  // Before routing, so that no request's body is read.
+  http.set_pre_routing_handler([vitals](const auto& request, auto& response) {
+    answer(vitals, request, response);
+    return httplib::Server::HandlerResponse::Handled;
+  });
+  impl_->listener = std::async(std::launch::async, [&http] { http.listen_after_bind(); });
+  // Until it runs, it would not heed stop().
+  while (!http.is_running() && impl_->listener.wait_for(1ms) == std::future_status::timeout) {
+  }
+}
+
+HttpMonitor::~HttpMonitor() {
+  if (!impl_->listener.valid()) return;
+  impl_->http.stop();
+  while (impl_->listener.wait_for(10ms) == std::future_status::timeout)
+    hangUpAll(impl_->local.port);
+}
+
+}  // namespace tickwire

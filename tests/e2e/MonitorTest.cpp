@@ -1,0 +1,196 @@
+#include <fstream>
+#include <list>
+
+#include <gmock/gmock.h>
+#include <httplib.h>
+#include <nlohmann/json.hpp>
+
+#include "tests/e2e/Served.hpp"
+
+namespace tickwire::e2e {
+namespace {
+
+using namespace std::chrono_literals;
+using Json = nlohmann::json;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+/// A server with HTTP on a free port.
+struct Monitored : Served {
+  explicit Monitored(const Words& arguments)
+      : Served(arguments + Words{"--http-port", "0"}),
+        httpPort(std::stoi(process.awaitOutput(R"(HTTP on 127\.0\.0\.1:(\d+))"))) {}
+
+  httplib::Response ask(const std::string& path, const std::string& method = "GET") const {
+    httplib::Client client{"127.0.0.1", httpPort};
+    client.set_read_timeout(patience);
+    httplib::Request request;
+    request.method = method;
+    request.path = path;
+    const httplib::Result result = client.send(request);
+    return result ? *result : httplib::Response{};
+  }
+
+  double metric(const std::string& name) const {
+    const std::string page = ask("/metrics").body;
+    return std::stod(page.substr(page.find("\n" + name + " ")).substr(name.size() + 2));
+  }
+
+  Json rooms() const { return Json::parse(ask("/rooms").body); }
+
+  int httpPort;
+};
+
+/// A socket to a port on loopback.
+class Connection {
+ public:
+  Connection(int type, int port) : socket_(socket(AF_INET, type | SOCK_CLOEXEC, 0)) {
+    const sockaddr_in to{
+        AF_INET, htons(static_cast<std::uint16_t>(port)), {htonl(INADDR_LOOPBACK)}, {}};
+    EXPECT_EQ(connect(socket_, reinterpret_cast<const sockaddr*>(&to), sizeof to), 0);
+  }
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  ~Connection() { close(socket_); }
+
+  void write(std::string_view bytes) const {
+    send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+  }
+
+ private:
+  int socket_;
+};
+
+TEST(Monitor, ShowsRoomsAsJsonAndKeepsUsersTextOutOfMetrics) {
+  const std::string room = R"(é"} <b>\)";
+  const Monitored server{{"pong"}};
+  EXPECT_EQ(server.ask("/healthz").status, 200);
+  EXPECT_EQ(server.ask("/").status, 404);
+  EXPECT_EQ(server.ask("/rooms", "POST").status, 405);
+  EXPECT_EQ(server.rooms()["rooms"], Json::array());
+
+  Process bots{
+      {"tickwire", "bot", server.address, "--count", "3", "--room", room, "--name", "Ada"}};
+  ASSERT_TRUE(eventually([&] {
+    return server.metric("tickwire_spectators") == 1 && server.metric("tickwire_ticks_total") > 2;
+  }));
+  Json page = server.rooms();
+  EXPECT_EQ(page["game"], "pong");
+  EXPECT_GT(page["rooms"][0]["tick"], 0);
+  page["rooms"][0].erase("tick");
+  EXPECT_EQ(page["rooms"],
+            Json::array({{{"name", room}, {"players", 2}, {"spectators", 1}, {"free_seats", 0}}}));
+  EXPECT_EQ(server.metric("tickwire_players"), 2);
+  EXPECT_THAT(server.ask("/metrics").body, Not(::testing::ContainsRegex("Ada|<b>")));
+
+  bots.stop();
+  ASSERT_TRUE(eventually([&] { return server.metric("tickwire_rooms_closed_total") == 1; }));
+  EXPECT_EQ(server.metric(R"(tickwire_tick_lateness_seconds_bucket{le="+Inf"})"),
+            server.metric("tickwire_ticks_total"));
+  EXPECT_GT(server.metric("process_resident_memory_bytes"), 1e6);
+  EXPECT_GT(server.metric("process_cpu_seconds_total"), 0);
+  EXPECT_GT(server.metric("process_open_fds"), 4);
+}
+
+TEST(Monitor, CountsWhatTheKernelDrops) {
+  constexpr int datagrams = 200;
+  Monitored server{{"pong", "--socket-buffer", "16384"}};
+  EXPECT_EQ(server.metric("tickwire_kernel_drops_total"), 0);
+  const Connection sender{SOCK_DGRAM, std::stoi(server.port())};
+  server.process.signal(SIGSTOP);
+  for (int i = 0; i < datagrams; ++i) sender.write(std::string(1000, 'x'));
+  server.process.signal(SIGCONT);
+  EXPECT_TRUE(eventually([&] {
+    return server.metric("tickwire_kernel_drops_total") +
+               server.metric("tickwire_garbage_datagrams_total") ==
+           datagrams;
+  }));
+  EXPECT_GT(server.metric("tickwire_kernel_drops_total"), 0);
+}
+
+TEST(Monitor, ClientsThatNeverFinishARequestStallNeitherPlayNorTheEnd) {
+  Monitored server{{"pong"}};
+  std::list<Connection> clients;
+  while (clients.size() < 4) clients.emplace_back(SOCK_STREAM, server.httpPort).write("GET /");
+  const std::jthread dripping{[&](const std::stop_token& stop) {
+    for (; !stop.stop_requested(); std::this_thread::sleep_for(100ms)) {
+      for (const Connection& client : clients) client.write("x");
+    }
+  }};
+  Process viewer{{"tickwire", "bot", server.address, "--dump"}};
+  viewer.awaitOutput("tick");
+  EXPECT_EQ(server.ask("/healthz").status, 200);
+  EXPECT_EQ(server.process.stop(), 0);
+}
+
+TEST(Monitor, APortThatIsTakenIsAnError) {
+  const Monitored server{{"pong"}};
+  const Words serve{"serve", "pong", "--port", "0"};
+  expectError(serve + Words{"--http-port", std::to_string(server.httpPort)}, 2,
+              "choose another port with --http-port");
+  expectError(serve + Words{"--http-bind", "127.0.0.1"}, 2, "--http-port");
+}
+
+class Config : public ::testing::Test {
+ protected:
+  Words saved(const std::string& text) const {
+    std::ofstream{folder / "serve.toml"} << text;
+    return {"--config", folder / "serve.toml"};
+  }
+
+  void expectRefusal(const std::string& text, const std::string& words) const {
+    expectError(Words{"serve", "--port", "0"} + saved(text), 2, words);
+  }
+
+  Scratch folder;
+};
+
+TEST_F(Config, AFileAsWindowsSavesItNamesTheGameAndKeepsItsTextWhole) {
+  const Monitored server{
+      saved("\xef\xbb\xbfgame = 'tanks'  # Ours\r\n\r\n[serve]\r\n"
+            "\tmax_rooms = 1_0\r\npassword = \"a#b, \\\"c\\\"\"\r\nagones = false")};
+  EXPECT_EQ(server.rooms()["game"], "tanks");
+  EXPECT_EQ(server.rooms()["capacity"], 10);
+  Process{{"tickwire", "bot", server.address, "--password", "a#b, \"c\"", "--dump"}}.awaitOutput(
+      "tick");
+}
+
+TEST_F(Config, FlagsWinOverTheFileKeyByKey) {
+  const Words file = saved(
+      "game = 'tanks'\nport = 1\nmax-rooms = 10\npassword-file = 'none'\n"
+      "set = [\n  'points=3',  # Short\n  'bot=hard',\n]\n");
+  Monitored server{Words{"pong", "--max-rooms", "5"} + file +
+                   Words{"--password", "p", "--set", "points=7", "--record", folder / "r"}};
+  EXPECT_EQ(server.rooms()["game"], "pong");
+  EXPECT_EQ(server.rooms()["capacity"], 5);
+  Process{{"tickwire", "bot", server.address, "--password", "p", "--dump"}}.awaitOutput("tick");
+  server.process.stop(SIGINT);
+  const std::string info = run({"tickwire", "replay", "info", folder / "r"}).out;
+  EXPECT_THAT(info, HasSubstr("points=7"));
+  EXPECT_THAT(info, HasSubstr("bot=hard"));
+}
+
+TEST_F(Config, TheShippedFileServes) {
+  const Monitored server{
+      {"--config", TICKWIRE_SOURCE_DIR "/server/deploy/serve.toml", "--bind", "127.0.0.1"}};
+  EXPECT_EQ(server.rooms()["game"], "pong");
+}
+
+TEST_F(Config, AMistakeGetsOneLineWithItsPlace) {
+  expectRefusal("game = 'pong'\nprot = 7777\n", "line 2: \"prot\" is no flag of serve");
+  expectRefusal("config = 'other.toml'", "line 1: \"config\" is no flag");
+  expectRefusal("game = pong", "such as game = \"pong\"");
+  expectRefusal("\n\nthreads = -1", "line 3: --threads: \"-1\" is not a whole number");
+  expectRefusal("port = 70000\nbots = [1, 2]", "line 2: \"bots\" takes one value");
+  expectRefusal("agones = 'perhaps'", "line 1");
+  expectRefusal("password = 2024-01-01", "text in quotes");
+  expectRefusal("http_port = 1\nhttp-port = 2", "given twice");
+  expectRefusal("password = 'a'\npassword-file = 'b'", "excludes");
+  expectRefusal({"\xff\xfeg\0a\0", 6}, "not UTF-8");
+  expectRefusal(std::string(20'000, '#'), "over 16 KB");
+  expectError({"serve", "--config", folder / "none"}, 2, "cannot be read");
+  expectError({"serve", "--config", folder.path()}, 2, "cannot be read");
+}
+
+}  // namespace
+}  // namespace tickwire::e2e
