@@ -61,6 +61,25 @@ TEST(Prediction, InputsArriveInTimeWithLittleLead) {
   EXPECT_LT(measured("mean lead in ms", ratio(leads / 1ms, leadCount)), 75 + 4 * 1000.0 / 60);
 }
 
+TEST(Prediction, ItsFiguresTellOfRollbacksLossAndTraffic) {
+  SimulatedNetwork network{serving(games::pong())};
+  Peer& player = network.join({}, farAway);
+  Peer& other = network.join({.predict = false}, farAway);
+  network.run(2s);
+  const ClientStats calm = player->stats();
+  other.keys.press(Key::Up);
+  network.run(2s);
+  const ClientStats stats = player->stats();
+  EXPECT_GT(stats.corrections, calm.corrections);
+  EXPECT_LT(stats.corrections, stats.rollbacks / 10);
+  // A round trip of 150 ms is nine ticks.
+  EXPECT_GE(stats.ticksRolledBack, 9 * stats.rollbacks);
+  EXPECT_LE(stats.ticksRolledBack, 18 * stats.rollbacks);
+  EXPECT_NEAR(stats.incomingLoss, farAway.loss, 0.09);
+  EXPECT_GT(stats.bytesSent, calm.bytesSent);
+  EXPECT_EQ(other->stats().rollbacks, 0U);
+}
+
 TEST(Prediction, TheLeadAndTheInterpolationDelayFollowTheLink) {
   SimulatedNetwork network{serving(games::pong())};
   Peer& player = network.join({.predict = false});

@@ -32,7 +32,7 @@ void requireShort(std::string_view what, const std::string& text) {
 
 }  // namespace
 
-class Client::Impl : ChannelEvents {
+class Client::Impl : ChannelEvents, public DatagramSink {
  public:
   Impl(Address server, std::vector<Endpoint> endpoints, ClientOptions options,
        std::span<const Game> games, DatagramSink& sink, Entropy entropy, Instant now)
@@ -96,6 +96,7 @@ class Client::Impl : ChannelEvents {
       channel_->flush(now);
       stats_.roundTrip = channel_->path().roundTrip().smoothed();
       stats_.loss = channel_->path().loss();
+      stats_.incomingLoss = channel_->incomingLoss();
     });
     if (view_ && view_->hasFrame()) lastView_.reset();
   }
@@ -141,7 +142,7 @@ class Client::Impl : ChannelEvents {
   std::string place() const { return toString(Address{address_.host, address_.port}); }
 
   void dial() {
-    if (!dialer_) dialer_.emplace(endpoints_, *sink_, entropy_);
+    if (!dialer_) dialer_.emplace(endpoints_, *this, entropy_);
     if (const auto version = dialer_->otherVersion()) {
       return close(fmt::format(
           "the server at {} speaks wire version {} and this program version {}; update the older",
@@ -172,7 +173,7 @@ class Client::Impl : ChannelEvents {
                                     .agreement = server.agreement,
                                     .peer = server.server,
                                     .reliableLimit = wire::maxServerNoticeBytes},
-                     *sink_, now);
+                     *this, now);
     channel_->sendReliably(wire::writeNotice(join_));
   }
 
@@ -253,6 +254,11 @@ class Client::Impl : ChannelEvents {
     if (view_ && view_->hasFrame()) lastView_ = std::move(view_);
     view_ = std::move(view);
     isWelcomed_ = true;
+  }
+
+  void send(const Endpoint& to, ByteSpan datagram) override {
+    stats_.bytesSent += datagram.size();
+    sink_->send(to, datagram);
   }
 
   void onDelivered(PacketNumber packet) override {

@@ -30,7 +30,10 @@ void Predictor::addInput(Tick tick, const Input& input) {
     inputs_.erase(inputs_.begin());
 }
 
-void Predictor::rollBack() {
+void Predictor::rollBack(ClientStats& stats) {
+  ++stats.rollbacks;
+  stats.ticksRolledBack +=
+      static_cast<std::uint64_t>(std::max(match_.tick(), confirmedTick_) - confirmedTick_);
   match_.restore(*std::exchange(confirmed_, {}));
   match_.checkInvariants();
   for (Seat seat; seat.index < held_.size(); ++seat.index) match_.setInput(seat, held_[seat.index]);
@@ -39,14 +42,15 @@ void Predictor::rollBack() {
   }
 }
 
-void Predictor::runTo(Tick tick) {
+void Predictor::runTo(Tick tick, ClientStats& stats) {
   if (!confirmed_ && !isReady_) return;
   const Tick last =
       std::clamp(tick, confirmedTick_, confirmedTick_ + mostSecondsAhead * match_.stage().tickRate);
   const auto draw = [&] { return match_.draw().seenBy(audienceOf(seat_)); };
   const auto drawIfNeeded = [&] {
     if (!draws_) return;
-    if (latest_ && match_.tick() == latest_->table.tick) noteCorrections(draw());
+    const bool revises = latest_ && match_.tick() == latest_->table.tick;
+    if (revises && noteCorrections(draw())) ++stats.corrections;
     if (last - match_.tick() > 1) return;
     if (latest_ && match_.tick() > latest_->table.tick) fadeCorrections();
     const Frame frame = draw();
@@ -56,7 +60,7 @@ void Predictor::runTo(Tick tick) {
 
   if (latest_ && last < latest_->table.tick && confirmed_) recent_.clear();
   if (confirmed_) {
-    rollBack();
+    rollBack(stats);
     drawIfNeeded();
   }
   while (match_.tick() < last) {
@@ -69,15 +73,19 @@ void Predictor::runTo(Tick tick) {
   isReady_ = true;
 }
 
-void Predictor::noteCorrections(const Frame& revised) {
+bool Predictor::noteCorrections(const Frame& revised) {
+  bool moved = false;
   corrections_.resize(std::min(revised.rows(), latest_->rows()));
   for (std::size_t row = 0; row < corrections_.size(); ++row) {
     const DrawItem before = latest_->item(row);
     const DrawItem after = revised.item(row);
     Correction& correction = corrections_[row];
     if (!correction.appliesTo(after)) correction = {after.id, after.jumps};
-    if (correction.appliesTo(before)) correction.offset += before.position - after.position;
+    if (!correction.appliesTo(before)) continue;
+    correction.offset += before.position - after.position;
+    moved = moved || before.position != after.position;
   }
+  return moved;
 }
 
 void Predictor::fadeCorrections() {

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include <tickwire/protocol/Client.hpp>
 #include <tickwire/protocol/Interpolator.hpp>
 #include <tickwire/sim/Match.hpp>
 
@@ -21,7 +22,7 @@ class Predictor {
   void confirm(Table state, std::vector<Input> held);
   void addInput(Tick tick, const Input& input);
   /// Throws if the state is not one of this game, or the game throws.
-  void runTo(Tick tick);
+  void runTo(Tick tick, ClientStats& stats);
 
   bool isReady() const { return isReady_; }
   const World& world() const { return match_.world(); }
@@ -38,8 +39,9 @@ class Predictor {
     bool appliesTo(const DrawItem& item) const { return item.id == id && item.jumps == jumps; }
   };
 
-  void rollBack();
-  void noteCorrections(const Frame& revised);
+  void rollBack(ClientStats& stats);
+  /// Whether any sprite moved.
+  bool noteCorrections(const Frame& revised);
   void fadeCorrections();
 
   Match match_;

@@ -130,7 +130,7 @@ void RoomView::advance(Instant now, InputQueue& pending, Channel& channel, Clien
     inputs_.flush(channel, now);
     stats.inputTick = inputs_.lastTick();
     if (predictor_) {
-      predictor_->runTo(inputs_.lastTick());
+      predictor_->runTo(inputs_.lastTick(), stats);
       shown_ = moment;
       return;
     }

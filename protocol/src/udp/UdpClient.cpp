@@ -94,7 +94,7 @@ class UdpClient::Impl : public DatagramSink {
 
 UdpClient::UdpClient(const Address& address, const ClientOptions& options,
                      std::span<const Game> games, const BadLink& badLink)
-    : UdpClient(address, resolve(address.host, address.port), options, games, badLink) {}
+    : UdpClient(address, lookUp(address), options, games, badLink) {}
 
 UdpClient::UdpClient(const Address& address, const std::vector<Endpoint>& servers,
                      const ClientOptions& options, std::span<const Game> games,
@@ -104,6 +104,10 @@ UdpClient::UdpClient(const Address& address, const std::vector<Endpoint>& server
 UdpClient::UdpClient(UdpClient&&) noexcept = default;
 UdpClient& UdpClient::operator=(UdpClient&&) noexcept = default;
 UdpClient::~UdpClient() = default;
+
+std::vector<Endpoint> UdpClient::lookUp(const Address& address) {
+  return resolve(address.host, address.port);
+}
 
 void UdpClient::poll(AbstractInputWrapper& input) { impl_->poll(input); }
 

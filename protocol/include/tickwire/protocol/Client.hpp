@@ -46,8 +46,9 @@ struct InputCounts {
 
 struct ClientStats {
   Duration roundTrip{};
-  /// The share of its recent packets that was lost.
+  /// The share of its recent packets that was lost, and of the server's.
   double loss = 0;
+  double incomingLoss = 0;
   /// The ticks for which a snapshot arrived, and the newest of them.
   std::uint64_t snapshots = 0;
   Tick lastTick{};
@@ -56,7 +57,14 @@ struct ClientStats {
   InputCounts inputs{};
   /// How far behind the arriving snapshots frames are drawn, without prediction.
   Duration interpolationDelay{};
+  /// How often prediction went back to a state of the server's, how many ticks it then ran again,
+  /// and how often that moved a sprite.
+  std::uint64_t rollbacks = 0;
+  std::uint64_t ticksRolledBack = 0;
+  std::uint64_t corrections = 0;
+  /// Without IP and UDP headers.
   std::uint64_t bytesReceived = 0;
+  std::uint64_t bytesSent = 0;
   /// Datagrams that were forged, damaged or repeated.
   std::uint64_t dropped = 0;
 };

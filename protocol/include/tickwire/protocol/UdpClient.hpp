@@ -42,6 +42,10 @@ class UdpClient {
   /// Leaves, so that the seat is free at once.
   ~UdpClient();
 
+  /// The `servers` of an address. It blocks, and may be called on any thread. Throws if there are
+  /// none.
+  static std::vector<Endpoint> lookUp(const Address& address);
+
   /// Takes in what has arrived and calls Client::advance. It never blocks.
   void poll(AbstractInputWrapper& input);
 
