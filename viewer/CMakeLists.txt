@@ -6,7 +6,7 @@ tickwire_module(viewer src/*.cpp)
 tickwire_embed(tickwire_viewer viewerFont ${TICKWIRE_FONT})
 target_link_libraries(tickwire_viewer
   PUBLIC tickwire::sim sfml-graphics sfml-window
-  PRIVATE sfml-audio tickwire::udp fmt::fmt PkgConfig::x11 PNG::PNG
+  PRIVATE sfml-audio tickwire::udp fmt::fmt PkgConfig::x11 PNG::PNG Threads::Threads
           $<BUILD_INTERFACE:CLI11::CLI11>)
 target_compile_definitions(tickwire_viewer PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")
 # Flag parsing is slow to optimise and runs once.
@@ -16,3 +16,6 @@ add_executable(tickwire-viewer main.cpp)
 target_link_libraries(tickwire-viewer PRIVATE tickwire::viewer tickwire::games)
 tickwire_warnings(tickwire-viewer)
 install(TARGETS tickwire-viewer)
+install(FILES desktop/tickwire-viewer.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
+install(FILES desktop/tickwire.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
+install(FILES desktop/tickwire.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/mime/packages)

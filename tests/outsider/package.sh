@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Makes the Debian package, unpacks it elsewhere, and serves, plays and verifies a match with it.
+# Usage: package.sh BUILD_DIR HAS_VIEWER
+set -euo pipefail
+build=$1 hasViewer=$2
+
+work=$(mktemp -d)
+trap 'jobs -p | xargs -r kill; wait; rm -rf "$work"' EXIT
+cd "$work"
+
+cpack --config "$build/CPackConfig.cmake" -B . >/dev/null
+dpkg-deb --extract tickwire_*.deb root
+dpkg-deb --field tickwire_*.deb Depends | tee depends
+grep -q libsodium depends
+export PATH=$work/root/usr/bin:$PATH HOME=$work XDG_STATE_HOME=$work
+
+mkfifo line
+tickwire serve tictactoe --port 0 --record matches >line &
+server=$!
+exec 3<line
+read -r address <&3
+tickwire bot "$address" --count 2 --until-result
+kill "$server"
+wait "$server"
+tickwire replay verify matches
+
+[[ $hasViewer == ON ]] || exit 0
+grep -q libsfml-graphics depends
+grep -q Bitstream root/usr/share/doc/tickwire/licences/fonts-dejavu-core
+Xvfb -displayfd 1 -nolisten tcp -screen 0 64x64x24 >line &
+exec 3<line
+read -r display <&3
+DISPLAY=:$display tickwire-viewer matches/*.twr --export pictures --at 1
+test -s pictures/*-000001.png
