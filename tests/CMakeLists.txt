@@ -3,9 +3,20 @@ find_package(benchmark REQUIRED)
 find_package(nlohmann_json REQUIRED)
 include(GoogleTest)
 
+# Child processes, scratch folders and desktops, for any test.
+set(harnessSources ${CMAKE_CURRENT_SOURCE_DIR}/e2e/Process.cpp
+  ${CMAKE_CURRENT_SOURCE_DIR}/e2e/window/Desktop.cpp)
+add_library(harness STATIC ${harnessSources})
+target_link_libraries(harness PRIVATE tickwire::sim fmt::fmt)
+target_include_directories(harness PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(harness PUBLIC TICKWIRE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+target_compile_options(harness PRIVATE -O0)
+tickwire_warnings(harness)
+
 # tickwire_tests(NAME LIBRARY...) makes NAME_tests from the sources under tests/NAME.
 function(tickwire_tests name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  list(REMOVE_ITEM sources ${harnessSources})
   set(target ${name}_tests)
   add_executable(${target} ${sources})
   target_link_libraries(${target} PRIVATE ${ARGN} GTest::gmock GTest::gtest_main fmt::fmt)
@@ -31,30 +42,28 @@ target_include_directories(sim_tests PRIVATE
   ${PROJECT_SOURCE_DIR}/sim/src ${PROJECT_SOURCE_DIR}/sim/games/src)
 tickwire_tests(protocol tickwire::games tickwire::protocol tickwire_schemas)
 target_include_directories(protocol_tests PRIVATE ${PROJECT_SOURCE_DIR}/protocol/src)
-tickwire_tests(server tickwire::games tickwire::server tickwire::protocol)
+tickwire_tests(server harness tickwire::games tickwire::server tickwire::protocol)
 target_include_directories(server_tests PRIVATE
   ${PROJECT_SOURCE_DIR}/protocol/src ${PROJECT_SOURCE_DIR}/server/src)
-target_sources(server_tests PRIVATE e2e/Process.cpp)
-target_compile_definitions(server_tests PRIVATE TICKWIRE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
 add_subdirectory(fuzz EXCLUDE_FROM_ALL)
 
-tickwire_tests(e2e tickwire::games tickwire::protocol nlohmann_json::nlohmann_json
+tickwire_tests(e2e harness tickwire::games tickwire::protocol nlohmann_json::nlohmann_json
   PkgConfig::httplib)
-target_compile_definitions(e2e_tests PRIVATE TICKWIRE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
-  TICKWIRE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(e2e_tests PRIVATE TICKWIRE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(e2e_tests tickwire tickwire-planted)
 
-tickwire_tests(helpers tickwire::testing tickwire::games planted_games)
-target_sources(helpers_tests PRIVATE e2e/Process.cpp)
-target_compile_definitions(helpers_tests PRIVATE TICKWIRE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+tickwire_tests(helpers harness tickwire::testing tickwire::games planted_games)
 
 if(TICKWIRE_BUILD_VIEWER)
-  tickwire_tests(viewer tickwire::viewer tickwire::games PNG::PNG)
-  target_sources(viewer_tests PRIVATE e2e/Process.cpp e2e/window/Desktop.cpp)
+  tickwire_tests(viewer harness tickwire::viewer tickwire::games tickwire::protocol)
   target_include_directories(viewer_tests PRIVATE ${PROJECT_SOURCE_DIR}/viewer/src)
-  target_compile_definitions(viewer_tests PRIVATE
-    TICKWIRE_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+  add_executable(tickwire-viewer-bench bench/viewer/ViewerBench.cpp)
+  target_link_libraries(tickwire-viewer-bench PRIVATE
+    tickwire::viewer tickwire::games tickwire::protocol benchmark::benchmark_main)
+  target_include_directories(tickwire-viewer-bench PRIVATE ${PROJECT_SOURCE_DIR}/viewer/src)
+  tickwire_warnings(tickwire-viewer-bench)
 
   # A viewer with no games, to show that it needs none.
   file(CONFIGURE OUTPUT BareViewer.cpp CONTENT [[
@@ -65,10 +74,9 @@ int main(int argc, char** argv) {
 ]])
   add_executable(bare-viewer ${CMAKE_CURRENT_BINARY_DIR}/BareViewer.cpp)
   target_link_libraries(bare-viewer PRIVATE tickwire::viewer)
-  target_link_libraries(e2e_tests PRIVATE tickwire::sim)
-  add_dependencies(e2e_tests tickwire-viewer bare-viewer)
+  add_dependencies(e2e_tests tickwire-viewer tickwire-viewer-bench bare-viewer)
 else()
-  file(GLOB windowTests e2e/window/*.cpp)
+  file(GLOB windowTests e2e/window/*Test.cpp)
   set_source_files_properties(${windowTests} PROPERTIES HEADER_FILE_ONLY ON)
 endif()
 
@@ -88,6 +96,9 @@ foreach(how installed fetched)
     ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} $<IF:$<BOOL:${TICKWIRE_BUILD_VIEWER}>,ON,OFF>)
   set_tests_properties(Outsider.${how} PROPERTIES TIMEOUT 1800 COST 1000 LABELS outsider)
 endforeach()
+add_test(NAME Outsider.packaged COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/outsider/package.sh
+  ${PROJECT_BINARY_DIR} $<IF:$<BOOL:${TICKWIRE_BUILD_VIEWER}>,ON,OFF>)
+set_tests_properties(Outsider.packaged PROPERTIES TIMEOUT 300 LABELS outsider)
 
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(tickwire-bench ${benchmarks})

@@ -17,7 +17,6 @@ using namespace viewer;
 
 using ::testing::Contains;
 using ::testing::Each;
-using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
@@ -142,22 +141,6 @@ TEST(SFMLInputWrapper, IgnoresClicksBesideTheWorldAndOfOtherButtons) {
   Player player{{.clicks = true}};
   EXPECT_EQ(player.click(99, 300).click(900, 300).click(500, 300, sf::Mouse::Right).take(),
             Input{});
-}
-
-TEST(Showable, DropsWhatIsInvisibleOrSteersTheDisplay) {
-  // ESC, a right-to-left override and its end, a zero-width space, NEL, and a stray byte.
-  const std::string hostile =
-      "a\x1b"
-      "b\u202Ec\u202C\u200Bd\u0085e\xff";
-  EXPECT_EQ(showable(hostile), "abcde");
-  EXPECT_EQ(showable("  Zoë   3:1\nnext"), "  Zoë   3:1 next");
-}
-
-TEST(Hints, NameEachControlAndWhoseItIs) {
-  EXPECT_THAT(hintsFor(games::pong().controls),
-              ElementsAre("↑/W Move up", "↓/S Move down", "Space Rematch"));
-  EXPECT_THAT(hintsForTwo(games::pong().controls),
-              ElementsAre("Player 1: W S", "Player 2: ↑ ↓", "Space Rematch"));
 }
 
 TEST(Playhead, MovesAtItsSpeedAndStopsAtTheEnd) {

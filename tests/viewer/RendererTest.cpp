@@ -263,19 +263,61 @@ TEST_F(Renderer, FindsTheFrontmostItemUnderAPixel) {
 }
 
 TEST_F(Renderer, KeepsBoundedGlyphTexturesWhateverSizesAreAsked) {
-  Lettering lettering;
+  // It flushes only as it drops its glyphs, so one flush shows all the pages that it holds.
+  std::size_t pixels = 0;
+  std::size_t most = 0;
+  Batches batches{[&](Ink ink, auto) {
+    most = std::max(most, pixels += std::size_t{ink.glyphs->getSize().x} * ink.glyphs->getSize().y);
+  }};
+  batches.setClip({0, 0, 200, 200});
+  Lettering lettering{batches};
   std::string letters;
   for (char letter = '!'; letter <= '~'; ++letter) letters += letter;
-  const sf::Font& font = *lettering.set(letters, {.height = 10}).getFont();
-  std::set<unsigned> sizes;
-  for (int height = 1; height < 100'000; height += 3 + height / 8) {
-    sizes.insert(lettering.set(letters, {.height = static_cast<float>(height)}).getCharacterSize());
+  for (int height = 1; height < 300; height += 3 + height / 8) {
+    pixels = 0;
+    lettering.write(letters, {.anchor = {100, 100}, .height = static_cast<float>(height)});
   }
-  std::size_t pixels = 0;
-  for (const unsigned size : sizes) {
-    pixels += std::size_t{font.getTexture(size).getSize().x} * font.getTexture(size).getSize().y;
+  pixels = 0;
+  batches.flush();
+  EXPECT_GT(most, 1U << 20);
+  EXPECT_LT(most, 24U << 20);
+}
+
+TEST_F(Renderer, BatchesAreFewAndKeepTheOrderOfWhatOverlaps) {
+  const std::array<sf::Texture, 8> pages;
+  std::vector<sf::FloatRect> boxes;
+  std::vector<Ink> inks;
+  std::vector<std::size_t> turnOf(2000);
+  std::size_t turn = 0;
+  int calls = 0;
+  Batches batches{[&](Ink ink, std::span<const sf::Vertex> corners) {
+    ++calls;
+    for (std::size_t i = 0; i < corners.size(); i += 4) {
+      const std::size_t quad = corners[i].color.toInteger();
+      EXPECT_EQ(ink, inks[quad]);
+      turnOf[quad] = ++turn;
+    }
+  }};
+  batches.setClip({50, 50, 800, 600});
+  std::mt19937 random{1};
+  for (sf::Uint32 quad = 0; quad < turnOf.size(); ++quad) {
+    const sf::Vector2f at{sf::Vector2<std::size_t>{random() % 800 + 45, random() % 600 + 45}};
+    const float side = quad % 100 == 0 ? 150 : 10;
+    const auto corner = [&](float x, float y) {
+      return sf::Vertex{at + sf::Vector2f{x, y}, sf::Color{quad}};
+    };
+    boxes.emplace_back(at, sf::Vector2f{side, side});
+    inks.push_back({.glyphs = &pages[random() % 8]});
+    batches.add(inks.back(), {corner(0, 0), corner(side, 0), corner(side, side), corner(0, side)});
   }
-  EXPECT_LT(pixels, 12U << 20);
+  batches.flush();
+  EXPECT_EQ(turn, turnOf.size());
+  EXPECT_LT(calls, 250);
+  for (std::size_t upper = 0; upper < boxes.size(); ++upper) {
+    for (std::size_t lower = 0; lower < upper; ++lower) {
+      ASSERT_TRUE(turnOf[lower] < turnOf[upper] || !boxes[lower].intersects(boxes[upper]));
+    }
+  }
 }
 
 }  // namespace

@@ -5,8 +5,10 @@
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
+#include <tickwire/protocol/Password.hpp>
+#include <tickwire/protocol/Versions.hpp>
+
 #include "commands/Commands.hpp"
-#include "window/Screen.hpp"
 
 namespace tickwire {
 namespace {
@@ -43,21 +45,27 @@ sf::Vector2i parseSize(std::string_view text) {
 /// No host's name has a slash in it, or ends in .twr.
 bool namesFile(const std::string& source) {
   std::error_code ignored;
-  return source.find('/') != std::string::npos || CLI::detail::to_lower(source).ends_with(".twr") ||
+  return source.find('/') != std::string::npos || isReplayName(source) ||
          std::filesystem::is_regular_file(source, ignored);
 }
 
 class CommandLine {
  public:
-  explicit CommandLine(const std::string& program)
-      : app_("Plays and watches Tickwire games", program) {
-    app_.set_version_flag("--version", "tickwire " TICKWIRE_VERSION);
+  CommandLine(const std::string& program, std::span<const Game> games)
+      : app_("Plays and watches Tickwire games", program), games_(games) {
+    app_.set_version_flag("--version", versionLine(TICKWIRE_VERSION));
     app_.footer(fmt::format(R"(Examples:
+  {0}
+      Open the menu
   {0} localhost --name Ada
-  {0} --local pong --players 2 --record match.twr
+      Join a server
+  {0} --local {1} --record match.twr
+      Play with no server
   {0} match.twr
-  {0} match.twr --export pictures --at 600 --to 660)",
-                            program));
+      Watch a replay
+  {0} match.twr --export pictures --at 600 --to 660
+      Write a second of it as PNG files)",
+                            program, games.empty() ? "GAME" : games.front().name));
     app_.add_option("source", source_, "A server (host, host:port or [v6]:port), or a replay file")
         ->type_name("ADDRESS|FILE.twr");
     app_.add_option_function<std::string>(
@@ -65,13 +73,15 @@ class CommandLine {
             "Of the window, or of exported pictures")
         ->type_name("WxH");
     addNumber("--fps", window_.fps, 1, 1000, "The most pictures a second (default 144)");
+    app_.add_flag("--fullscreen", window_.fullScreen, "Start in full screen; F11 switches");
+    app_.add_flag("--mute", window_.muted, "Start with no sound; F2 switches");
     app_.add_flag("--force", force_, "Overwrite a recording or pictures that exist");
     addJoining();
     addPlaying();
     addWatching();
   }
 
-  int run(int argc, const char* const* argv, const std::function<std::vector<Game>()>& makeGames) {
+  int run(int argc, const char* const* argv) {
     try {
       app_.parse(argc, argv);
     } catch (const CLI::Success& request) {
@@ -79,21 +89,22 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       throw Error(fmt::format("{}; see --help", error.what()));
     }
+    Shell shell{window_};
     if (app_.count("--local") != 0) {
       allowOnly(playing);
       play_.force = force_;
-      execute(play_, window_, makeGames());
-    } else if (source_.empty()) {
-      throw Error("give a server's ADDRESS, a FILE.twr or --local GAME; see --help");
+      execute(play_, shell, games_);
     } else if (namesFile(source_)) {
       allowOnly(watching);
       watch_.file = source_;
       watch_.force = force_;
-      execute(watch_, window_, makeGames());
+      execute(watch_, shell, games_);
     } else {
       allowOnly(joining);
       join_.address = source_;
-      execute(join_, window_, makeGames());
+      join_.client.password = password_.read();
+      join_.badLink.conditions();  // Throws if a figure is out of range.
+      source_.empty() ? execute(OpenMenu{join_}, shell, games_) : execute(join_, shell, games_);
     }
     return 0;
   }
@@ -118,9 +129,9 @@ class CommandLine {
     app_.add_option("--room", client.room, "The room to join or open")->type_name("NAME");
     app_.add_option("--name", client.name, "What others see you as")->type_name("NAME");
     app_.add_flag("--spectate", client.spectate, "Watch, and take no seat");
-    app_.add_option("--password", join_.password.text, "The server's; also from TICKWIRE_PASSWORD");
-    app_.add_option("--password-file", join_.password.file,
-                    "A file whose first line is the password")
+    app_.add_option("--password", password_.text, "The server's; also from TICKWIRE_PASSWORD")
+        ->type_name("TEXT");
+    app_.add_option("--password-file", password_.file, "A file whose first line is the password")
         ->type_name("FILE")
         ->excludes("--password");
     app_.add_flag_callback(
@@ -167,10 +178,12 @@ class CommandLine {
   }
 
   CLI::App app_;
+  std::span<const Game> games_;
   std::string source_;
   bool force_ = false;
   WindowOptions window_;
   JoinServer join_;
+  PasswordSource password_;
   PlayLocally play_;
   WatchReplay watch_;
 };
@@ -185,7 +198,8 @@ int runViewer(int argc, const char* const* argv,
     return status;
   };
   try {
-    return CommandLine{program}.run(argc, argv, makeGames);
+    const std::vector<Game> games = makeGames();
+    return CommandLine{program, games}.run(argc, argv);
   } catch (const Failure& error) {
     return report(error, failed);
   } catch (const std::exception& error) {

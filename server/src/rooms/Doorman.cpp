@@ -17,7 +17,7 @@ Doorman::Doorman(const ServerOptions& options, const ServerKey& key)
 
 void Doorman::checkPassword(const std::string& guess, const Endpoint& from, Instant now) {
   if (options_.password.empty()) return;
-  if (guess.empty()) throw Error("it needs a password; give it with --password");
+  if (guess.empty()) throw Error("it needs a password; enter it, or use --password");
   // Refused unseen, or the answer would still tell a right guess from a wrong one.
   if (!wrongGuesses_.allows(from, now)) throw Error("too many wrong passwords; wait a minute");
   if (Mac::of(key_, bytesOf(guess)) == Mac::of(key_, bytesOf(options_.password))) return;

@@ -5,17 +5,14 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/e2e/window/Desktop.hpp"
+#include "tests/e2e/window/Matches.hpp"
 
 namespace tickwire::e2e {
 namespace {
 
-constexpr std::uint32_t blue = 0x5cc8ff;
-
 TEST(NetworkWindow, DrivesAimsAndFiresATankWithNoGameCode) {
-  Process server{{"tickwire", "serve", "tanks", "--port", "0"}};
-  const Seated person{{"bare-viewer", server.awaitOutput(addressPattern), "--lag", "100"},
-                      {960, 640}};
+  const Server server{{"tanks"}};
+  const Seated person{{"bare-viewer", server.address, "--lag", "100"}, {960, 640}};
   // The tank is in the middle of the screen, and starts in the map's top left corner.
   constexpr std::uint32_t wall = 0x5a6780;
   constexpr Point leftOfTank{480 - 48, 320};
@@ -37,6 +34,15 @@ TEST(NetworkWindow, PlaysTheStarterInTheStockViewer) {
   EXPECT_TRUE(shows(person, blue, {{180, 100}, {40, 300}}));
 }
 
+TEST(Window, HasBenchmarksThatRun) {
+  const Desktop desktop{{64, 64}};
+  const Outcome outcome =
+      run({"tickwire-viewer-bench", "--benchmark_min_time=0", "--benchmark_filter=pong|labelled"},
+          desktop.environment());
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, ::testing::HasSubstr("seek/pong"));
+}
+
 /// How many bursts of sound a WAV file of 16-bit samples holds.
 int burstsIn(const std::string& wav) {
   constexpr std::size_t header = 128;
@@ -55,16 +61,22 @@ int burstsIn(const std::string& wav) {
   return bursts;
 }
 
-TEST(LocalWindow, PlaysPongsSounds) {
+TEST(LocalWindow, PlaysPongsSoundsUnlessMuted) {
   const Scratch folder;
   // OpenAL Soft can play into a file.
   std::ofstream{folder / "alsoft.conf"}
       << "[general]\ndrivers=wave\nsample-type=int16\n[wave]\nfile=" << folder / "heard.wav"
       << "\n";
-  Seated watcher{{"tickwire-viewer", "--local", "pong", "--players", "0", "--seed", "1"},
+  Seated watcher{{"tickwire-viewer", "--local", "pong", "--players", "0", "--seed", "1", "--mute"},
                  {800, 600},
                  1,
                  {"ALSOFT_CONF=" + folder / "alsoft.conf"}};
+  // The serve makes a sound, and the ball has then left the middle.
+  ASSERT_TRUE(shows(watcher, 0xffffff, {{80, 0}, {640, 600}}));
+  ASSERT_TRUE(
+      eventually([&] { return !watcher.desktop.look().find(0xffffff, {{300, 0}, {200, 600}}); }));
+  EXPECT_EQ(burstsIn(contentsOf(folder / "heard.wav")), 0);
+  watcher.desktop.xdotool("key F2");
   EXPECT_TRUE(eventually([&] { return burstsIn(contentsOf(folder / "heard.wav")) >= 2; }));
   EXPECT_EQ(watcher.viewer.stop(), 0);
 }

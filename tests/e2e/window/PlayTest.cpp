@@ -4,38 +4,13 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/e2e/window/Desktop.hpp"
+#include "tests/e2e/window/Matches.hpp"
 
 namespace tickwire::e2e {
 namespace {
 
 using ::testing::HasSubstr;
 using ::testing::MatchesRegex;
-
-constexpr std::uint32_t blue = 0x5cc8ff;
-constexpr std::uint32_t orange = 0xffb454;
-constexpr std::uint32_t backdrop = 0x10141c;
-
-/// The heights of the middles of Pong's paddles.
-struct Paddles {
-  int left = 0;
-  int right = 0;
-  bool operator==(const Paddles&) const = default;
-};
-constexpr int top = 44;
-constexpr int middle = 299;
-constexpr int bottom = 554;
-
-::testing::AssertionResult showsPaddles(const Seated& person, Paddles wanted) {
-  Paddles seen;
-  const bool shown = eventually([&] {
-    const Picture screen = person.desktop.look();
-    seen = {screen.find(blue, {{45, 0}, {1, 600}}).value_or(Point{}).y,
-            screen.find(orange, {{755, 0}, {1, 600}}).value_or(Point{}).y};
-    return seen == wanted;
-  });
-  return ::testing::AssertionResult{shown} << "they are at " << seen.left << " and " << seen.right;
-}
 
 /// Where board games say whose turn it is, in that player's color.
 constexpr Area turnLine{{0, 20}, {640, 70}};
@@ -48,18 +23,6 @@ void expectVerifies(const std::string& recording) {
   const Outcome verified = run({"tickwire", "replay", "verify", recording});
   EXPECT_EQ(verified.status, 0) << verified.out << verified.err;
 }
-
-struct Server {
-  explicit Server(std::vector<std::string> arguments)
-      : process([&] {
-          arguments.insert(arguments.begin(), {"tickwire", "serve", "--port", "0"});
-          return arguments;
-        }()),
-        address(process.awaitOutput(addressPattern)) {}
-
-  Process process;
-  std::string address;
-};
 
 TEST(NetworkWindow, MovesEachPlayersOwnPaddleOnBothScreens) {
   const Scratch recordings;

@@ -139,7 +139,6 @@ void expectBadInput(Arguments arguments, const std::string& cause,
 
 TEST_F(ReplayWindow, NamesWhatIsWrongWithTheCommandLineBeforeItNeedsADisplay) {
   std::ofstream{folder / "notes.txt"} << "Not a replay at all, just some notes.\n";
-  expectBadInput({}, "--help");
   expectBadInput({"--local", "pang"}, "unknown game[^\n]*pong");
   expectBadInput({"--local", "pong", "--set", "points=0"}, "points");
   expectBadInput({"--local", "pong", "--seed", "-1"}, "--seed");
@@ -157,6 +156,7 @@ TEST_F(ReplayWindow, NamesWhatIsWrongWithTheCommandLineBeforeItNeedsADisplay) {
 TEST_F(ReplayWindow, SaysWhenThereIsNoUsableDisplay) {
   expectBadInput({"--local", "pong", "--record", folder / "new.twr"}, "no display");
   EXPECT_FALSE(fs::exists(folder / "new.twr"));
+  expectBadInput({}, "no display");
   expectBadInput({"localhost"}, "no display");
   expectBadInput({file, "--export", folder / "none", "--at", "1"}, "xvfb-run");
   expectBadInput({file}, "cannot open display", {"DISPLAY=" + folder / "gone"});

@@ -7,8 +7,7 @@
 
 namespace tickwire::viewer {
 
-void execute(const PlayLocally& command, const WindowOptions& options,
-             std::span<const Game> games) {
+void execute(const PlayLocally& command, Shell& shell, std::span<const Game> games) {
   if (games.empty()) throw Error("this viewer has no games: join a server or open a replay");
   const Game& game = findGame(games, command.game);
   const std::uint32_t people = command.people.value_or(std::min(game.mostSeats, 1U));
@@ -17,14 +16,13 @@ void execute(const PlayLocally& command, const WindowOptions& options,
   }
   Match match{game, Seed{command.seed.value_or(std::random_device{}())}, command.settings};
 
-  Window window{options, LocalScreen::rows};
-  LocalScreen screen{window, std::move(match), people};
+  LocalScreen screen{shell.window(), std::move(match), people};
   // Last, so that a failure above leaves no empty file.
   if (command.record) {
     screen.recordTo(
         replayFile(*command.record, command.force ? IfExists::overwrite : IfExists::refuse));
   }
-  window.run(screen);
+  shell.run(screen);
 }
 
 }  // namespace tickwire::viewer

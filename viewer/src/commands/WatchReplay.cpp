@@ -1,7 +1,9 @@
 #include <algorithm>
+#include <cctype>
 
 #include <fmt/format.h>
 
+#include "Text.hpp"
 #include "commands/Commands.hpp"
 #include "screens/ReplayScreen.hpp"
 
@@ -39,8 +41,12 @@ TickRange chosenTicks(const WatchReplay& command, const ReplayReader& replay) {
 
 }  // namespace
 
-void execute(const WatchReplay& command, const WindowOptions& options,
-             std::span<const Game> games) {
+bool isReplayName(const std::filesystem::path& file) {
+  return std::ranges::equal(file.extension().string(), std::string_view{".twr"}, {},
+                            [](unsigned char letter) { return std::tolower(letter); });
+}
+
+void execute(const WatchReplay& command, Shell& shell, std::span<const Game> games) {
   ReplayReader replay = openReplay(command.file, games);
   const TickRange ticks = chosenTicks(command, replay);
   const std::string stem = command.file.stem();
@@ -49,16 +55,15 @@ void execute(const WatchReplay& command, const WindowOptions& options,
   if (command.exportFolder) {
     const Display display;
     const sf::Vector2i size =
-        options.size.value_or(sf::Vector2i{Window::sceneWidth, Window::sceneHeight});
+        shell.options().size.value_or(sf::Vector2i{Window::sceneWidth, Window::sceneHeight});
     for (Export job{replay, ticks, target, size}; !job.isDone();) {
       printLine(job.writeNext().string());
     }
     return;
   }
-  Window window{options, ReplayScreen::rows};
-  ReplayScreen screen{window, replay, target};
+  ReplayScreen screen{shell.window(ReplayScreen::bars), replay, target};
   if (command.at) screen.pauseAt(ticks.first);
-  window.run(screen);
+  shell.run(screen);
 }
 
 }  // namespace tickwire::viewer

@@ -1,32 +1,47 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
+#include <SFML/Graphics/RenderTarget.hpp>
+
+#include "drawing/Figures.hpp"
 #include "drawing/Lettering.hpp"
-#include "drawing/ShapeBatch.hpp"
 
 namespace tickwire::viewer {
 
 /// Figures and text on a target, in pixels. Later ones cover earlier ones.
 class Canvas {
  public:
-  explicit Canvas(sf::RenderTarget& target) : target_(target), shapes_(target) {}
+  /// Throws if the driver has no shaders.
+  explicit Canvas(sf::RenderTarget& target);
+  Canvas(const Canvas&) = delete;
+  Canvas& operator=(const Canvas&) = delete;
 
   sf::IntRect bounds() const { return {{}, sf::Vector2i{target_.getSize()}}; }
 
   /// Until `end`, nothing is drawn outside `clip`.
   void begin(sf::IntRect clip);
-  void end() { shapes_.flush(); }
+  void end() { batches_.flush(); }
 
   /// Paints all of the clip. For a large area this is much cheaper than `fill`.
   void cover(Color color);
-  void draw(const Figure& figure) { shapes_.add(figure); }
+  void draw(const Figure& figure);
   void fill(sf::FloatRect box, Color color);
   /// Returns the width.
-  float write(std::string_view text, const Label& label);
-  sf::Vector2f measure(std::string_view text, const Label& label);
+  float write(std::string_view text, const Label& label) { return lettering_.write(text, label).x; }
+  sf::Vector2f measure(std::string_view text, const Label& label) {
+    return lettering_.measure(text, label);
+  }
+  /// As much of the text as fits, ending in "…" if that is not all.
+  std::string shorten(std::string_view text, float height, float width);
+  /// Breaks the text at spaces. A line has at least one word, even if that does not fit.
+  std::vector<std::string_view> wrap(std::string_view text, float height, float width);
 
  private:
   sf::RenderTarget& target_;
-  ShapeBatch shapes_;
+  FigureShader shader_;
+  Batches batches_;
   Lettering lettering_;
 };
 

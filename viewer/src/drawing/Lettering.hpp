@@ -1,13 +1,16 @@
 #pragma once
 
+#include <map>
 #include <set>
+#include <string>
 #include <string_view>
 #include <utility>
 
 #include <SFML/Graphics/Font.hpp>
-#include <SFML/Graphics/Text.hpp>
 
 #include <tickwire/sim/Sprite.hpp>
+
+#include "drawing/Batches.hpp"
 
 namespace tickwire::viewer {
 
@@ -25,29 +28,32 @@ struct Label {
   float angle = 0;
 };
 
-/// The characters of UTF-8 text that are fit to show: no control, direction or zero-width ones.
-std::string showable(std::string_view text);
-sf::String toSfml(std::string_view text);
-
 /// Sets text in the embedded font. Glyphs are made for the size on the screen, and so are crisp;
 /// their memory is bounded whatever sizes and characters are asked for.
 class Lettering {
  public:
-  Lettering() { forgetGlyphs(); }
+  /// It flushes `batches` before it drops any glyphs.
+  explicit Lettering(Batches& batches) : batches_(batches) { forget(); }
 
-  /// Ready to draw, until the next call.
-  const sf::Text& set(std::string_view text, const Label& label);
-  /// Of the text that was set last.
-  sf::Vector2f extent() const { return extent_; }
+  /// Both return the text's extent.
+  sf::Vector2f measure(std::string_view text, const Label& label);
+  sf::Vector2f write(std::string_view text, const Label& label);
 
  private:
-  /// Returns the width.
-  float resize(float height);
-  void forgetGlyphs();
+  /// A text at one size of glyph, from the start of its baseline.
+  struct Line {
+    float width = 0;
+    std::vector<Quad> quads;
+  };
 
+  const Line& lineOf(std::string_view text, unsigned size);
+  float widthOf(std::string_view text, float height);
+  void forget();
+
+  Batches& batches_;
   sf::Font font_;
-  sf::Text text_;
-  sf::Vector2f extent_;
+  std::map<unsigned, std::map<std::string, Line, std::less<>>> lines_;
+  std::size_t lineBytes_ = 0;
   /// The sizes and characters that font_ holds, and roughly how many pixels they take.
   std::set<std::pair<unsigned, sf::Uint32>> glyphs_;
   std::size_t glyphPixels_ = 0;

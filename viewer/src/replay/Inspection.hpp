@@ -2,7 +2,7 @@
 
 #include <tickwire/sim/Table.hpp>
 
-#include "window/Widgets.hpp"
+#include "window/Words.hpp"
 
 namespace tickwire::viewer {
 

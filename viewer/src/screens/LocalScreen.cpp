@@ -5,6 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "Text.hpp"
+#include "screens/Legends.hpp"
+
 namespace tickwire::viewer {
 namespace {
 
@@ -15,10 +18,7 @@ constexpr std::chrono::milliseconds longestStepping{50};
 }  // namespace
 
 LocalScreen::LocalScreen(Window& window, Match match, std::uint32_t people)
-    : window_(window),
-      match_(std::move(match)),
-      renderer_(window.target(), match_.stage()),
-      speaker_(match_.stage()) {
+    : match_(std::move(match)), view_(window, match_.stage()) {
   for (Seat seat; seat.index < people; ++seat.index) {
     const Keyboard half = seat.index == 0 ? Keyboard::firstHalf : Keyboard::secondHalf;
     people_.emplace_back(match_.stage().controls, people == 1 ? Keyboard::whole : half);
@@ -31,7 +31,7 @@ LocalScreen::LocalScreen(Window& window, Match match, std::uint32_t people)
 }
 
 void LocalScreen::handle(const sf::Event& event) {
-  for (SFMLInputWrapper& person : people_) person.handle(event, renderer_.letterbox());
+  for (SFMLInputWrapper& person : people_) person.handle(event, view_.letterbox());
 }
 
 void LocalScreen::advance(Seconds elapsed) {
@@ -63,18 +63,27 @@ void LocalScreen::keepFrame() {
 }
 
 void LocalScreen::draw() {
-  renderer_.setArea(window_.scene());
-  const Frame& frame = frames_.at(match_.tick() - 1, owed_);
-  renderer_.draw(frame);
-  speaker_.play(frame);
-  for (SFMLInputWrapper& person : people_) person.follow(renderer_.letterbox());
-  drawStatus(window_, status());
+  view_.show(frames_.at(match_.tick() - 1, owed_));
+  for (SFMLInputWrapper& person : people_) person.follow(view_.letterbox());
+}
+
+Roster LocalScreen::roster() const {
+  Roster roster;
+  for (Seat seat; seat.index < match_.stage().seats; ++seat.index) {
+    roster.push_back({match_.occupant(seat), std::string{match_.world().name(seat)}});
+  }
+  return roster;
+}
+
+Panel LocalScreen::help() const {
+  return controlsPanel(match_.stage().controls, people_.size()).append(playersPanel(roster(), {}));
 }
 
 Status LocalScreen::status() const {
   if (recorder_ && recorder_->trouble()) return {.text = *recorder_->trouble(), .isWarning = true};
   const Controls& controls = match_.stage().controls;
-  Status status{.text = people_.empty() ? "Watching" : "Local game"};
+  Status status{.text = people_.empty() ? "Watching" : "Local game",
+                .aside = namesOf(roster(), {})};
   if (people_.size() == 1) status.hints = hintsFor(controls);
   if (people_.size() == 2) status.hints = hintsForTwo(controls);
   if (recorder_) status.text += ", recording";

@@ -5,20 +5,18 @@
 
 #include <tickwire/protocol/Interpolator.hpp>
 #include <tickwire/protocol/Recorder.hpp>
+#include <tickwire/protocol/RoomList.hpp>
 #include <tickwire/sim/Match.hpp>
 #include <tickwire/viewer/SFMLInputWrapper.hpp>
-#include <tickwire/viewer/SFMLRenderer.hpp>
 
-#include "sound/Speaker.hpp"
-#include "window/Widgets.hpp"
+#include "screens/StageView.hpp"
+#include "window/Screen.hpp"
 
 namespace tickwire::viewer {
 
 /// A match in this process. The people at the keyboard have the first seats, and bots the rest.
 class LocalScreen : public Screen {
  public:
-  static constexpr int rows = 1;
-
   /// `match` has at least as many seats as `people`, who are at most two.
   LocalScreen(Window& window, Match match, std::uint32_t people);
 
@@ -28,6 +26,8 @@ class LocalScreen : public Screen {
   }
 
   std::string title() const override { return match_.game().name; }
+  Status status() const override;
+  Panel help() const override;
   void handle(const sf::Event& event) override;
   void advance(Seconds elapsed) override;
   void draw() override;
@@ -36,12 +36,10 @@ class LocalScreen : public Screen {
  private:
   void step();
   void keepFrame();
-  Status status() const;
+  Roster roster() const;
 
-  Window& window_;
   Match match_;
-  SFMLRenderer renderer_;
-  Speaker speaker_;
+  StageView view_;
   /// By seat.
   std::vector<SFMLInputWrapper> people_;
   Audience audience_ = Audience::nobody;

@@ -1,44 +1,51 @@
 #include "screens/NetworkScreen.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
+
+#include "Text.hpp"
+#include "screens/Legends.hpp"
+#include "window/Widgets.hpp"
 
 namespace tickwire::viewer {
 namespace {
 
 using Phase = Client::Phase;
 
-/// Long enough to read why it closed. The same line is printed as the program ends.
+/// Long enough to read why it closed, and to let go of the keys.
 constexpr Seconds farewell{3};
 /// Inputs and acknowledgements do not wait for the next picture.
 constexpr std::chrono::milliseconds pollPeriod{4};
 
-std::string capitalised(std::string text) {
-  if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') text[0] -= 'a' - 'A';
-  return text;
+bool isAlone(const Roster& roster) {
+  const auto free = std::ranges::count(roster, Occupant::nobody, &RosterEntry::occupant);
+  return free > 0 && free + 1 == std::ssize(roster);
 }
 
 }  // namespace
 
-std::string NetworkScreen::title() const { return stage_ ? client_->gameName() : "Connecting"; }
+std::string NetworkScreen::title() const { return stage_ ? client().gameName() : "Connecting"; }
 
 void NetworkScreen::handle(const sf::Event& event) {
-  if (renderer_) input_.handle(event, renderer_->letterbox());
+  if (view_) input_.handle(event, view_->letterbox());
 }
 
 void NetworkScreen::advance(Seconds elapsed) {
-  if (client_->phase() == Phase::closed) closedFor_ += elapsed;
-  client_.poll(input_);
+  if (connection_.phase() == Phase::closed) closedFor_ += elapsed;
+  connection_.poll(input_);
+  if (connection_.client() == nullptr) return;
   adoptStage();
-  for (const Result& result : client_->takeResults()) printLine(result.summary);
+  meter_.add(client().stats(), elapsed);
+  for (const Result& result : client().takeResults()) printLine(result.summary);
 }
 
 void NetworkScreen::adoptStage() {
-  const std::shared_ptr<const Stage> stage = client_->stage();
+  const std::shared_ptr<const Stage> stage = client().stage();
   if (!stage || stage == stage_) return;
   // After a reconnection it is the same, and keys that are down should stay down.
   if (!stage_ || *stage != *stage_) {
-    renderer_.emplace(window_.target(), *stage);
-    speaker_.emplace(*stage);
+    view_.emplace(window_, *stage);
     input_ = SFMLInputWrapper{stage->controls};
   }
   stage_ = stage;
@@ -47,45 +54,57 @@ void NetworkScreen::adoptStage() {
 void NetworkScreen::idle(Clock::time_point until) {
   while (Clock::now() + pollPeriod < until) {
     std::this_thread::sleep_for(pollPeriod);
-    client_.poll(input_);
+    connection_.poll(input_);
   }
   Screen::idle(until);
 }
 
 void NetworkScreen::draw() {
-  const Frame* frame = renderer_ ? client_->frame() : nullptr;
-  if (renderer_) renderer_->setArea(window_.scene());
+  const Frame* frame = view_ ? client().frame() : nullptr;
   if (frame != nullptr) {
-    renderer_->draw(*frame);
-    speaker_->play(*frame);
-    input_.follow(renderer_->letterbox());
+    view_->show(*frame);
+    input_.follow(view_->letterbox());
   }
-  if (client_->phase() == Phase::closed) {
-    drawNotice(window_, stage_ ? "Disconnected" : "Could not join", capitalised(client_->status()));
-  } else if (client_->phase() == Phase::reconnecting) {
-    drawNotice(window_, "Reconnecting…", "The server has gone silent");
+  const std::string detail = capitalised(connection_.status());
+  if (connection_.phase() == Phase::closed) {
+    drawNotice(window_, stage_ ? "Disconnected" : "Could not join", detail);
+  } else if (connection_.phase() == Phase::reconnecting) {
+    drawNotice(window_, "Reconnecting…",
+               "The server has gone silent. If it answers soon, the match goes on.");
   } else if (frame == nullptr) {
-    drawNotice(window_, "Connecting…", {});
+    drawNotice(window_, "Connecting…", stage_ ? "Waiting for the first picture" : detail);
   }
-  drawStatus(window_, status());
 }
 
 Status NetworkScreen::status() const {
-  if (client_->phase() == Phase::closed) return {.text = "Not connected", .isWarning = true};
-  if (client_->phase() != Phase::joined || !stage_) {
-    return {.text = capitalised(client_->status()), .isWarning = stage_ != nullptr};
+  if (connection_.phase() == Phase::closed) return {.text = "Not connected", .isWarning = true};
+  if (!stage_) return {.text = "Not yet connected"};
+  if (connection_.phase() != Phase::joined) {
+    return {.text = capitalised(connection_.status()), .isWarning = true};
   }
-  const std::optional<Seat> seat = client_->seat();
-  if (!seat) return {.text = fmt::format("Watching room {}", client_->room())};
-  return {.text = fmt::format("Player {} in room {}", seat->index + 1, client_->room()),
-          .hints = hintsFor(stage_->controls)};
+  const std::optional<Seat> seat = client().seat();
+  const std::string names = namesOf(client().roster(), seat);
+  if (!seat) return {.text = "Watching room " + client().room(), .aside = names};
+  const bool waits = isAlone(client().roster());
+  return {.text = (waits ? "Waiting for others in room " : "Room ") + client().room(),
+          .isWarning = waits,
+          .hints = hintsFor(stage_->controls),
+          .aside = waits ? "" : names};
 }
 
-bool NetworkScreen::isOver() const { return closedFor_ >= farewell; }
+Panel NetworkScreen::help() const {
+  if (!stage_) return {};
+  return controlsPanel(stage_->controls, client().seat() ? 1 : 0)
+      .append(playersPanel(client().roster(), client().seat()));
+}
+
+bool NetworkScreen::isOver() const {
+  return connection_.phase() == Phase::closed && (closedFor_ >= farewell || (hasMenu_ && !stage_));
+}
 
 void NetworkScreen::close() {
-  if (client_->phase() == Phase::closed) throw Failure(client_->status());
-  client_->leave();
+  if (connection_.phase() == Phase::closed) throw Failure(connection_.status());
+  if (connection_.client() != nullptr) client().leave();
 }
 
 }  // namespace tickwire::viewer

@@ -3,23 +3,26 @@
 #include <memory>
 #include <optional>
 
-#include <tickwire/protocol/UdpClient.hpp>
 #include <tickwire/viewer/SFMLInputWrapper.hpp>
-#include <tickwire/viewer/SFMLRenderer.hpp>
 
-#include "sound/Speaker.hpp"
-#include "window/Widgets.hpp"
+#include "screens/Connection.hpp"
+#include "screens/NetworkMeter.hpp"
+#include "screens/StageView.hpp"
+#include "window/Screen.hpp"
 
 namespace tickwire::viewer {
 
 /// A match on a server. All that it draws, and the controls, come from there.
 class NetworkScreen : public Screen {
  public:
-  static constexpr int rows = 1;
-
-  NetworkScreen(Window& window, UdpClient client) : window_(window), client_(std::move(client)) {}
+  /// A menu can tell of a refusal itself, so with one behind it the screen does not linger on that.
+  NetworkScreen(Window& window, Connection connection, bool hasMenu)
+      : window_(window), connection_(std::move(connection)), hasMenu_(hasMenu) {}
 
   std::string title() const override;
+  Status status() const override;
+  Panel help() const override;
+  Panel figures() const override { return meter_.panel(); }
   void handle(const sf::Event& event) override;
   void advance(Seconds elapsed) override;
   void draw() override;
@@ -29,15 +32,17 @@ class NetworkScreen : public Screen {
   void close() override;
 
  private:
+  /// Only once there is a stage.
+  Client& client() const { return *connection_.client(); }
   void adoptStage();
-  Status status() const;
 
   Window& window_;
-  UdpClient client_;
+  Connection connection_;
+  bool hasMenu_;
   std::shared_ptr<const Stage> stage_;
-  std::optional<SFMLRenderer> renderer_;
-  std::optional<Speaker> speaker_;
+  std::optional<StageView> view_;
   SFMLInputWrapper input_{Controls{}};
+  NetworkMeter meter_;
   Seconds closedFor_{};
 };
 

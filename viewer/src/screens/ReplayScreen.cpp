@@ -1,16 +1,39 @@
 #include "screens/ReplayScreen.hpp"
 
-#include <cmath>
+#include <utility>
 
 #include <fmt/core.h>
 
+#include "Text.hpp"
 #include "replay/Inspection.hpp"
 
 namespace tickwire::viewer {
-namespace {
 
-Panel helpPanel() {
-  return {"Replay controls",
+ReplayScreen::ReplayScreen(Window& window, ReplayReader& replay, ExportTarget target)
+    : window_(window),
+      replay_(replay),
+      view_(window, replay.header().stage),
+      playhead_({replay.firstTick(), replay.lastTick()}, replay.header().stage.tickRate),
+      timeline_(window, playhead_),
+      target_(std::move(target)) {}
+
+void ReplayScreen::handle(const sf::Event& event) {
+  const bool clicked = event.type == sf::Event::MouseButtonPressed;
+  if (clicked) news_.reset();
+  if (timeline_.handle(event)) return;
+  if (event.type == sf::Event::KeyPressed) press(event.key);
+  if (clicked && event.mouseButton.button == sf::Mouse::Left) {
+    inspect({event.mouseButton.x, event.mouseButton.y});
+  }
+  if (event.type == sf::Event::MouseWheelScrolled) panelStyle_.firstLine += linesScrolled(event);
+}
+
+bool ReplayScreen::repeats(sf::Keyboard::Key key) const {
+  return key == sf::Keyboard::Left || key == sf::Keyboard::Right;
+}
+
+Panel ReplayScreen::help() const {
+  return {"Replay",
           {{"Space", "Play or pause"},
            {"← →", "Step one tick"},
            {"Shift ← →", "Step one second"},
@@ -24,36 +47,8 @@ Panel helpPanel() {
            {"Esc", "Cancel, close or unmark"}}};
 }
 
-}  // namespace
-
-ReplayScreen::ReplayScreen(Window& window, ReplayReader& replay, ExportTarget target)
-    : window_(window),
-      replay_(replay),
-      renderer_(window.target(), replay.header().stage),
-      speaker_(replay.header().stage),
-      playhead_({replay.firstTick(), replay.lastTick()}, replay.header().stage.tickRate),
-      timeline_(window, playhead_),
-      target_(std::move(target)) {}
-
-void ReplayScreen::handle(const sf::Event& event) {
-  const bool clicked = event.type == sf::Event::MouseButtonPressed;
-  if (clicked) news_.reset();
-  if (timeline_.handle(event)) return;
-  if (event.type == sf::Event::KeyPressed) press(event.key);
-  if (event.type == sf::Event::KeyReleased || event.type == sf::Event::LostFocus) held_.reset();
-  if (clicked && event.mouseButton.button == sf::Mouse::Left) {
-    inspect({event.mouseButton.x, event.mouseButton.y});
-  }
-  if (event.type == sf::Event::MouseWheelScrolled) {
-    firstLine_ -= static_cast<int>(std::lround(3 * event.mouseWheelScroll.delta));
-  }
-}
-
 void ReplayScreen::press(const sf::Event::KeyEvent& key) {
   using Sf = sf::Keyboard;
-  // Only steps repeat while their key is held.
-  if (std::exchange(held_, key.code) == key.code && key.code != Sf::Left && key.code != Sf::Right)
-    return;
   news_.reset();
   const int stride = key.shift ? replay_.header().stage.tickRate : 1;
   const Tick now = playhead_.tick();
@@ -69,11 +64,9 @@ void ReplayScreen::press(const sf::Event::KeyEvent& key) {
     case Sf::Home: return playhead_.seek(all.first);
     case Sf::End: return playhead_.seek(all.last);
     case Sf::G: return show(showing_ == Showing::game ? Showing::nothing : Showing::game);
-    case Sf::H: return show(showing_ == Showing::help ? Showing::nothing : Showing::help);
     case Sf::I: return mark(now, marked.last < now ? all.last : marked.last);
     case Sf::O: return mark(marked.first > now ? all.first : marked.first, now);
     case Sf::E: return startExport();
-    case Sf::Escape: return dismiss();
     default: return;
   }
   // clang-format on
@@ -81,17 +74,17 @@ void ReplayScreen::press(const sf::Event::KeyEvent& key) {
 
 void ReplayScreen::show(Showing panel) {
   showing_ = panel;
-  firstLine_ = 0;
+  panelStyle_.firstLine = 0;
 }
 
 void ReplayScreen::inspect(sf::Vector2i pixel) {
   constexpr float slack = 4;
-  auto item = renderer_.itemAt(frame(), pixel);
-  if (!item) item = renderer_.itemAt(frame(), pixel, slack * window_.zoom());
+  auto item = view_.renderer().itemAt(frame(), pixel);
+  if (!item) item = view_.renderer().itemAt(frame(), pixel, slack * window_.zoom());
   show(item ? Showing::sprite : Showing::nothing);
   if (!item) return;
   sprite_ = item->id;
-  panelSide_ = pixel.x < window_.scene().width / 2 ? Align::right : Align::left;
+  panelStyle_.side = pixel.x < window_.scene().width / 2 ? Align::right : Align::left;
 
   // Also as text, to be copied.
   const Panel fields = panel();
@@ -99,14 +92,16 @@ void ReplayScreen::inspect(sf::Vector2i pixel) {
   for (const auto& [name, value] : fields.lines) printLine(fmt::format("  {} = {}", name, value));
 }
 
-void ReplayScreen::dismiss() {
+bool ReplayScreen::dismiss() {
+  news_.reset();
   if (export_) {
     export_.reset();
   } else if (showing_ != Showing::nothing) {
     show(Showing::nothing);
   } else {
-    marked_.reset();
+    return std::exchange(marked_, {}).has_value();
   }
+  return true;
 }
 
 void ReplayScreen::startExport() {
@@ -167,22 +162,19 @@ const Frame& ReplayScreen::frame() {
 }
 
 void ReplayScreen::draw() {
-  renderer_.setArea(window_.scene());
   const Frame& shown = frame();
-  renderer_.draw(shown);
-  if (playhead_.isPlaying() && playhead_.speed() <= 2) speaker_.play(shown);
+  view_.show(shown, playhead_.isPlaying() && playhead_.speed() <= 2);
   if (showing_ == Showing::sprite) outlineSprite(shown);
   if (showing_ != Showing::nothing)
-    firstLine_ = drawPanel(window_, panel(), panelSide_, firstLine_);
+    panelStyle_.firstLine = drawPanel(window_, panel(), panelStyle_);
   timeline_.draw(marked_);
-  drawStatus(window_, status());
 }
 
 void ReplayScreen::outlineSprite(const Frame& shown) {
   if (sprite_.index >= shown.rows() || shown.item(sprite_.index).id != sprite_) return;
   const DrawItem item = shown.item(sprite_.index);
   const float thickness = 2 * window_.zoom();
-  const SFMLRenderer::Extent extent = renderer_.extentOf(shown, item);
+  const SFMLRenderer::Extent extent = view_.renderer().extentOf(shown, item);
   const sf::Vector2f size = extent.size + sf::Vector2f{4, 4} * thickness;
   const float angle = item.angle.toFloat();
   const sf::Transform place = sf::Transform{}.translate(extent.center).rotate(angle);
@@ -204,7 +196,6 @@ void ReplayScreen::outlineSprite(const Frame& shown) {
 }
 
 Panel ReplayScreen::panel() {
-  if (showing_ == Showing::help) return helpPanel();
   const Table& state = replay_.stateAt(playhead_.tick());
   if (showing_ == Showing::game) return inspectGame(replay_.schema(), state);
   return inspectSprite(replay_.schema(), state, sprite_);
@@ -220,8 +211,8 @@ Status ReplayScreen::status() const {
   const Tick last = playhead_.range().last;
   Status status{.text = fmt::format("{} / {}    tick {}", playhead_.timeOf(tick),
                                     playhead_.timeOf(last), tick.count),
-                .hints = {"H Help", playhead_.isPlaying() ? "Space Pause" : "Space Play",
-                          "←/→ Step", "↑/↓ Speed", "E Export"}};
+                .hints = {playhead_.isPlaying() ? "Space Pause" : "Space Play", "←/→ Step",
+                          "↑/↓ Speed", "E Export"}};
   if (const double speed = playhead_.speed(); speed != 1) {
     status.text += speed > 1 ? fmt::format("    {}×", speed) : fmt::format("    1/{}×", 1 / speed);
   }

@@ -6,7 +6,7 @@
 
 #include "replay/Export.hpp"
 #include "replay/Timeline.hpp"
-#include "sound/Speaker.hpp"
+#include "screens/StageView.hpp"
 #include "window/Widgets.hpp"
 
 namespace tickwire::viewer {
@@ -14,26 +14,31 @@ namespace tickwire::viewer {
 /// Plays a recording, showing all of it: also what only one seat could see.
 class ReplayScreen : public Screen {
  public:
-  static constexpr int rows = 2;
+  static constexpr int bars = 2;
 
   /// `replay` must not need a game.
   ReplayScreen(Window& window, ReplayReader& replay, ExportTarget target);
 
   void pauseAt(Tick tick) { playhead_.step(tick - playhead_.tick()); }
 
+  int rows() const override { return bars; }
   std::string title() const override { return target_.stem; }
+  Status status() const override;
+  Panel help() const override;
   void handle(const sf::Event& event) override;
+  bool repeats(sf::Keyboard::Key key) const override;
+  bool dismiss() override;
   void advance(Seconds elapsed) override;
   void draw() override;
+  bool isStill() const override { return !playhead_.isPlaying() && !export_; }
 
  private:
-  enum class Showing { nothing, help, game, sprite };
+  enum class Showing { nothing, game, sprite };
 
   void press(const sf::Event::KeyEvent& key);
   void show(Showing panel);
   void inspect(sf::Vector2i pixel);
   void mark(Tick first, Tick last) { marked_ = {first, last}; }
-  void dismiss();
   void startExport();
   void continueExport();
   void report(const Error& error);
@@ -41,23 +46,19 @@ class ReplayScreen : public Screen {
   const Frame& frame();
   void outlineSprite(const Frame& shown);
   Panel panel();
-  Status status() const;
 
   Window& window_;
   ReplayReader& replay_;
-  SFMLRenderer renderer_;
-  Speaker speaker_;
+  StageView view_;
   Playhead playhead_;
   Timeline timeline_;
   Interpolator frames_;
   /// frames_ holds this tick and the next.
   std::optional<Tick> gliding_;
-  std::optional<sf::Keyboard::Key> held_;
 
   Showing showing_ = Showing::nothing;
   SpriteId sprite_;
-  Align panelSide_ = Align::right;
-  int firstLine_ = 0;
+  PanelStyle panelStyle_;
 
   ExportTarget target_;
   std::optional<TickRange> marked_;

@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <unistd.h>
+#include <SFML/Audio/Listener.hpp>
 
 namespace tickwire::viewer {
 namespace {
@@ -46,6 +47,8 @@ Speaker::Speaker(const Stage& stage) : screen_{{}, stage.size} {
   }
   voices_.resize(voiceCount);
 }
+
+void Speaker::setMuted(bool muted) { sf::Listener::setGlobalVolume(muted ? 0 : 100); }
 
 void Speaker::play(const Frame& frame) {
   if (clips_.empty()) return;

@@ -16,6 +16,8 @@ class Speaker {
   explicit Speaker(const Stage& stage);
 
   void play(const Frame& frame);
+  /// For every speaker, also those yet to be made.
+  static void setMuted(bool muted);
 
  private:
   Box screen_;

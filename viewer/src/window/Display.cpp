@@ -49,6 +49,23 @@ Display::Display() {
   sf::err().rdbuf(nullptr);
 }
 
+void Display::setFullScreen(sf::WindowHandle window, FullScreen wish) {
+  auto* display = static_cast<::Display*>(connection_.get());
+  constexpr long fromApplication = 1;
+  XEvent event{};
+  event.xclient.type = ClientMessage;
+  event.xclient.window = window;
+  event.xclient.message_type = XInternAtom(display, "_NET_WM_STATE", False);
+  event.xclient.format = 32;
+  event.xclient.data.l[0] = static_cast<long>(wish);
+  event.xclient.data.l[1] =
+      static_cast<long>(XInternAtom(display, "_NET_WM_STATE_FULLSCREEN", False));
+  event.xclient.data.l[3] = fromApplication;
+  XSendEvent(display, XDefaultRootWindow(display), False,
+             SubstructureRedirectMask | SubstructureNotifyMask, &event);
+  XFlush(display);
+}
+
 void Display::whenLost(std::function<void()> rescue) { rescueWork = std::move(rescue); }
 
 }  // namespace tickwire::viewer

@@ -3,7 +3,12 @@
 #include <functional>
 #include <memory>
 
+#include <SFML/Window/WindowHandle.hpp>
+
 namespace tickwire::viewer {
+
+/// The values are those of _NET_WM_STATE.
+enum class FullScreen { off, on, toggle };
 
 /// Proof that windows and textures can be made. SFML aborts where they cannot, so this asks the
 /// window system first. It is the only code that knows X11.
@@ -11,6 +16,9 @@ class Display {
  public:
   /// Throws, naming the remedy, if there is no display with OpenGL.
   Display();
+
+  /// Asks the window manager. SFML's own way makes a new window, and sets the monitor's mode.
+  void setFullScreen(sf::WindowHandle window, FullScreen wish);
 
   /// If the display or the window is taken away, the process prints one line and ends with
   /// status 1. `rescue` runs first, and must not draw.

@@ -1,92 +1,41 @@
 #include "window/Widgets.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
 namespace tickwire::viewer {
-namespace {
 
-std::string_view symbolOf(Key key) {
-  constexpr std::array<std::string_view, 4> arrows{"↑", "↓", "←", "→"};
-  if (key <= Key::Right) return arrows.at(static_cast<std::size_t>(key));
-  constexpr std::array<std::string_view, 3> buttons{"Click", "Right click", "Middle click"};
-  if (key >= Key::MouseLeft)
-    return buttons.at(static_cast<std::size_t>(key) - static_cast<std::size_t>(Key::MouseLeft));
-  return nameOf(key).substr(key >= Key::Num0 ? 3 : 0);
-}
-
-/// Takes as many words off `text` as fit a line, and at least one.
-std::string_view takeLine(Canvas& canvas, std::string_view& text, float height, float width) {
-  std::size_t end = std::min(text.find(' '), text.size());
-  while (end < text.size()) {
-    const std::size_t next = std::min(text.find(' ', end + 1), text.size());
-    if (canvas.measure(text.substr(0, next), {.height = height}).x > width) break;
-    end = next;
-  }
-  const std::string_view line = text.substr(0, end);
-  text.remove_prefix(std::min(end + 1, text.size()));
-  return line;
-}
-
-}  // namespace
-
-void printLine(std::string_view text) {
-  fmt::print("{}\n", showable(text));
-  std::fflush(stdout);
-}
-
-void drawStatus(Window& window, const Status& status) {
+void drawStatus(Window& window, const Status& status, std::span<const std::string> keys) {
+  constexpr std::string_view dot = "  ·  ";
   Canvas& canvas = window.canvas();
   const sf::FloatRect bar{window.row(0)};
-  const float height = textHeight * window.zoom();
+  const float unit = textHeight * window.zoom();
   const float middle = bar.top + bar.height / 2;
+  Label left{.anchor = {unit, middle},
+             .height = unit,
+             .color = status.isWarning ? palette::warning : palette::text,
+             .align = Align::left,
+             .widest = bar.width - 2 * unit};
+  const Label right{{bar.width - unit, middle}, unit, palette::quiet, Align::right};
   canvas.begin(window.row(0));
   canvas.cover(palette::bar);
-  const float taken =
-      canvas.write(status.text, {.anchor = {height, middle},
-                                 .height = height,
-                                 .color = status.isWarning ? palette::warning : palette::text,
-                                 .align = Align::left,
-                                 .widest = bar.width - 2 * height});
+  left.anchor.x += canvas.write(status.text, left) + unit;
+  const float room = right.anchor.x - left.anchor.x - unit;
 
-  const Label right{{bar.width - height, middle}, height, palette::quiet, Align::right};
   std::string hints;
-  for (const std::string& hint : status.hints) {
-    const std::string longer = hints.empty() ? hint : fmt::format("{}  ·  {}", hints, hint);
-    if (canvas.measure(longer, right).x > bar.width - taken - 4 * height) break;
-    hints = longer;
+  std::string shown;
+  const std::string last = fmt::format("{}", fmt::join(keys, dot));
+  for (std::size_t next = 0; canvas.measure(hints + last, right).x <= room; ++next) {
+    shown = hints + last;
+    if (next == status.hints.size()) break;
+    hints += fmt::format("{}{}", status.hints[next], dot);
   }
-  canvas.write(hints, right);
+  const float spare = room - canvas.write(shown, right);
+  left.color = palette::quiet;
+  canvas.write(canvas.shorten(status.aside, unit, spare), left);
   canvas.end();
-}
-
-std::vector<std::string> hintsFor(const Controls& controls) {
-  std::vector<std::string> hints;
-  if (controls.clicks) hints.emplace_back("Click to play");
-  for (const auto& [key, action, alternate] : controls.bindings) {
-    const std::string also = alternate ? fmt::format("/{}", symbolOf(*alternate)) : "";
-    hints.push_back(fmt::format("{}{} {}", symbolOf(key), also, action));
-  }
-  return hints;
-}
-
-std::vector<std::string> hintsForTwo(Controls controls) {
-  std::vector<std::string_view> first;
-  std::vector<std::string_view> second;
-  for (const Binding& binding : controls.bindings) {
-    if (!binding.alternate) continue;
-    first.push_back(symbolOf(*binding.alternate));
-    second.push_back(symbolOf(binding.key));
-  }
-  std::erase_if(controls.bindings,
-                [](const Binding& binding) { return binding.alternate.has_value(); });
-  std::vector<std::string> hints = hintsFor(controls);
-  if (!first.empty()) {
-    hints.insert(hints.begin(), {fmt::format("Player 1: {}", fmt::join(first, " ")),
-                                 fmt::format("Player 2: {}", fmt::join(second, " "))});
-  }
-  return hints;
 }
 
 void drawNotice(Window& window, std::string_view headline, std::string_view detail) {
@@ -94,52 +43,60 @@ void drawNotice(Window& window, std::string_view headline, std::string_view deta
   const sf::FloatRect scene{window.scene()};
   const float unit = 16 * window.zoom();
   const float widest = std::min(scene.width - 2 * unit, 36 * unit);
+  const std::vector<std::string_view> lines = canvas.wrap(detail, unit, widest);
   canvas.begin(window.scene());
   canvas.fill(scene, rgb(0x0b0e14, 0xd8));
-  sf::Vector2f at{scene.width / 2, scene.height / 2 - 2 * unit};
+  const float height = (1.25F + 1.5F * static_cast<float>(lines.size())) * unit;
+  sf::Vector2f at{scene.width / 2, std::max((scene.height - height) / 2, unit)};
   canvas.write(headline,
                {.anchor = at, .height = 1.75F * unit, .color = palette::text, .widest = widest});
-  for (at.y += 2.75F * unit; !detail.empty() && at.y < scene.height; at.y += 1.5F * unit) {
-    canvas.write(takeLine(canvas, detail, unit, widest),
-                 {.anchor = at, .height = unit, .color = palette::quiet, .widest = widest});
+  at.y += 1.25F * unit;
+  for (const std::string_view line : lines) {
+    at.y += 1.5F * unit;
+    canvas.write(line, {.anchor = at, .height = unit, .color = palette::quiet, .widest = widest});
   }
   canvas.end();
 }
 
-int drawPanel(Window& window, const Panel& panel, Align side, int first) {
+int drawPanel(Window& window, const Panel& panel, const PanelStyle& style) {
   Canvas& canvas = window.canvas();
   const sf::FloatRect scene{window.scene()};
   const float unit = textHeight * window.zoom();
   const float pitch = 1.45F * unit;
   const int count = static_cast<int>(panel.lines.size());
-  const int shown = std::min(count, std::max(1, static_cast<int>(scene.height / pitch) - 4));
-  first = std::clamp(first, 0, count - shown);
+  const int shown = std::min(count, std::max(1, static_cast<int>(scene.height / pitch) - 3));
+  const int first = std::clamp(style.firstLine, 0, count - shown);
 
-  const float width = std::min(26 * unit, scene.width - 2 * unit);
-  const sf::FloatRect box{side == Align::left ? unit : scene.width - unit - width, unit, width,
-                          static_cast<float>(shown + 2) * pitch + unit / 2};
+  const float width = std::min((style.isSlight ? 20.F : 26.F) * unit, scene.width - 2 * unit);
+  const sf::FloatRect box{style.side == Align::left ? unit : scene.width - unit - width, unit,
+                          width, static_cast<float>(shown + 2) * pitch};
   const float inner = width - 2 * unit;
   float y = box.top + pitch;
-  const auto writeLine = [&](std::string_view name, Color nameColor, std::string_view value,
-                             Color valueColor) {
+  const auto writeLine = [&](std::string_view name, std::string_view value, bool isHeading) {
     const sf::Vector2f start{box.left + unit, y};
     const sf::Vector2f end{start.x + inner, y};
-    const float taken = canvas.write(value, {end, unit, valueColor, Align::right, inner * 0.7F});
-    canvas.write(name, {start, unit, nameColor, Align::left, inner - taken - unit});
+    const float taken = canvas.write(
+        value, {end, unit, isHeading ? palette::quiet : palette::text, Align::right, inner * 0.7F});
+    canvas.write(name, {start, unit, isHeading ? palette::accent : palette::quiet, Align::left,
+                        inner - taken - unit});
     y += pitch;
   };
 
   canvas.begin(window.scene());
-  canvas.fill(box, palette::panel);
+  canvas.fill(box, rgb(0x1a202c, style.isSlight ? 0xe0 : 0xff));
   const std::string part = fmt::format("{}-{} of {}: scroll", first + 1, first + shown, count);
-  writeLine(panel.title, palette::accent, shown < count ? part : "", palette::quiet);
-  y += unit / 2;
+  writeLine(panel.title, shown < count ? part : "", true);
   for (const auto& [name, value] : std::span{panel.lines.begin() + first, panel.lines.end()}.first(
            static_cast<std::size_t>(shown))) {
-    writeLine(name, palette::quiet, value, palette::text);
+    writeLine(name, value, value.empty());
   }
   canvas.end();
   return first;
+}
+
+int linesScrolled(const sf::Event& wheel) {
+  if (wheel.mouseWheelScroll.wheel != sf::Mouse::VerticalWheel) return 0;
+  return -static_cast<int>(std::lround(3 * wheel.mouseWheelScroll.delta));
 }
 
 }  // namespace tickwire::viewer

@@ -4,16 +4,16 @@
 #include <string>
 #include <vector>
 
-#include <tickwire/sim/Input.hpp>
-
 #include "window/Window.hpp"
+#include "window/Words.hpp"
 
 // The parts that screens are made of.
 namespace tickwire::viewer {
 
 namespace palette {
+inline constexpr Color backdrop = rgb(0x10141c);
 inline constexpr Color bar = rgb(0x1a202c);
-inline constexpr Color panel = rgb(0x1a202c, 0xf8);
+inline constexpr Color raised = rgb(0x252d3d);
 inline constexpr Color track = rgb(0x364058);
 inline constexpr Color quiet = rgb(0x8a97b0);
 inline constexpr Color text = rgb(0xdfe5f0);
@@ -24,40 +24,23 @@ inline constexpr Color warning = rgb(0xf2cc60);
 /// The height of text at a zoom of 1.
 inline constexpr float textHeight = 13;
 
-/// On standard output, at once, and with only what is fit to show.
-void printLine(std::string_view text);
-
-struct Status {
-  std::string text{};
-  bool isWarning = false;
-  /// At the right, as many as fit.
-  std::vector<std::string> hints{};
-};
-
-/// In the window's lowest row.
-void drawStatus(Window& window, const Status& status);
-
-/// Such as "↑/W Move up", for each control.
-std::vector<std::string> hintsFor(const Controls& controls);
-/// For two at one keyboard: whose keys are whose, then those that they share.
-std::vector<std::string> hintsForTwo(Controls controls);
+/// In the window's lowest row. The hints for the window's own `keys` always show.
+void drawStatus(Window& window, const Status& status, std::span<const std::string> keys);
 
 /// Dims the scene, and says something in its middle. `detail` is broken into lines.
 void drawNotice(Window& window, std::string_view headline, std::string_view detail);
 
-/// Names and values in two columns, over one side of the scene.
-struct Panel {
-  struct Line {
-    std::string name;
-    std::string value;
-    bool operator==(const Line&) const = default;
-  };
-
-  std::string title{};
-  std::vector<Line> lines{};
+struct PanelStyle {
+  Align side = Align::right;
+  /// Where it starts, if not all lines fit.
+  int firstLine = 0;
+  /// Narrow and translucent, so that one can play on behind it.
+  bool isSlight = false;
 };
 
-/// Starts at line `first`, if not all fit. Returns the line that it did start at.
-int drawPanel(Window& window, const Panel& panel, Align side, int first = 0);
+/// Returns the line that it did start at.
+int drawPanel(Window& window, const Panel& panel, const PanelStyle& style);
+/// How far a turn of the wheel moves a list toward its end.
+int linesScrolled(const sf::Event& wheel);
 
 }  // namespace tickwire::viewer

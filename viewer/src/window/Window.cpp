@@ -1,19 +1,11 @@
 #include "window/Window.hpp"
 
 #include <algorithm>
-#include <csignal>
 
-#include <fmt/core.h>
+#include "Text.hpp"
 
 namespace tickwire::viewer {
 namespace {
-
-volatile std::sig_atomic_t interrupted = 0;
-
-void interrupt(int number) {
-  interrupted = 1;
-  std::signal(number, SIG_DFL);
-}
 
 sf::VideoMode modeFor(const WindowOptions& options, int rows) {
   // Grows by halves, from a desktop of 1,350 lines on.
@@ -23,36 +15,17 @@ sf::VideoMode modeFor(const WindowOptions& options, int rows) {
   return {size.x, size.y};
 }
 
-/// Closes the screen even if the display goes away, so that a recording is whole.
-class Rescue {
- public:
-  explicit Rescue(Screen& screen) {
-    Display::whenLost([&screen] {
-      try {
-        screen.close();
-      } catch (const Error& error) {
-        fmt::print(stderr, "{}\n", error.what());
-      }
-    });
-  }
-  Rescue(const Rescue&) = delete;
-  Rescue& operator=(const Rescue&) = delete;
-  ~Rescue() { Display::whenLost({}); }
-};
-
 }  // namespace
 
 Window::Window(const WindowOptions& options, int rows)
-    : window_(modeFor(options, rows), "Tickwire"),
-      canvas_(window_),
-      rows_(rows),
-      period_(Clock::duration{std::chrono::seconds{1}} / options.fps) {
+    : window_(modeFor(options, rows), "Tickwire"), canvas_(window_), rows_(rows) {
   window_.setVerticalSyncEnabled(true);
   // On a wide desktop SFML 2.5 can open a window partly below the bottom edge.
   const int spare = static_cast<int>(sf::VideoMode::getDesktopMode().height) -
                     static_cast<int>(window_.getSize().y);
   const sf::Vector2i corner = window_.getPosition();
   if (corner.y > spare) window_.setPosition({corner.x, std::max(spare / 2, 0)});
+  if (options.fullScreen) setFullScreen(FullScreen::on);
 }
 
 float Window::zoom() const {
@@ -72,35 +45,16 @@ sf::IntRect Window::scene() const {
   return {0, 0, highest.width, std::max(highest.top, 1)};
 }
 
-void Window::run(Screen& screen) {
-  const Rescue rescue{screen};
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    // Under nohup, a closed terminal must not end it.
-    if (std::signal(number, interrupt) == SIG_IGN && number == SIGHUP) std::signal(number, SIG_IGN);
-  }
-  std::string title;
-  Clock::time_point last = Clock::now();
-  while (interrupted == 0 && !screen.isOver() && dispatchEvents(screen)) {
-    const Clock::time_point now = Clock::now();
-    screen.advance(now - std::exchange(last, now));
-    window_.clear();
-    screen.draw();
-    window_.display();
-    if (screen.title() != title) {
-      title = screen.title();
-      window_.setTitle(toSfml(title + " - Tickwire"));
-    }
-    screen.idle(now + period_);
-  }
-  screen.close();
+std::optional<sf::Event> Window::nextEvent() {
+  sf::Event event{};
+  return window_.pollEvent(event) ? std::optional{event} : std::nullopt;
 }
 
-bool Window::dispatchEvents(Screen& screen) {
-  for (sf::Event event{}; window_.pollEvent(event);) {
-    if (event.type == sf::Event::Closed) return false;
-    screen.handle(event);
-  }
-  return true;
+void Window::present(const std::string& title) {
+  window_.display();
+  if (title == title_) return;
+  title_ = title;
+  window_.setTitle(toSfml(title + " - Tickwire"));
 }
 
 }  // namespace tickwire::viewer

@@ -14,6 +14,8 @@ struct WindowOptions {
   std::optional<sf::Vector2i> size{};
   /// The most pictures a second. The monitor's rate is a limit too.
   int fps = 144;
+  bool fullScreen = false;
+  bool muted = false;
 };
 
 }  // namespace tickwire::viewer

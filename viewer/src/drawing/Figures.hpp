@@ -1,12 +1,12 @@
 #pragma once
 
-#include <vector>
-
-#include <SFML/Graphics/RenderTarget.hpp>
+#include <SFML/Graphics/RenderStates.hpp>
 #include <SFML/Graphics/Shader.hpp>
 #include <SFML/Graphics/Texture.hpp>
 
 #include <tickwire/sim/Stage.hpp>
+
+#include "drawing/Batches.hpp"
 
 namespace tickwire::viewer {
 
@@ -32,22 +32,21 @@ struct Figure {
   Flip flip = Flip::none;
 };
 
-/// Collects figures, and draws a run of them in one call. Each is one quad whose smooth outline a
-/// shader cuts, which costs a software renderer far less than multisampling or a fan of triangles.
-class ShapeBatch {
+/// Each figure is one quad whose smooth outline a FigureShader cuts, which costs a software
+/// renderer far less than multisampling or a fan of triangles.
+Quad quadOf(const Figure& figure);
+
+class FigureShader {
  public:
   /// Throws if the driver has no shaders.
-  explicit ShapeBatch(sf::RenderTarget& target);
+  FigureShader();
 
-  void add(const Figure& figure);
-  void flush();
+  /// For the figures that have this image, or none. Valid until the next call.
+  sf::RenderStates statesFor(const Image* image);
 
  private:
-  sf::RenderTarget& target_;
   sf::Shader plain_;
   sf::Shader textured_;
-  std::vector<sf::Vertex> vertices_;
-  const Image* texture_ = nullptr;
 };
 
 inline sf::Color toSfml(Color color) { return sf::Color{static_cast<sf::Uint32>(color)}; }

@@ -1,7 +1,6 @@
-#include "drawing/ShapeBatch.hpp"
+#include "drawing/Figures.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -12,10 +11,8 @@
 namespace tickwire::viewer {
 namespace {
 
-constexpr std::size_t mostVertices = std::size_t{6} * 4096;
-
 // A vertex's texture coordinates are its place in the figure, whose edges are at -1 and 1. SFML's
-// vertices have no room for more, so x also carries the Shape, and y the texture's cell plus one.
+// vertices have no room for more, so x also carries the Shape, and y the texture's cell.
 constexpr float flagStep = 8;
 constexpr const char* vertexShader = R"(
 varying vec2 place;
@@ -57,11 +54,10 @@ void main() {
 #ifdef TEXTURED
   // Kept in from the cell's edge by a texel or a pixel, so that its neighbours never show.
   vec2 inset = min(max(texel, 1.0 / radii), 1.0);
-  float cell = floor(flags.y + 0.5) - 1.0;
+  float cell = floor(flags.y + 0.5);
   float row = floor((cell + 0.5) / cells.x);
   vec2 within = clamp(place, inset - 1.0, 1.0 - inset) * 0.5 + 0.5;
-  vec4 sampled = texture2D(image, (vec2(cell - row * cells.x, row) + within) / cells);
-  gl_FragColor *= mix(vec4(1.0), sampled, step(0.0, cell));
+  gl_FragColor *= texture2D(image, (vec2(cell - row * cells.x, row) + within) / cells);
 #endif
 })";
 
@@ -72,7 +68,7 @@ float flagOf(Shape shape) {
 
 }  // namespace
 
-ShapeBatch::ShapeBatch(sf::RenderTarget& target) : target_(target) {
+FigureShader::FigureShader() {
   if (!plain_.loadFromMemory(vertexShader, fragmentShader) ||
       !textured_.loadFromMemory(vertexShader, std::string{"#define TEXTURED"} + fragmentShader)) {
     throw Error("the graphics driver has no OpenGL 2 shaders: install Mesa (libgl1-mesa-dri)");
@@ -80,14 +76,8 @@ ShapeBatch::ShapeBatch(sf::RenderTarget& target) : target_(target) {
   textured_.setUniform("image", sf::Shader::CurrentTexture);
 }
 
-void ShapeBatch::add(const Figure& figure) {
+Quad quadOf(const Figure& figure) {
   const sf::Vector2f size{std::abs(figure.size.x), std::abs(figure.size.y)};
-  if (size.x == 0 || size.y == 0) return;
-  const bool textured = figure.texture != nullptr;
-  const bool otherTexture = textured && texture_ != nullptr && texture_ != figure.texture;
-  if (otherTexture || vertices_.size() >= mostVertices) flush();
-  if (textured) texture_ = figure.texture;
-
   // What is thinner than a pixel is drawn a pixel wide and fainter, so that it does not flicker.
   const sf::Vector2f radii{std::max(size.x, 1.F) / 2, std::max(size.y, 1.F) / 2};
   const float faintness = std::max(std::min(size.x, 1.F) * std::min(size.y, 1.F), 0.25F);
@@ -104,32 +94,24 @@ void ShapeBatch::add(const Figure& figure) {
   sf::Vector2f down{-right.y, right.x};
   if (figure.flip == Flip::horizontal || figure.flip == Flip::both) right = -right;
   if (figure.flip == Flip::vertical || figure.flip == Flip::both) down = -down;
-  const std::uint32_t cell =
-      textured ? figure.cell % (texture_->sheet.columns * texture_->sheet.rows) + 1 : 0;
+  const Sheet sheet = figure.texture != nullptr ? figure.texture->sheet : Sheet{};
+  const std::uint32_t cell = figure.cell % (sheet.columns * sheet.rows);
   const sf::Vector2f flags{flagOf(figure.shape), static_cast<float>(cell) * flagStep};
   const auto corner = [&](float x, float y) {
     return sf::Vertex{figure.center + right * (x * reach.x) + down * (y * reach.y), color,
                       flags + sf::Vector2f{x * reach.x / radii.x, y * reach.y / radii.y}};
   };
-  const std::array corners{corner(-1, -1), corner(1, -1), corner(-1, 1), corner(1, 1)};
-  vertices_.insert(vertices_.end(), corners.begin(), corners.end() - 1);
-  vertices_.insert(vertices_.end(), corners.begin() + 1, corners.end());
+  return {corner(-1, -1), corner(1, -1), corner(1, 1), corner(-1, 1)};
 }
 
-void ShapeBatch::flush() {
+sf::RenderStates FigureShader::statesFor(const Image* image) {
   const sf::BlendMode premultiplied{sf::BlendMode::One, sf::BlendMode::OneMinusSrcAlpha};
-  sf::RenderStates states{premultiplied, sf::Transform::Identity, nullptr, &plain_};
-  if (texture_ != nullptr) {
-    const sf::Vector2f cells{sf::Vector2u{texture_->sheet.columns, texture_->sheet.rows}};
-    const sf::Vector2f size{texture_->pixels.getSize()};
-    textured_.setUniform("cells", cells);
-    textured_.setUniform("texel", sf::Vector2f{cells.x / size.x, cells.y / size.y});
-    states.texture = &texture_->pixels;
-    states.shader = &textured_;
-  }
-  target_.draw(vertices_.data(), vertices_.size(), sf::Triangles, states);
-  vertices_.clear();
-  texture_ = nullptr;
+  if (image == nullptr) return {premultiplied, sf::Transform::Identity, nullptr, &plain_};
+  const sf::Vector2f cells{sf::Vector2u{image->sheet.columns, image->sheet.rows}};
+  const sf::Vector2f size{image->pixels.getSize()};
+  textured_.setUniform("cells", cells);
+  textured_.setUniform("texel", sf::Vector2f{cells.x / size.x, cells.y / size.y});
+  return {premultiplied, sf::Transform::Identity, &image->pixels, &textured_};
 }
 
 Image::Image(const Texture& source) : sheet(source.sheet()) {

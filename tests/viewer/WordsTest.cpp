@@ -1,0 +1,97 @@
+// What is typed into the menus, and what the screens say.
+
+#include <cstdlib>
+
+#include <gmock/gmock.h>
+
+#include <tickwire/games/Games.hpp>
+
+#include "Text.hpp"
+#include "menu/Menus.hpp"
+#include "menu/TextField.hpp"
+#include "screens/Legends.hpp"
+#include "screens/NetworkMeter.hpp"
+
+namespace tickwire::viewer {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::FieldsAre;
+using ::testing::IsSupersetOf;
+using Sf = sf::Keyboard;
+
+void press(TextField& field, std::initializer_list<Sf::Key> keys, bool control = false) {
+  for (const Sf::Key key : keys) {
+    sf::Event event{};
+    event.type = sf::Event::KeyPressed;
+    event.key = {key, false, control, false, false};
+    field.handle(event);
+  }
+}
+
+TEST(TextField, EditsWholeCharactersAndStaysWithinItsText) {
+  TextField field{""};
+  press(field, {Sf::Backspace, Sf::Delete, Sf::Left, Sf::Right});
+  field.setText("Zoë!");
+  press(field, {Sf::Right, Sf::Left, Sf::Backspace});
+  field.insert("e\r\n");
+  press(field, {Sf::Home, Sf::Backspace, Sf::Delete});
+  EXPECT_EQ(field.text(), "oe!");
+  press(field, {Sf::A}, true);
+  field.insert("new");
+  EXPECT_EQ(field.text(), "new");
+  field.insert(std::string(100'000, 'x'));
+  EXPECT_EQ(field.text().size(), TextField::longest);
+}
+
+TEST(Menus, FindTheAddressOrThePathInWhatWasPasted) {
+  EXPECT_EQ(addressIn("Come! scripts/play --join '[::1]:7#ab' now"), "[::1]:7#ab");
+  EXPECT_EQ(addressIn("host#ab"), "host#ab");
+  EXPECT_EQ(addressIn("host:7"), "host:7");
+  EXPECT_EQ(addressIn(" "), "localhost");
+  EXPECT_EQ(pathIn(" '/my games/100%25.twr' "), "/my games/100%25.twr");
+  EXPECT_EQ(pathIn("file:///my%20games/100%2525.twr%"), "/my games/100%25.twr%");
+  setenv("HOME", "/home/ada", 1);
+  EXPECT_EQ(pathIn("~/a.twr"), "/home/ada/a.twr");
+}
+
+TEST(Showable, DropsWhatIsInvisibleOrSteersTheDisplay) {
+  // ESC, a right-to-left override and its end, a zero-width space, NEL, and a stray byte.
+  const std::string hostile =
+      "a\x1b"
+      "b\u202Ec\u202C\u200Bd\u0085e\xff";
+  EXPECT_EQ(showable(hostile), "abcde");
+  EXPECT_EQ(showable("  Zoë   3:1\nnext"), "  Zoë   3:1 next");
+}
+
+TEST(Hints, NameEachControlAndWhoseItIs) {
+  EXPECT_THAT(hintsFor(games::pong().controls),
+              ElementsAre("↑/W Move up", "↓/S Move down", "Space Rematch"));
+  EXPECT_THAT(hintsForTwo(games::pong().controls),
+              ElementsAre("Player 1: W S", "Player 2: ↑ ↓", "Space Rematch"));
+}
+
+TEST(Legends, NameThePlayersAndSayWhoIsAway) {
+  const Roster roster{
+      {Occupant::away, "Bo"}, {}, {Occupant::person, "Ada"}, {Occupant::bot, "Bot"}};
+  EXPECT_EQ(namesOf(roster, Seat{2}), "Bo (away), Ada (you), Bot");
+  EXPECT_THAT(playersPanel(roster, {}).lines[1], FieldsAre("Seat 2", "Free"));
+}
+
+TEST(NetworkMeter, GivesRatesOverTheTimeSinceItsLastFigures) {
+  NetworkMeter meter;
+  meter.add({.rollbacks = 7, .ticksRolledBack = 7, .bytesReceived = 5000}, Seconds{1});
+  meter.add({.roundTrip = fromSeconds(0.15),
+             .incomingLoss = 0.1,
+             .rollbacks = 107,
+             .ticksRolledBack = 957,
+             .bytesReceived = 15'000},
+            Seconds{2});
+  EXPECT_THAT(
+      meter.panel().lines,
+      IsSupersetOf({FieldsAre("Round trip", "150 ms"), FieldsAre("Loss, incoming", "10%"),
+                    FieldsAre("Receiving", "5.0 KB/s"), FieldsAre("Rollback", "9.5 ticks")}));
+}
+
+}  // namespace
+}  // namespace tickwire::viewer

@@ -1,0 +1,111 @@
+#include <ctime>
+#include <deque>
+
+#include <fmt/chrono.h>
+
+#include "Text.hpp"
+#include "menu/Menu.hpp"
+#include "menu/Menus.hpp"
+
+namespace tickwire::viewer {
+namespace {
+
+/// One of a game's options: a choice if its values have names, and else a field for a number.
+struct OptionInput {
+  explicit OptionInput(const OptionSpec& option)
+      : spec(option),
+        field(fmt::format("{}  ({} to {})", option.standard, option.least, option.most)) {
+    if (spec.choices.empty()) return;
+    for (Word value = 0; value <= spec.most; ++value) {
+      choice.names.push_back(capitalised(spec.format(value)));
+    }
+    if (spec.choices == "false|true") choice.names = {"No", "Yes"};
+    choice.chosen = static_cast<std::size_t>(spec.standard);
+  }
+
+  Row row(const Action& action) {
+    Row row{capitalised(std::string{spec.name}), std::string{spec.help}, action};
+    if (spec.choices.empty()) {
+      row.field = &field;
+    } else {
+      row.choice = &choice;
+    }
+    return row;
+  }
+
+  /// Empty for the default.
+  std::string value() const {
+    return spec.choices.empty() ? field.text() : spec.format(static_cast<Word>(choice.chosen));
+  }
+
+  const OptionSpec& spec;
+  TextField field;
+  Choice choice;
+};
+
+class GameMenu : public Menu {
+ public:
+  GameMenu(Shell& shell, const Game& game)
+      : Menu(shell), game_(game), options_(game.options.begin(), game.options.end()) {
+    people_.names.resize(std::min<std::size_t>(people_.names.size(), game.mostSeats + 1));
+  }
+
+ private:
+  Page compose() override {
+    const Action start = [this] { play(); };
+    Page page{capitalised(game_.name), game_.summary, {{"Start", "", start}}};
+    if (game_.mostSeats > 0) {
+      page.rows.push_back({"Players", "Bots take the other seats", start, nullptr, &people_});
+    }
+    for (OptionInput& option : options_) page.rows.push_back(option.row(start));
+    page.rows.push_back({"Record", "A replay, in the current folder", start, nullptr, &record_});
+    return page;
+  }
+
+  void play() {
+    PlayLocally command{.game = game_.name};
+    if (game_.mostSeats > 0) command.people = static_cast<std::uint32_t>(people_.chosen);
+    for (const OptionInput& option : options_) {
+      if (option.value().empty()) continue;
+      command.settings.push_back(fmt::format("{}={}", option.spec.name, option.value()));
+    }
+    if (record_.chosen == 1) {
+      command.record =
+          fmt::format("{}-{:%Y%m%d-%H%M%S}.twr", game_.name, fmt::localtime(std::time(nullptr)));
+    }
+    execute(command, shell(), {&game_, 1});
+    if (command.record) tell("Saved " + absolute(*command.record).string());
+  }
+
+  const Game& game_;
+  /// Indexed by how many they are.
+  Choice people_{{"None: watch", "One", "Two"}, 1};
+  std::deque<OptionInput> options_;
+  Choice record_{{"No", "Yes"}};
+};
+
+class GamesMenu : public Menu {
+ public:
+  GamesMenu(Shell& shell, std::span<const Game> games) : Menu(shell), games_(games) {}
+
+ private:
+  Page compose() override {
+    Page page{"Play locally", "With no server and no network"};
+    for (const Game& game : games_) {
+      page.rows.push_back(
+          {capitalised(game.name), game.summary, [this, &game] { GameMenu{shell(), game}.run(); }});
+    }
+    return page;
+  }
+
+  std::span<const Game> games_;
+};
+
+}  // namespace
+
+void chooseLocalGame(Shell& shell, std::span<const Game> games) {
+  if (games.size() == 1) return GameMenu{shell, games.front()}.run();
+  GamesMenu{shell, games}.run();
+}
+
+}  // namespace tickwire::viewer
