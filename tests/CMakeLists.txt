@@ -48,8 +48,8 @@ target_include_directories(server_tests PRIVATE
 
 add_subdirectory(fuzz EXCLUDE_FROM_ALL)
 
-tickwire_tests(e2e harness tickwire::games tickwire::protocol nlohmann_json::nlohmann_json
-  PkgConfig::httplib)
+tickwire_tests(e2e harness planted_games tickwire::games tickwire::protocol
+  nlohmann_json::nlohmann_json PkgConfig::httplib)
 target_compile_definitions(e2e_tests PRIVATE TICKWIRE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(e2e_tests tickwire tickwire-planted)
 

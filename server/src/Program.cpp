@@ -195,9 +195,11 @@ void addReplay(CommandLine& line) {
   auto verify = addForReplays<VerifyCommand>(line, replay, "verify",
                                              "Run replays again, and name what differs");
   addIgnore(verify.first, verify.second.ignore);
+  addHang(verify.first, verify.second.hangSeconds);
   addForReplays<InfoCommand>(line, replay, "info", "Describe replays");
-  addForReplays<UpdateCommand>(line, replay, "update",
-                               "Record replays again from their inputs, in place");
+  auto update = addForReplays<UpdateCommand>(line, replay, "update",
+                                             "Record replays again from their inputs, in place");
+  addHang(update.first, update.second.hangSeconds);
 
   auto shrink = addForReplays<ShrinkCommand>(line, replay, "shrink",
                                              "Cut a failing NAME.twr down, as NAME.min.twr");
@@ -210,6 +212,7 @@ void addReplay(CommandLine& line) {
   flags.add_option("first", diff.first, "A .twr file")->type_name("FILE")->required();
   flags.add_option("second", diff.second, "Another")->type_name("FILE")->required();
   addIgnore(flags, diff.ignore);
+  addHang(flags, diff.hangSeconds);
   addJsonFlag(flags, diff.json);
 }
 

@@ -3,7 +3,10 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
+#include <tickwire/protocol/Recorder.hpp>
+
 #include "tests/e2e/Process.hpp"
+#include "tests/planted/PlantedGames.hpp"
 
 namespace tickwire::e2e {
 namespace {
@@ -126,6 +129,54 @@ TEST_F(Checking, TheSameSeedFindsTheSameFaultAndOverwritesNothing) {
   EXPECT_EQ(again.status, 2);
   EXPECT_THAT(again.err, HasSubstr("--force"));
   EXPECT_EQ(planted({"replay", "shrink", first["file"], "--force"}).status, 0);
+}
+
+TEST_F(Checking, NewRulesThatCrashOrHangMidwayFailTheirTickInVerifyUpdateAndDiff) {
+  const std::string script = write(
+      "at 1 seat 0 presses Up\nat 2 seat 0 presses Up\nat 3 seat 0 presses Down\n"
+      "at 4 seat 0 presses Left\nat 5 seat 0 presses Right\nat 6 seat 0 presses Up\nat 50 end");
+  const std::string file = folder / "a.twr";
+  ASSERT_EQ(
+      planted({"run", "worsening", "--script", script, "--record", file, "--detail", "inputs"})
+          .status,
+      0);
+  const std::string before = contentsOf(file);
+  for (const auto& [how, hang, cause] : {std::tuple{"abort", "60", "the game crashes: Aborted"},
+                                         {"spin", "0.3", "the game hangs"}}) {
+    const auto replay = [&, how = how, hang = hang](std::vector<std::string> words) {
+      words.insert(words.begin(), {"tickwire-planted", "replay"});
+      words.insert(words.end(), {"--hang", hang});
+      return run(words, {std::string{"WORSEN="} + how});
+    };
+    const Outcome verified = replay({"verify", file, file});
+    EXPECT_EQ(verified.status, 1);
+    EXPECT_THAT(verified.out, HasSubstr(std::string{"failed at tick 6: "} + cause));
+    EXPECT_THAT(replay({"update", file}).out, HasSubstr(std::string{"tick 6 fails: "} + cause));
+    EXPECT_EQ(replay({"diff", file, file}).status, 0);
+  }
+  EXPECT_EQ(contentsOf(file), before);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator{folder.path()}, {}), 2);
+}
+
+TEST_F(Checking, ShrinksARecordingThatStartsFromASavedState) {
+  Match match{planted::game("rare-rule")};
+  match.join(Seat{0}, "Ann");
+  const auto tap = [&](Key key) -> const TickInputs& {
+    match.setInput(Seat{0}, Input::tapping(key));
+    return match.step();
+  };
+  while (match.tick() < Tick{1000}) tap(Key::Right);
+  {
+    Recorder recorder{match, replayFile(folder / "late.twr")};
+    while (match.tick() < Tick{1200}) recorder.record(tap(Key::Left));
+    for (const Key key : planted::combination) recorder.record(tap(key));
+  }
+  const Outcome shrink =
+      planted({"replay", "shrink", folder / "late.twr", "--script", "--hang", "60"});
+  EXPECT_THAT(shrink.out, AllOf(HasSubstr("206 ticks and 206 inputs are now 6 and 6"),
+                                HasSubstr("at 1001 seat 0 presses Up"), HasSubstr("no script")));
+  EXPECT_THAT(planted({"replay", "verify", folder / "late.min.twr"}).out,
+              HasSubstr("failed at tick 1006: broken invariant"));
 }
 
 TEST_F(Checking, AReplayWithNoFaultIsNotShrunk) {

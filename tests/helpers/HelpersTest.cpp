@@ -8,6 +8,7 @@
 #include <tickwire/testing/GameTest.hpp>
 #include <tickwire/testing/Replays.hpp>
 
+#include "tests/Throws.hpp"
 #include "tests/e2e/Process.hpp"
 #include "tests/planted/PlantedGames.hpp"
 
@@ -116,7 +117,7 @@ TEST_F(PongFixture, APressLastsATickAndAHoldUntilItsRelease) {
 }
 
 TEST_F(PongFixture, FailsOnABrokenInvariantUndeclaredInputOrAnEndlessWait) {
-  EXPECT_THAT([&] { click(Pong::left, {}); }, ThrowsMessage<Error>(HasSubstr("takes no clicks")));
+  EXPECT_THAT([&] { click(Pong::left, {}); }, throwsAbout("takes no clicks"));
   EXPECT_FALSE(stepUntil([] { return false; }, 4));
   world().state<Pong>().sides[Pong::left].score = -1;
   EXPECT_THAT([&] { step(); }, ThrowsMessage<BrokenInvariant>(HasSubstr("tick 5: ")));

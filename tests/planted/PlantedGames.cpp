@@ -179,6 +179,12 @@ void spin() {
   for (volatile bool forever = true; forever;) continue;
 }
 
+/// Stands for a change of rules between two runs of the program.
+void worsen() {
+  const char* how = std::getenv("WORSEN");
+  if (how != nullptr) std::string_view{how} == "spin" ? spin() : std::abort();
+}
+
 }  // namespace
 
 std::vector<Game> games() {
@@ -199,6 +205,7 @@ std::vector<Game> games() {
           onOpening("exit", [] { std::_Exit(0); }),
           onOpening("spin", spin),
           onOpening("sleep", [] { std::this_thread::sleep_for(std::chrono::minutes{5}); }),
+          onOpening("worsening", worsen),
           crashingBot(),
           crashingSetup()};
 }

@@ -50,11 +50,14 @@ std::string contrast(const TickInputs& a, const TickInputs& b) {
 }
 
 /// Whether stateAt gives what was recorded. A file of inputs must first prove that by verifying.
-bool showsStates(ReplayReader& replay, std::span<const Game> games) {
+bool showsStates(ReplayReader& replay, std::span<const Game> games, const Watch& watch) {
   if (replay.header().detail == Detail::full) return true;
   const auto game = std::ranges::find(games, replay.header().game, &Game::name);
   if (game == games.end()) return false;
-  if (verifyReplay(replay, *game).ticks != replay.lastTick() - replay.firstTick()) return false;
+  const Verification report = verifyReplay(replay, *game, {.watch = watch});
+  if (report.verdict == Verdict::unreadable ||
+      report.ticks != replay.lastTick() - replay.firstTick())
+    return false;
   replay.useGame(*game);
   return replay.schema() == replay.header().schema;
 }
@@ -72,8 +75,8 @@ class Differ {
     compareHeaders();
     if (a_.header().game != b_.header().game || from_ > to_) return diff_;
     compareInputs();
-    const bool aShows = showsStates(a_, games);
-    const bool bShows = showsStates(b_, games);
+    const bool aShows = showsStates(a_, games, options_.watch);
+    const bool bShows = showsStates(b_, games, options_.watch);
     if (aShows && bShows) {
       compareStates();
     } else if (aShows) {
@@ -136,7 +139,7 @@ class Differ {
       if (auto found = matcher.compare(a_.stateAt(tick), b_.stateAt(tick))) {
         diff_.divergence = std::move(found->divergence);
       }
-      if (options_.onProgress) options_.onProgress(partDone(a_.recording(), tick));
+      options_.watch.onProgress(partDone(a_.recording(), tick));
     }
   }
 
@@ -165,6 +168,7 @@ class Differ {
     for (auto chunk = recording.after(recording.keyframeFor(from_));
          comparable && chunk && chunk->last <= to_; chunk = recording.after(*chunk)) {
       if (chunk->kind != ChunkKind::ticks || chunk->start < from_) continue;
+      options_.watch.onProgress(partDone(recording, chunk->start));
       const Ticks ticks = recording.ticks(*chunk);
       const std::optional<Hash> hash = hashIn(other, otherShows, *chunk, ticks.hashesEveryTick);
       if (!hash || !ticks.hash) continue;

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <tickwire/protocol/Sandbox.hpp>
 #include <tickwire/sim/Auditor.hpp>
 
 #include "replay/Cursors.hpp"
 #include "replay/FieldMatcher.hpp"
-#include "replay/Isolation.hpp"
 
 namespace tickwire::replay {
 
@@ -37,7 +37,12 @@ Match matchAtKeyframe(Recording& recording, const Game& game, const Chunk& keyfr
 
 void retryFailedTick(Match& match, const FailedTick& failure) {
   const auto step = [&] { Auditor{match}.step(failure.inputs); };
-  if (const auto crash = failure.crashed ? crashOf(step) : std::nullopt) throw Error(*crash);
+  const auto inChild = [&](Witness& /*unused*/) {
+    step();
+    return std::nullopt;
+  };
+  if (const auto crash = failure.crashed ? Sandbox{}.run(inChild) : std::nullopt)
+    throw Error(crash->message);
   step();
 }
 

@@ -48,6 +48,8 @@ struct Sandbox::Shared {
   std::atomic<std::int64_t> tick;
   /// Changes whenever the child gets on.
   std::atomic<unsigned> beats;
+  /// Otherwise it may take any time.
+  std::atomic<bool> isInGame;
   std::atomic<bool> shouldStop;
   End end;
   Fault::Kind kind;
@@ -56,51 +58,69 @@ struct Sandbox::Shared {
   std::size_t journalSize;
   std::array<char, Script::maxBytes> journal;
 
+  void beat() { beats.store(beats.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed); }
+  /// Whether the game has not got on since `last`, which it brings up to date.
+  bool isStuck(unsigned& last) const {
+    const unsigned now = beats;
+    return std::exchange(last, now) == now && isInGame;
+  }
+
+  void write(std::string_view text) {
+    journalSize += text.copy(journal.data() + journalSize, journal.size() - journalSize);
+  }
+
   void finish(End how, std::string_view text) {
     message.at(text.copy(message.data(), message.size() - 1)) = '\0';
     end = how;
   }
 };
 
+Sandbox::Shared* Sandbox::own = nullptr;
+
 class Sandbox::Scribe : public Witness {
  public:
   Scribe(Shared& shared, Seconds hangLimit, Seconds pause) : shared_(shared), pause_(pause) {
-    const auto micros = std::chrono::ceil<std::chrono::microseconds>(hangLimit).count();
-    timer_.it_value = {.tv_sec = micros / 1'000'000, .tv_usec = micros % 1'000'000};
-    rewind();
+    // The child ends itself if it spins, so that it does even if its parent has gone.
+    const auto micros = std::chrono::ceil<std::chrono::microseconds>(hangLimit / looks).count();
+    const timeval period{.tv_sec = micros / 1'000'000, .tv_usec = micros % 1'000'000};
+    const itimerval timer{period, period};
+    std::signal(SIGPROF, look);
+    setitimer(ITIMER_PROF, &timer, nullptr);
   }
 
   bool allows(Tick next) override {
     if (shared_.shouldStop || shared_.journalSize > Script::maxBytes - journalReserve) return false;
-    shared_.tick = next.count;
-    rewind();
+    shared_.tick.store(next.count, std::memory_order_relaxed);
+    shared_.beat();
     return true;
   }
 
-  void note(const Action& action) override {
-    shared_.journalSize += toString(action).copy(&shared_.journal.at(shared_.journalSize),
-                                                 Script::maxBytes - shared_.journalSize);
-  }
+  void note(const Action& action) override { shared_.write(toString(action)); }
 
-  void stillWorking() override { rewind(); }
+  void stillWorking() override { shared_.beat(); }
 
   void beforeSecondLook() override {
     for (Seconds left = pause_; left > Seconds{}; left -= pollPeriod) {
       std::this_thread::sleep_for(std::min<Seconds>(left, pollPeriod));
-      rewind();
+      shared_.beat();
     }
   }
 
  private:
-  /// The timer kills a child that spins, even if its parent has gone.
-  void rewind() {
-    ++shared_.beats;
-    setitimer(ITIMER_PROF, &timer_, nullptr);
+  /// How often a child looks at itself within the limit. Setting a timer every tick would be slow.
+  static constexpr int looks = 8;
+
+  static void look(int /*signal*/) {
+    static unsigned last = 0;
+    static int stuck = 0;
+    stuck = own->isStuck(last) ? stuck + 1 : 0;
+    if (stuck < looks) return;
+    std::signal(SIGPROF, SIG_DFL);
+    std::raise(SIGPROF);
   }
 
   Shared& shared_;
   Seconds pause_;
-  itimerval timer_{};
 };
 
 Sandbox::Sandbox() {
@@ -120,6 +140,7 @@ std::string_view Sandbox::journal() const {
 
 std::optional<Fault> Sandbox::run(const Job& job) {
   shared_->tick = 0;
+  shared_->isInGame = true;
   shared_->shouldStop = false;
   shared_->end = Shared::End::none;
   shared_->journalSize = 0;
@@ -156,6 +177,29 @@ std::optional<Fault> Sandbox::run(const Job& job) {
   return Fault{Fault::Kind::crash, tick(), describeDeath(status)};
 }
 
+std::string Sandbox::ask(const Question& question, const std::function<void(double)>& onProgress) {
+  std::optional<Fault> known;
+  while (true) {
+    const std::optional<Fault> fault = run([&](Witness& witness) {
+      const auto betweenTicks = [&](double part) {
+        shared_->isInGame = false;
+        onProgress(part);
+      };
+      const auto beforeTick = [&](Tick next) {
+        if (known && next == known->tick) throw Error(known->message);
+        witness.allows(next);
+        shared_->isInGame.store(true, std::memory_order_relaxed);
+      };
+      shared_->isInGame = false;
+      shared_->write(question({betweenTicks, beforeTick}));
+      return std::nullopt;
+    });
+    if (!fault) return std::string{journal()};
+    if (known && fault->tick >= known->tick) throw Error(fault->message);
+    known = fault;
+  }
+}
+
 std::optional<Fault> Sandbox::playPatiently(const Game& game, const Script& script) {
   std::optional<Fault> fault;
   // Enough for a clock of milliseconds, and then for one of seconds.
@@ -172,7 +216,7 @@ std::optional<Fault> Sandbox::playPatiently(const Game& game, const Script& scri
 void Sandbox::beChild(const Job& job) {
   const rlimit noCore{};
   setrlimit(RLIMIT_CORE, &noCore);
-  std::signal(SIGPROF, SIG_DFL);
+  own = shared_;
   if (isQuiet) dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
   try {
@@ -200,8 +244,9 @@ bool Sandbox::await(int pipe) {
   Seconds still{};
   for (unsigned last = shared_->beats; poll(&closed, 1, pollPeriod.count()) <= 0;) {
     if (!goOn()) shared_->shouldStop = true;
-    const unsigned now = shared_->beats;
-    still = std::exchange(last, now) == now ? still + Seconds{pollPeriod} : Seconds{};
+    // A child that waits for a child of its own is not stuck.
+    if (own != nullptr) own->beat();
+    still = shared_->isStuck(last) ? still + Seconds{pollPeriod} : Seconds{};
     if (still > hangLimit * waitFactor) return false;
   }
   return true;

@@ -1,4 +1,7 @@
 #include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
 #include <fstream>
 
 #include <fmt/core.h>
@@ -12,9 +15,11 @@ namespace tickwire {
 namespace {
 
 namespace fs = std::filesystem;
+using replay::Bytes;
+using replay::ByteView;
 
-void recordAgain(ReplayReader& replay, const Game& game, ReplaySink sink,
-                 const std::function<void(double)>& onProgress) {
+void recordAgain(ReplayReader& replay, const Game& game, ReplaySink sink, const Watch& watch) {
+  watch.beforeTick(replay.firstTick());
   Match match = replay.matchAt(game, replay.firstTick());
   Recorder recorder{match, std::move(sink), {replay.header().detail}};
   const auto& failure = replay.ending().failure;
@@ -23,6 +28,7 @@ void recordAgain(ReplayReader& replay, const Game& game, ReplaySink sink,
        ++tick) {
     const TickInputs& inputs = tick <= last ? replay.inputsOf(tick) : failure->inputs;
     try {
+      watch.beforeTick(tick);
       if (tick > last) {
         replay::retryFailedTick(match, *failure);
       } else {
@@ -33,43 +39,76 @@ void recordAgain(ReplayReader& replay, const Game& game, ReplaySink sink,
     } catch (const std::exception& error) {
       throw Error(fmt::format("tick {} fails: {}", tick.count, error.what()));
     }
-    if (onProgress) onProgress(partDone(replay.recording(), std::min(tick, last)));
+    watch.onProgress(partDone(replay.recording(), std::min(tick, last)));
   }
   recorder.finish();
   if (recorder.trouble()) throw Error(*recorder.trouble());
 }
 
-bool haveSameBytes(const fs::path& a, const fs::path& b) {
-  std::ifstream first{a, std::ios::binary};
-  std::ifstream second{b, std::ios::binary};
-  using Reader = std::istreambuf_iterator<char>;
-  return std::equal(Reader{first}, Reader{}, Reader{second}, Reader{});
-}
+/// A file with no name, so that a crash or an interruption leaves nothing behind.
+class Draft {
+ public:
+  Draft() {
+    if (!file_) throwCannot();
+  }
+
+  ReplaySink sink() {
+    return [this](ByteView bytes) {
+      if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) throwCannot();
+    };
+  }
+
+  void copyTo(const ReplaySink& sink) {
+    if (std::fseek(file_.get(), 0, SEEK_SET) != 0) throwCannot();
+    Bytes block(std::size_t{1} << 16);
+    while (const std::size_t size = std::fread(block.data(), 1, block.size(), file_.get())) {
+      sink({block.data(), size});
+    }
+    if (std::ferror(file_.get()) != 0) throwCannot();
+  }
+
+  bool isSameAs(const fs::path& path) {
+    std::ifstream other{path, std::ios::binary};
+    bool same = true;
+    copyTo([&](ByteView bytes) {
+      std::string theirs(bytes.size(), '\0');
+      same = same && other.read(theirs.data(), std::ssize(theirs)) &&
+             std::memcmp(theirs.data(), bytes.data(), bytes.size()) == 0;
+    });
+    return same && other.peek() == EOF;
+  }
+
+ private:
+  [[noreturn]] static void throwCannot() {
+    throw Error("cannot use a temporary file: " + std::generic_category().message(errno));
+  }
+
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{std::tmpfile(), std::fclose};
+};
 
 }  // namespace
 
-bool updateReplay(const fs::path& file, std::span<const Game> games,
-                  const std::function<void(double)>& onProgress) {
+bool updateReplay(const fs::path& file, std::span<const Game> games, const Watch& watch) {
   ReplayReader replay{file};
   if (replay.damage()) throw Error(replay.damage()->text());
   const Game& game = findGame(games, replay.header().game);
 
+  Draft draft;
+  recordAgain(replay, game, draft.sink(), watch);
+  if (draft.isSameAs(file)) return false;
+
   // Beside the file that a link leads to, so that the link stays and the rename is one step.
   const fs::path target = fs::canonical(file);
-  const FreshReplayFile draft = freshReplayFile(target.parent_path(), "updating");
+  const FreshReplayFile fresh = freshReplayFile(target.parent_path(), "updating");
   try {
-    recordAgain(replay, game, draft.sink, onProgress);
-    if (!haveSameBytes(target, draft.path)) {
-      fs::permissions(draft.path, fs::status(target).permissions());
-      fs::rename(draft.path, target);
-      return true;
-    }
+    draft.copyTo(fresh.sink);
+    fs::permissions(fresh.path, fs::status(target).permissions());
+    fs::rename(fresh.path, target);
   } catch (...) {
-    fs::remove(draft.path);
+    fs::remove(fresh.path);
     throw;
   }
-  fs::remove(draft.path);
-  return false;
+  return true;
 }
 
 }  // namespace tickwire

@@ -57,7 +57,7 @@ class Verifier {
          chunk = recording_.after(*chunk)) {
       if (!(chunk->kind == ChunkKind::keyframe ? checkKeyframe(*chunk) : play(*chunk)))
         return false;
-      if (options_.onProgress) options_.onProgress(partDone(recording_, chunk->last));
+      options_.watch.onProgress(partDone(recording_, chunk->last));
     }
     return true;
   }
@@ -86,7 +86,11 @@ class Verifier {
     Hash hash{};
     Tick tick = chunk.start;
     for (const TickInputs& inputs : inputs_) {
-      if (!survives(++tick, [&] { match_.step(inputs); })) return false;
+      const auto step = [&] {
+        options_.watch.beforeTick(tick);
+        match_.step(inputs);
+      };
+      if (!survives(++tick, step)) return false;
       // Looking at a large state costs far more than stepping it.
       if (!ticks.hashesEveryTick && !byField_ && tick < chunk.last) continue;
       if (byField_) std::swap(before_, state_);
@@ -163,7 +167,11 @@ class Verifier {
 
   bool retry(const FailedTick& failure) {
     const Tick tick = match_.tick() + 1;
-    if (!survives(tick, [&] { retryFailedTick(match_, failure); })) return false;
+    const auto step = [&] {
+      options_.watch.beforeTick(tick);
+      retryFailedTick(match_, failure);
+    };
+    if (!survives(tick, step)) return false;
     report_.notes.push_back(
         fmt::format("tick {} now passes; it was recorded failing: {}", tick.count, failure.cause));
     return true;
@@ -224,16 +232,16 @@ Verification runOnceOrTwice(Recording& recording, const Game& game, const Compar
 /// A recorded failure may show only as `check` plays: under audit, and with the bots asked.
 std::optional<Verification> failUnderAudit(ReplayReader& replay, const Game& game) {
   const ReplayHeader& header = replay.header();
-  if (!replay.ending().failure || replay.firstTick() != Tick{} || header.game != game.name)
-    return {};
+  if (!replay.ending().failure || header.game != game.name) return {};
   const Script script = scriptOf(replay, game);
+  const Game rules = gameFrom(replay, game);
   Sandbox sandbox;
   // Only a fault that was blamed on a clock, among other things, is worth waiting for.
   const bool isTimed = replay.ending().failure->cause.find("clock") != std::string::npos;
-  const auto fault = isTimed ? sandbox.playPatiently(game, script) : sandbox.play(game, script);
-  if (!fault || fault->tick == Tick{}) return {};
+  const auto fault = isTimed ? sandbox.playPatiently(rules, script) : sandbox.play(rules, script);
+  if (!fault || fault->tick <= replay.firstTick()) return {};
   return Verification{.verdict = Verdict::failed,
-                      .ticks = fault->tick.count - 1,
+                      .ticks = fault->tick - replay.firstTick() - 1,
                       .failedTick = fault->tick,
                       .cause = fault->message};
 }
@@ -249,6 +257,7 @@ Verification verifyReplay(ReplayReader& replay, const Game& game, const CompareO
   Verification report;
   try {
     const std::optional<Verification> failed = failUnderAudit(replay, game);
+    if (!failed) options.watch.beforeTick(replay.firstTick());
     report = failed ? *failed : runOnceOrTwice(replay.recording(), game, options);
   } catch (const DamageError& error) {
     report = {.verdict = Verdict::damaged, .damage = error.damage};

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include <tickwire/sim/Table.hpp>
+#include <tickwire/sim/detail/Vectorised.hpp>
 
 namespace tickwire::snapshot {
 
@@ -54,18 +55,25 @@ struct ColumnsView {
 /// A bit for each column that is quickly seen to be the same in both. Others may be so too.
 inline std::uint64_t plainlySame(const ColumnsView& a, const ColumnsView& b) {
   if (a.shared != 0 || b.shared != 0) return a.base == b.base ? a.shared & b.shared : 0;
-  // Short columns lie end to end, and are compared as one.
-  const std::size_t rows = a.rows;
-  if (rows == 0 || a.stride != rows || b.stride != rows || b.rows != rows) return 0;
-  constexpr std::size_t step = 8;
-  const std::size_t words =
-      std::min({a.width, b.width, ColumnsView::sharable}) * rows / step * step;
-  std::uint64_t columns = ColumnsView::bitOf(words / rows) - 1;
-  for (std::size_t at = 0; at < words; at += step) {
-    if (std::memcmp(a.own + at, b.own + at, step * sizeof(Word)) == 0) continue;
-    columns &= ~(ColumnsView::bitOf((at + step - 1) / rows + 1) - ColumnsView::bitOf(at / rows));
-  }
-  return columns;
+  // Short columns lie end to end, and are compared several at once.
+  constexpr std::size_t step = 32;
+  const std::size_t stride = a.stride;
+  const std::size_t width = std::min({a.width, b.width, ColumnsView::sharable});
+  const std::size_t words = width * stride;
+  if (stride > step || words < step || b.stride != stride || b.rows != a.rows) return 0;
+  return detail::vectorised([=, first = a.own, second = b.own] {
+    std::uint64_t columns = ColumnsView::bitOf(width) - 1;
+    for (std::size_t next = 0; next < words; next += step) {
+      const std::size_t at = std::min(next, words - step);
+      Word difference = 0;
+#pragma GCC unroll 1
+      for (std::size_t i = 0; i < step; ++i) difference |= first[at + i] ^ second[at + i];
+      if (difference == 0) continue;
+      columns &=
+          ~(ColumnsView::bitOf((at + step - 1) / stride + 1) - ColumnsView::bitOf(at / stride));
+    }
+    return columns;
+  });
 }
 
 /// The words of a table, or of a slice of one.

@@ -7,9 +7,11 @@ namespace tickwire {
 
 using Json = nlohmann::ordered_json;
 
-/// One line on stdout. Names and paths need not be valid UTF-8.
-inline void printJson(const Json& json) {
-  fmt::print("{}\n", json.dump(-1, ' ', false, Json::error_handler_t::replace));
+/// One line. Names and paths need not be valid UTF-8.
+inline std::string lineOf(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
+
+inline void printJson(const Json& json) { fmt::print("{}\n", lineOf(json)); }
 
 }  // namespace tickwire

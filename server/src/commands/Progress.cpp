@@ -1,5 +1,7 @@
 #include "commands/Progress.hpp"
 
+#include <utility>
+
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -8,7 +10,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds period{200};
-constexpr std::string_view wipe = "\r\033[K";
+constexpr std::string_view eraser = "\r\033[K";
 
 }  // namespace
 
@@ -17,8 +19,10 @@ Progress::Progress(std::string label)
       onTerminal_(isatty(STDERR_FILENO) == 1),
       due_(Clock::now() + period) {}
 
-Progress::~Progress() {
-  if (shown_) std::fwrite(wipe.data(), 1, wipe.size(), stderr);
+Progress::~Progress() { wipe(); }
+
+void Progress::wipe() {
+  if (std::exchange(shown_, false)) std::fwrite(eraser.data(), 1, eraser.size(), stderr);
 }
 
 bool Progress::isDue() {
@@ -29,11 +33,11 @@ bool Progress::isDue() {
 }
 
 void Progress::show(double part) {
-  if (isDue()) fmt::print(stderr, "{}{} {:.0f}%", wipe, label_, 100 * part);
+  if (isDue()) fmt::print(stderr, "{}{} {:.0f}%", eraser, label_, 100 * part);
 }
 
 void Progress::show(std::int64_t count, std::string_view unit) {
-  if (isDue()) fmt::print(stderr, "{}{} {} {}", wipe, label_, count, unit);
+  if (isDue()) fmt::print(stderr, "{}{} {} {}", eraser, label_, count, unit);
 }
 
 }  // namespace tickwire

@@ -18,6 +18,8 @@ class Progress {
   void show(double part);
   /// For work of unknown length.
   void show(std::int64_t count, std::string_view unit);
+  /// For a child process, which ends with no destructors.
+  void wipe();
 
  private:
   bool isDue();

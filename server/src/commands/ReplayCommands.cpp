@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include <tickwire/protocol/Verify.hpp>
+#include <tickwire/protocol/Sandbox.hpp>
 
 #include "commands/FileReports.hpp"
 #include "commands/Progress.hpp"
@@ -48,23 +48,60 @@ Json toJson(const Verification& report) {
   return json;
 }
 
+/// What a command says of a file.
+struct Finding {
+  Exit outcome = Exit::fine;
+  std::string text{};
+  Json details = Json::object();
+  /// For `verify`: the verdict, and the first sign of a change, by which files are grouped.
+  Verdict verdict = Verdict::unreadable;
+  std::string sign{};
+};
+
+Finding errorOf(Exit outcome, const std::string& text) {
+  return {outcome, text, {{"error", text}}};
+}
+
+/// Does work that runs a game in a child process, so that new rules may crash or hang.
+Finding findSafely(const std::string& label, double hangSeconds,
+                   const std::function<Finding(const Watch&)>& find) {
+  Progress progress{label};
+  Sandbox sandbox;
+  sandbox.hangLimit = Seconds{hangSeconds};
+  const Json answer = Json::parse(sandbox.ask(
+      [&](const Watch& watch) {
+        const auto [outcome, text, details, verdict, sign] = find(watch);
+        progress.wipe();
+        return lineOf(Json::array({outcome, text, details, verdict, sign}));
+      },
+      [&](double part) { progress.show(part); }));
+  return {answer[0], answer[1], answer[2], answer[3], answer[4]};
+}
+
+std::string signOf(const Verification& report) {
+  if (!report.divergence) return report.failedTick ? report.cause : "";
+  if (report.divergence->fields.empty()) return "first differs in a hash";
+  const FieldDifference& first = report.divergence->fields.front();
+  std::string sign = fmt::format(
+      "first differs in {}{}", first.groups.empty() ? "" : first.groups.front() + " ", first.field);
+  if (!first.writers.empty())
+    sign += fmt::format(", written by {}", fmt::join(first.writers, ", "));
+  return sign;
+}
+
+Finding findingOf(const Verification& report) {
+  const Exit fault = report.verdict == Verdict::unreadable ? Exit::badInput : Exit::failed;
+  return {report.ok() ? Exit::fine : fault, report.text(), toJson(report), report.verdict,
+          signOf(report)};
+}
+
 /// Which matches a change altered, grouped by the first sign of it.
 class Tally {
  public:
-  void add(const fs::path& file, const Verification& report) {
-    ++counts_[report.verdict];
+  void add(const fs::path& file, const Finding& finding) {
+    ++counts_[finding.verdict];
     ++total_;
-    if (report.failedTick) alike_[report.cause].push_back(shown(file));
-    if (!report.divergence) return;
-    std::string sign = "a hash";
-    if (!report.divergence->fields.empty()) {
-      const FieldDifference& first = report.divergence->fields.front();
-      sign = first.groups.empty() ? first.field
-                                  : fmt::format("{} {}", first.groups.front(), first.field);
-      if (!first.writers.empty())
-        sign += fmt::format(", written by {}", fmt::join(first.writers, ", "));
-    }
-    alike_["first differs in " + sign].push_back(shown(file));
+    if (!finding.sign.empty()) alike_[finding.sign].push_back(shown(file));
   }
 
   std::string text() const {
@@ -159,13 +196,16 @@ Exit execute(const VerifyCommand& command, Games games) {
   FileReports reports{command.paths, command.json};
   Tally tally;
   for (const fs::path& file : reports.files()) {
-    const Verification report = [&] {
-      Progress progress{reports.label(file)};
-      return verifyReplay(file, games, {command.ignore, [&](double part) { progress.show(part); }});
-    }();
-    const Exit fault = report.verdict == Verdict::unreadable ? Exit::badInput : Exit::failed;
-    reports.add(file, report.ok() ? Exit::fine : fault, report.text(), toJson(report));
-    tally.add(file, report);
+    Finding finding;
+    try {
+      finding = findSafely(reports.label(file), command.hangSeconds, [&](const Watch& watch) {
+        return findingOf(verifyReplay(file, games, {command.ignore, watch}));
+      });
+    } catch (const Error& error) {
+      finding = findingOf({.verdict = Verdict::unreadable, .cause = error.what()});
+    }
+    reports.add(file, finding.outcome, finding.text, finding.details);
+    tally.add(file, finding);
   }
   return reports.finish(tally.text(), tally.json());
 }
@@ -185,39 +225,41 @@ Exit execute(const InfoCommand& command, Games /*games*/) {
 }
 
 Exit execute(const DiffCommand& command, Games games) {
-  ReplayReader first{command.first};
-  ReplayReader second{command.second};
-  const ReplayDiff diff = [&] {
-    Progress progress{"diff"};
-    return diffReplays(first, second, games,
-                       {command.ignore, [&](double part) { progress.show(part); }});
-  }();
-  if (command.json) {
+  const Finding finding = findSafely("diff", command.hangSeconds, [&](const Watch& watch) {
+    ReplayReader first{command.first};
+    ReplayReader second{command.second};
+    const ReplayDiff diff = diffReplays(first, second, games, {command.ignore, watch});
     Json json{{"same", diff.same()}, {"differences", diff.differences}, {"notes", diff.notes}};
     if (diff.divergence) json["divergence"] = toJson(*diff.divergence, "first", "second");
-    printJson(json);
+    return Finding{diff.same() ? Exit::fine : Exit::failed, diff.text(), json};
+  });
+  if (command.json) {
+    printJson(finding.details);
   } else {
-    fmt::print("{} and {}: {}\n", shown(command.first), shown(command.second), diff.text());
+    fmt::print("{} and {}: {}\n", shown(command.first), shown(command.second), finding.text);
   }
-  return diff.same() ? Exit::fine : Exit::failed;
+  return finding.outcome;
 }
 
 Exit execute(const UpdateCommand& command, Games games) {
   FileReports reports{command.paths, command.json};
   std::size_t updated = 0;
   for (const fs::path& file : reports.files()) {
+    Finding finding;
     try {
-      const bool changed = [&] {
-        Progress progress{reports.label(file)};
-        return updateReplay(file, games, [&](double part) { progress.show(part); });
-      }();
-      updated += changed ? 1 : 0;
-      reports.add(file, Exit::fine, changed ? "updated" : "unchanged", {{"updated", changed}});
-    } catch (const UnreadableReplay& error) {
-      reports.addError(file, Exit::badInput, error.cause);
-    } catch (const std::exception& error) {
-      reports.addError(file, Exit::failed, fmt::format("left as it was: {}", error.what()));
+      finding = findSafely(reports.label(file), command.hangSeconds, [&](const Watch& watch) {
+        try {
+          const bool changed = updateReplay(file, games, watch);
+          return Finding{Exit::fine, changed ? "updated" : "unchanged", {{"updated", changed}}};
+        } catch (const UnreadableReplay& error) {
+          return errorOf(Exit::badInput, error.cause);
+        }
+      });
+    } catch (const Error& error) {
+      finding = errorOf(Exit::failed, fmt::format("left as it was: {}", error.what()));
     }
+    if (finding.details.value("updated", false)) ++updated;
+    reports.add(file, finding.outcome, finding.text, finding.details);
   }
   return reports.finish(fmt::format("{} of {} updated", updated, reports.files().size()),
                         {{"updated", updated}});

@@ -9,6 +9,7 @@ namespace tickwire {
 struct VerifyCommand {
   std::vector<std::filesystem::path> paths;
   std::vector<std::string> ignore;
+  double hangSeconds = 5;
   bool json = false;
 };
 /// Re-runs files and folders of them, and sums up which no longer play as they were recorded.
@@ -25,12 +26,14 @@ struct DiffCommand {
   std::filesystem::path first;
   std::filesystem::path second;
   std::vector<std::string> ignore;
+  double hangSeconds = 5;
   bool json = false;
 };
 Exit execute(const DiffCommand& command, Games games);
 
 struct UpdateCommand {
   std::vector<std::filesystem::path> paths;
+  double hangSeconds = 5;
   bool json = false;
 };
 /// Records files again from their inputs.

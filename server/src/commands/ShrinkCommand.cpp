@@ -28,7 +28,8 @@ class Shrink {
       throw Error(fmt::format("{:?} exists: add --force to overwrite it", out.string()));
     }
     ReplayReader replay{file_};
-    const Game& game = findGame(games, replay.header().game);
+    const Game game = gameFrom(replay, findGame(games, replay.header().game));
+    start_ = replay.firstTick();
     const std::optional<Failure> whole =
         confirm(game, scriptOf(replay, game), replay.ending().failure.has_value());
     if (!whole) {
@@ -36,16 +37,18 @@ class Shrink {
       return reports.addError(file_, Exit::failed,
                               "it plays with no fault, so there is nothing to shrink" + damage);
     }
-    if (whole->fault.tick == Tick{}) throw Error("the game fails " + describe(whole->fault));
+    if (whole->fault.tick <= start_) throw Error("the game fails " + describe(whole->fault));
 
     const Failure small = shrunk(game, *whole);
     const IfExists ifExists = command_.force ? IfExists::overwrite : IfExists::refuse;
-    if (command_.script) writeScript(small, replayFile(scriptOut_, ifExists));
+    if (writesScript()) writeScript(small, replayFile(scriptOut_, ifExists));
     writeReplay(game, small, replayFile(replayOut_, ifExists), Seconds{command_.hangSeconds});
     report(*whole, small, reports);
   }
 
  private:
+  bool writesScript() const { return command_.script && start_ == Tick{}; }
+
   std::optional<Failure> confirm(const Game& game, Script script, bool isPatient) {
     sandbox_.hangLimit = Seconds{command_.hangSeconds};
     sandbox_.goOn = [&] {
@@ -69,8 +72,8 @@ class Shrink {
       isOutOfTime_ = budget_.part() >= 1;
       return !isOutOfTime_;
     };
-    Failure small = shrink(
-        whole, [&](const Script& candidate) { return sandbox_.play(game, candidate); },
+    Failure small = shrinkFrom(
+        start_, whole, [&](const Script& candidate) { return sandbox_.play(game, candidate); },
         [&](const Failure& best) {
           inputs = std::ssize(best.script.actions);
           return sandbox_.goOn();
@@ -82,22 +85,24 @@ class Shrink {
     constexpr std::size_t mostListed = 20;
     const std::vector<Action>& actions = small.script.actions;
     std::string text =
-        fmt::format("{} ticks and {} inputs are now {} and {}\n", whole.fault.tick.count,
-                    whole.script.actions.size(), small.fault.tick.count, actions.size());
+        fmt::format("{} ticks and {} inputs are now {} and {}\n", whole.fault.tick - start_,
+                    whole.script.actions.size(), small.fault.tick - start_, actions.size());
     for (const Action& action : actions) {
       if (actions.size() <= mostListed) text += "    " + toString(action);
     }
     text += fmt::format("  fails {}\n  wrote {}", describe(small.fault), shown(replayOut_));
-    Json json{{"ticks", small.fault.tick.count},
+    Json json{{"ticks", small.fault.tick - start_},
               {"inputs", actions.size()},
-              {"ticks_before", whole.fault.tick.count},
+              {"ticks_before", whole.fault.tick - start_},
               {"inputs_before", whole.script.actions.size()},
               {"complete", !isOutOfTime_},
               {"failure", toJson(small.fault)},
               {"replay", replayOut_.string()}};
-    if (command_.script) {
+    if (writesScript()) {
       text += " and " + shown(scriptOut_);
       json["script"] = scriptOut_.string();
+    } else if (command_.script) {
+      text += fmt::format(", and no script, as that could not start at tick {}", start_.count);
     }
     if (isOutOfTime_) text += "\n  the time ran out: shrink that file, or give more --seconds";
     reports.add(file_, Exit::fine, text, json);
@@ -109,6 +114,7 @@ class Shrink {
   fs::path scriptOut_;
   Budget budget_;
   Sandbox sandbox_;
+  Tick start_;
   bool isOutOfTime_ = false;
 };
 

@@ -31,6 +31,7 @@ std::optional<Fault> findFault(const Game& game, const Script& script, Witness& 
   Tick tick;
   try {
     Match match{game, script.seed, script.settings};
+    tick = match.tick();
     match.checkInvariants();
     auto playTick = prepare(match);
     while (tick < script.end && witness.allows(tick + 1)) playTick(++tick);

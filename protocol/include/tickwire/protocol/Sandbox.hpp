@@ -5,6 +5,7 @@
 #include <optional>
 #include <string_view>
 
+#include <tickwire/protocol/Verify.hpp>
 #include <tickwire/sim/Check.hpp>
 
 namespace tickwire {
@@ -39,6 +40,12 @@ class Sandbox {
     return run([&](Witness& witness) { return tickwire::play(game, script, witness); });
   }
 
+  /// Work that runs the game under the watch that it is given.
+  using Question = std::function<std::string(const Watch&)>;
+  /// Gives what `question` returns in a child process. If the game crashes or hangs, it is asked
+  /// again, and the watch then throws that fault in place of the tick.
+  std::string ask(const Question& question, const std::function<void(double)>& onProgress);
+
   /// Plays again with longer pauses until the fault shows twice in a row, and keeps that pause.
   std::optional<Fault> playPatiently(const Game& game, const Script& script);
 
@@ -50,6 +57,9 @@ class Sandbox {
  private:
   struct Shared;
   class Scribe;
+  /// In a child, that of its sandbox.
+  static Shared* own;
+
   [[noreturn]] void beChild(const Job& job);
   /// Waits until the child closes `pipe`. False if it stalls first.
   bool await(int pipe);

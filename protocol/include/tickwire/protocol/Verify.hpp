@@ -39,12 +39,20 @@ struct Divergence {
   std::string when() const;
 };
 
+/// Follows work that runs a game again.
+struct Watch {
+  /// Called now and then with the part that is done, from 0 to 1.
+  std::function<void(double)> onProgress = [](double /*part*/) {};
+  /// Called before the game runs that tick, or its setup for the first. What it throws counts as
+  /// the game's. With Sandbox::ask, that makes a crash a failed tick like any other.
+  std::function<void(Tick)> beforeTick = [](Tick /*next*/) {};
+};
+
 struct CompareOptions {
   /// Fields that may differ. "look" stands for "look.color" and all else below it; "text" for
   /// every text.
   std::vector<std::string> ignore{};
-  /// Called now and then with the part that is done, from 0 to 1.
-  std::function<void(double)> onProgress{};
+  Watch watch{};
 };
 
 enum class Verdict {
@@ -81,7 +89,8 @@ struct Verification {
 };
 
 /// Runs the recorded inputs again, checks the invariants, and compares each state with the
-/// recording. A failed tick is tried again, and passes once its fault is fixed. Never throws.
+/// recording. A failed tick is tried again, and passes once its fault is fixed. Never throws, but
+/// other ticks run in this process, where a debugger can see them crash.
 ///
 ///     const Verification report = verifyReplay("match.twr", games::all());
 ///     if (!report.ok()) std::cerr << report.text() << '\n';
@@ -110,6 +119,6 @@ ReplayDiff diffReplays(ReplayReader& first, ReplayReader& second, std::span<cons
 /// Returns whether that changed it. Throws, and leaves it as it was, if it is damaged or a tick
 /// fails.
 bool updateReplay(const std::filesystem::path& file, std::span<const Game> games,
-                  const std::function<void(double)>& onProgress = {});
+                  const Watch& watch = {});
 
 }  // namespace tickwire
