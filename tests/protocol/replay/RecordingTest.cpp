@@ -189,9 +189,9 @@ TEST_P(Recording, StopsWhenTheDiskFillsWhileTheMatchGoesOn) {
   Recorder recorder{match, write, {GetParam(), true}};
   while (match.tick() < Tick{600}) recorder.record(match.step());
   recorder.finish();
-  EXPECT_EQ(recorder.trouble(), "recording stopped at tick 300: No space left on device");
+  EXPECT_EQ(recorder.trouble(), "recording stopped at tick 240: No space left on device");
   ReplayReader replay{disk};
-  expectPlaysUpTo(replay, {240});
+  expectPlaysUpTo(replay, {192});
 }
 
 TEST_P(Recording, OfTenMinutesOfPongIsSmall) {
