@@ -1,5 +1,6 @@
 #include "snapshot/Encoding.hpp"
 
+#include "snapshot/Prefetch.hpp"
 #include "snapshot/Turnover.hpp"
 
 namespace tickwire::snapshot {
@@ -33,6 +34,8 @@ Encoding::Encoding(SnapshotKind kind, const Held& target, const Held& newer, con
       past.older = older.version->words();
       past.trend.slope = slopeOf(older.tick, newer.tick, target.tick);
     }
+    prefetch(past.newer);
+    prefetch(past.older);
     kind == SnapshotKind::frames ? writeFrameWords(past, words, out) : writeWords(past, words, out);
     writeTexts(*newer.version->texts(), *target.version->texts(), out);
   } else {

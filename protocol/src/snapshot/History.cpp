@@ -6,6 +6,8 @@
 
 #include <tickwire/sim/Error.hpp>
 
+#include "snapshot/Prefetch.hpp"
+
 namespace tickwire::snapshot {
 namespace {
 
@@ -101,8 +103,7 @@ void History::publish(const Table& table) {
   if (table.tick < tick_.value_or(Tick{})) {
     throw Error(fmt::format("a feed cannot go back to tick {}: make a new one", table.tick.count));
   }
-  // A server's rooms take turns, so each finds the cache cold.
-  if (!slices_.empty()) slices_.front()->prefetch();
+  if (tick_) prefetchFirstSlice();
   requireSendable(table, kind_);
   const bool textsChanged = texts_ == nullptr || *texts_ != table.texts;
   if (textsChanged) {
@@ -121,8 +122,6 @@ void History::publish(const Table& table) {
 }
 
 void History::publishSlice(const Table& table, std::size_t index, bool textsChanged) {
-  answers_[index].deltas.clear();
-  answers_[index].rounded.clear();
   std::shared_ptr<Version>& held = slices_[index];
   const TableView slice = cut(table, index, kind_);
   const auto texts = kind_ == SnapshotKind::frames
@@ -134,6 +133,19 @@ void History::publishSlice(const Table& table, std::size_t index, bool textsChan
   for (auto& [audience, view] : views_) {
     if (view.isFresh(index, *held)) view.slices[index]->lastCurrent = *tick_;
   }
+  answers_[index].deltas.clear();
+  answers_[index].rounded.clear();
+}
+
+void History::prefetchFirstSlice() const {
+  prefetch(texts_.get());
+  prefetch(all_.data() + all_.size());
+  const TableView& words = slices_.front()->words();
+  prefetch(slices_.front().get(), sizeof(Version));
+  for (const Answers::Delta& delta : answers_.front().deltas) prefetch(delta.encoding.get());
+  prefetch(words);
+  prefetch(words.columns.base, std::min(words.columns.width, ColumnsView::sharable) *
+                                   words.columns.rows * sizeof(Word));
 }
 
 std::shared_ptr<Version> History::track(Version version) {

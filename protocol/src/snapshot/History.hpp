@@ -58,6 +58,7 @@ class History {
   };
 
   void publishSlice(const Table& table, std::size_t index, bool textsChanged);
+  void prefetchFirstSlice() const;
   std::shared_ptr<Version> filtered(const std::shared_ptr<Version>& full,
                                     const std::shared_ptr<Version>& before, Audience audience);
   std::shared_ptr<Version> track(Version version);

@@ -3,54 +3,54 @@
 
 namespace tickwire {
 
+/// A history lasts for as long as it has senders.
 struct SnapshotFeed::Histories {
-  /// Without a viewpoint, it is everyone's. It ends with its last sender.
-  struct Entry {
-    Audience audience;
-    std::weak_ptr<snapshot::History> history;
-    std::unique_ptr<snapshot::Viewpoint> viewpoint;
-  };
+  struct Own {
+    Own(SnapshotKind kind, Audience audience) : history(kind), viewpoint(audience) {}
 
-  void dropUnwatched() {
-    std::erase_if(entries, [](const Entry& entry) { return entry.history.expired(); });
-  }
+    snapshot::History history;
+    snapshot::Viewpoint viewpoint;
+    std::size_t senders = 0;
+  };
 
   SnapshotKind kind;
   Interest interest;
-  std::vector<Entry> entries;
+  /// For Interest::inSight.
+  std::map<Audience, Own> own{};
+  std::size_t commonSenders = 0;
+  std::optional<snapshot::History> common{};
 };
 
 SnapshotFeed::SnapshotFeed(SnapshotKind kind, Interest interest)
-    : histories_(std::make_shared<Histories>(Histories{kind, interest, {}})) {}
+    : histories_(std::make_shared<Histories>(Histories{kind, interest})) {}
 
 std::shared_ptr<snapshot::History> SnapshotFeed::historyFor(Audience audience) const {
-  histories_->dropUnwatched();
-  const bool isOwn = histories_->interest == Interest::inSight;
-  for (const Histories::Entry& entry : histories_->entries) {
-    if (!isOwn || entry.audience == audience) return entry.history.lock();
+  Histories& all = *histories_;
+  if (all.interest == Interest::everything) {
+    if (all.commonSenders++ == 0) all.common.emplace(all.kind);
+    return {&*all.common, [feed = histories_](snapshot::History* /*left*/) {
+              if (--feed->commonSenders == 0) feed->common.reset();
+            }};
   }
-  auto history = std::make_shared<snapshot::History>(histories_->kind);
-  histories_->entries.push_back(
-      {audience, history, isOwn ? std::make_unique<snapshot::Viewpoint>(audience) : nullptr});
-  return history;
+  const auto own = all.own.try_emplace(audience, all.kind, audience).first;
+  ++own->second.senders;
+  return {&own->second.history, [feed = histories_, own](snapshot::History* /*left*/) {
+            if (--own->second.senders == 0) feed->own.erase(own);
+          }};
 }
 
 void SnapshotFeed::publish(const Table& table) const {
-  histories_->dropUnwatched();
-  for (const auto& [audience, history, viewpoint] : histories_->entries) {
-    history.lock()->publish(viewpoint ? viewpoint->see(table).table : table);
-  }
+  if (histories_->common) histories_->common->publish(table);
+  for (auto& [audience, own] : histories_->own) own.history.publish(own.viewpoint.see(table).table);
 }
 
 bool SnapshotFeed::hasSenders() const {
-  histories_->dropUnwatched();
-  return !histories_->entries.empty();
+  return histories_->commonSenders > 0 || !histories_->own.empty();
 }
 
 std::size_t SnapshotFeed::historyBytes() const {
-  histories_->dropUnwatched();
-  std::size_t total = 0;
-  for (const Histories::Entry& entry : histories_->entries) total += entry.history.lock()->bytes();
+  std::size_t total = histories_->common ? histories_->common->bytes() : 0;
+  for (const auto& [audience, own] : histories_->own) total += own.history.bytes();
   return total;
 }
 

@@ -6,6 +6,8 @@
 
 #include <tickwire/sim/Error.hpp>
 
+#include "snapshot/Prefetch.hpp"
+
 namespace tickwire {
 namespace snapshot {
 namespace {
@@ -217,9 +219,15 @@ void readTexts(const Table* newer, Texts& texts, BitReader& in) {
 
 void encodeTable(const Table& table, Baselines baselines, std::vector<std::uint8_t>& out) {
   snapshot::requireCodable(table);
+  const snapshot::TablePast past = snapshot::pastOf(baselines, table.tick);
+  prefetch(past.newer);
+  prefetch(past.older);
+  // Compared first, while those loads are under way.
+  const Texts& before = snapshot::textsOf(baselines.newer);
+  const Texts& texts = before == table.texts ? before : table.texts;
   snapshot::BitWriter writer{out};
-  writeWords(snapshot::pastOf(baselines, table.tick), snapshot::TableView::of(table), writer);
-  writeTexts(snapshot::textsOf(baselines.newer), table.texts, writer);
+  writeWords(past, snapshot::TableView::of(table), writer);
+  writeTexts(before, texts, writer);
   writer.finish();
 }
 

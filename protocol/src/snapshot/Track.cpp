@@ -1,5 +1,7 @@
 #include "snapshot/Track.hpp"
 
+#include "snapshot/Prefetch.hpp"
+
 namespace tickwire::snapshot {
 namespace {
 
@@ -7,11 +9,9 @@ constexpr bool isLong(const PieceHeader& header) { return header.parts > (header
 
 constexpr std::int64_t ticksBetweenReviews = 32;
 
-/// Each candidate holds memory on both sides. On a long link only some versions become one.
-constexpr std::size_t mostCandidates = 8;
 constexpr std::size_t candidatesFor(std::size_t sliceCount) {
   constexpr std::size_t sliceBytes = sliceRows * sizeof(Words<DrawItem>) * 5 / 4;
-  return std::min(2 + History::spareBytes / (sliceCount * sliceBytes), mostCandidates);
+  return std::min(2 + History::spareBytes / (sliceCount * sliceBytes), Track::mostCandidates);
 }
 
 }  // namespace
@@ -35,7 +35,7 @@ Piece Track::prepare(History& history, Held& target, std::size_t slice, std::siz
   if (newer_) piece.header.newer = newer_.tick;
   if (older_) piece.header.older = older_.tick;
   piece.header.parts = piece.encoding->parts();
-  piece.header.keep = candidates_.size() < room || isLong(piece.header);
+  piece.header.keep = candidateCount_ < room || isLong(piece.header);
   return piece;
 }
 
@@ -45,17 +45,18 @@ void Track::sent(const Piece& first, Held target) {
   if (std::exchange(steadySerial_, serial) != serial) steadySince_ = header.tick;
   everSent_ = true;
   if (!header.keep) return;
-  candidates_.push_back(
-      {{std::move(target), keptCount_}, oldestBaseline(header.tick), header.parts});
+  candidates_.at(candidateCount_++) = {
+      {std::move(target), keptCount_}, oldestBaseline(header.tick), header.parts};
   ++keptCount_;
   if (isLong(header)) awaited_ = std::make_unique<Piece>(first);
 }
 
 void Track::acked(Tick tick) {
-  const auto candidate = candidateOf(tick);
-  if (candidate == candidates_.end() || --candidate->partsLeft > 0) return;
-  Kept held = std::move(candidate->kept);
-  candidates_.erase(candidate);
+  Candidate* candidate = candidateOf(tick);
+  if (candidate == nullptr || --candidate->partsLeft > 0) return;
+  Kept held = take(*candidate);
+  prefetch(held.version.get(), sizeof(Version));
+  prefetch(older_.version.get(), sizeof(Version));
   if (awaited_ && awaited_->header.tick == tick) awaited_.reset();
   if (!newer_ || tick > newer_.tick) std::swap(held, newer_);
   if (held && (!older_ || held.tick > older_.tick)) older_ = std::move(held);
@@ -67,8 +68,7 @@ std::optional<Piece> Track::lost(Tick tick, std::size_t part) {
     again.header.part = part;
     return again;
   }
-  const auto candidate = candidateOf(tick);
-  if (candidate != candidates_.end()) candidates_.erase(candidate);
+  if (Candidate* candidate = candidateOf(tick)) take(*candidate);
   return std::nullopt;
 }
 
@@ -80,7 +80,7 @@ Track::Place Track::oldestBaseline(Tick now) const {
 /// The viewer must be able to decode any candidate that arrives late, as it will acknowledge it.
 Track::Place Track::floor(Tick now) const {
   Place oldest = oldestBaseline(now);
-  for (const Candidate& candidate : candidates_) {
+  for (const Candidate& candidate : candidates()) {
     if (candidate.oldestNeeded.tick < oldest.tick) oldest = candidate.oldestNeeded;
   }
   return oldest;
@@ -92,7 +92,7 @@ void Track::dropUnusable(Tick now, std::size_t mostKept) {
   if (keptCount_ - floor(now).number < mostKept) return;
   // The viewer has acknowledged too little for too long. Starting again bounds what it keeps.
   newer_ = older_ = {};
-  candidates_.clear();
+  while (candidateCount_ > 0) take(candidates_.front());
 }
 
 void Track::reviewRounding(History& history, const Held& target, std::size_t slice) {
@@ -116,8 +116,17 @@ void Track::reviewRounding(History& history, const Held& target, std::size_t sli
   rounding_ = bytes > leastSaving && bytesIfAll(rounded) + leastSaving < bytes;
 }
 
-std::vector<Track::Candidate>::iterator Track::candidateOf(Tick tick) {
-  return std::ranges::find(candidates_, tick, [](const Candidate& c) { return c.kept.tick; });
+Track::Candidate* Track::candidateOf(Tick tick) {
+  for (Candidate& candidate : std::span{candidates_}.first(candidateCount_)) {
+    if (candidate.kept.tick == tick) return &candidate;
+  }
+  return nullptr;
+}
+
+Track::Kept Track::take(Candidate& candidate) {
+  Candidate& last = candidates_[--candidateCount_];
+  std::swap(candidate, last);
+  return std::move(last.kept);
 }
 
 }  // namespace tickwire::snapshot

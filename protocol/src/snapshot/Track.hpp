@@ -16,6 +16,9 @@ struct Piece {
 /// seldom arrive whole that way, so its lost parts go again, and the slice waits until it is in.
 class Track {
  public:
+  /// Each candidate holds memory on both sides. On a long link only some versions become one.
+  static constexpr std::size_t mostCandidates = 8;
+
   /// Whether the viewer is known to hold `current` exactly, and to have seen it stand still.
   bool isSettled(const Version& current, std::size_t slice) const;
   bool isWaiting() const { return awaited_ != nullptr; }
@@ -42,18 +45,21 @@ class Track {
   struct Candidate {
     Kept kept;
     Place oldestNeeded;
-    std::size_t partsLeft;
+    std::size_t partsLeft = 0;
   };
 
   Place oldestBaseline(Tick now) const;
   Place floor(Tick now) const;
   void dropUnusable(Tick now, std::size_t mostKept);
   void reviewRounding(History& history, const Held& target, std::size_t slice);
-  std::vector<Candidate>::iterator candidateOf(Tick tick);
+  std::span<const Candidate> candidates() const { return {candidates_.data(), candidateCount_}; }
+  /// Null if there is none.
+  Candidate* candidateOf(Tick tick);
+  /// Removes the candidate.
+  Kept take(Candidate& candidate);
 
   Kept newer_;
   Kept older_;
-  std::vector<Candidate> candidates_;
   std::uint64_t keptCount_ = 0;
   std::unique_ptr<Piece> awaited_;
   /// Since this tick, every version sent has been the exact one with this serial.
@@ -62,6 +68,9 @@ class Track {
   bool everSent_ = false;
   bool rounding_ = false;
   std::int64_t reviewed_ = -1;
+  /// In no order. A long version may come on top of the most.
+  std::size_t candidateCount_ = 0;
+  std::array<Candidate, mostCandidates + 1> candidates_;
 };
 
 }  // namespace tickwire::snapshot

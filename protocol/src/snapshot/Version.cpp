@@ -112,17 +112,6 @@ Version Version::rounded(std::shared_ptr<const Version> exact) {
   return copy;
 }
 
-void Version::prefetch() const {
-  constexpr std::size_t line = 64 / sizeof(Word);
-  constexpr std::size_t most = 64 * line;
-  const auto load = [&](const Word* words, std::size_t count) {
-    for (std::size_t at = 0; at < std::min(count, most); at += line) __builtin_prefetch(words + at);
-  };
-  const ColumnsView& columns = words_.columns;
-  load(own_.data(), own_.size());
-  load(columns.base, std::min(columns.width, ColumnsView::sharable) * columns.rows);
-}
-
 bool Version::holdsSameAs(const Version& other) const {
   const ColumnsView &mine = words_.columns, &theirs = other.words_.columns;
   if (isEvicted() || mine.width != theirs.width || mine.rows != theirs.rows) return false;

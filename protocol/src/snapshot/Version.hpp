@@ -28,8 +28,6 @@ class Version {
   /// What it was rounded from, if it was.
   const std::shared_ptr<const Version>& exact() const { return exact_; }
   bool isRounded() const { return exact_ != nullptr; }
-  /// Starts to load a small version's words, all at once, as they are about to be compared.
-  void prefetch() const;
   bool holdsSameAs(const Version& other) const;
   /// Its own, and its share of its base.
   std::size_t bytes() const;
