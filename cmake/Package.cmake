@@ -2,7 +2,7 @@
 install(FILES README.md CONTRIBUTING.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
-set(compiledIn libasio-dev libcli11-dev libflatbuffers-dev nlohmann-json3-dev)
+set(compiledIn libasio-dev libcli11-dev libflatbuffers-dev libxxhash-dev nlohmann-json3-dev)
 # What a game of one's own is built with. The programs need none of it.
 set(forGames cmake g++ libcpp-httplib-dev libfmt-dev libgmock-dev libpng-dev libsndfile1-dev
   libsodium-dev libspdlog-dev libtomlplusplus-dev libutf8proc-dev libxxhash-dev libzstd-dev pkgconf
@@ -24,12 +24,12 @@ endforeach()
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT Tickwire CACHE STRING "The package's maintainer, as: Name <address>")
 set(CPACK_PACKAGE_DESCRIPTION
-  "Write a 2D game's rules once, and get an authoritative server, bots, and replays
-that work as regression tests. This package has the programs with the stock games,
-and the libraries and CMake package for a game of your own.")
+  "Write a 2D game's rules once, and get an authoritative server, bots, and
+replays that work as regression tests. This package has the programs with the
+stock games, and the libraries and CMake package for a game of your own.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-set(CPACK_DEBIAN_PACKAGE_SECTION games)
+set(CPACK_DEBIAN_PACKAGE_SECTION misc)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 list(JOIN forGames ", " CPACK_DEBIAN_PACKAGE_SUGGESTS)
 include(CPack)
