@@ -71,10 +71,13 @@ TEST(LocalWindow, PlaysPongsSoundsUnlessMuted) {
                  {800, 600},
                  1,
                  {"ALSOFT_CONF=" + folder / "alsoft.conf"}};
-  // The serve makes a sound, and the ball has then left the middle.
-  ASSERT_TRUE(shows(watcher, 0xffffff, {{80, 0}, {640, 600}}));
-  ASSERT_TRUE(
-      eventually([&] { return !watcher.desktop.look().find(0xffffff, {{300, 0}, {200, 600}}); }));
+  // The ball comes back to the middle only after a return or a goal, and both make a sound.
+  constexpr std::uint32_t ball = 0xffffff;
+  ASSERT_TRUE(eventually([&] {
+    const Picture screen = watcher.desktop.look();
+    return screen.find(ball, {{0, 0}, {250, 600}}) || screen.find(ball, {{550, 0}, {250, 600}});
+  }));
+  ASSERT_TRUE(shows(watcher, ball, {{300, 0}, {200, 600}}));
   EXPECT_EQ(burstsIn(contentsOf(folder / "heard.wav")), 0);
   watcher.desktop.xdotool("key F2");
   EXPECT_TRUE(eventually([&] { return burstsIn(contentsOf(folder / "heard.wav")) >= 2; }));
