@@ -54,10 +54,21 @@ class BlockPast {
   Block paddedOlder_;
 };
 
+/// Some of the columns that are the same in both. Long ones are compared whole and in turn, as
+/// memory gives that far faster than a block of each.
+std::uint64_t sameColumns(const ColumnsView& a, const ColumnsView& b) {
+  if (a.rows <= blockRows || b.rows != a.rows) return plainlySame(a, b);
+  std::uint64_t columns = 0;
+  for (std::size_t i = 0; i < std::min({a.width, b.width, ColumnsView::sharable}); ++i) {
+    if (same(a[i], b[i], a.rows)) columns |= ColumnsView::bitOf(i);
+  }
+  return columns;
+}
+
 /// Each block lists the columns that are not as predicted: a step to each, and then a step of 0.
 void writeBlocks(const ColumnsView& table, const ColumnsView& newer, const ColumnsView& older,
                  const Trend& trend, BitWriter& out) {
-  const std::uint64_t still = plainlySame(table, newer) & plainlySame(newer, older);
+  const std::uint64_t still = sameColumns(table, newer) & sameColumns(newer, older);
   for (std::size_t first = 0; first < table.rows; first += blockRows) {
     const std::size_t rows = std::min(blockRows, table.rows - first);
     BlockPast block{newer, older, trend, first, rows};
@@ -76,7 +87,7 @@ void writeBlocks(const ColumnsView& table, const ColumnsView& newer, const Colum
 template <class WordsOf>
 void readBlocks(const ColumnsView& table, const ColumnsView& newer, const ColumnsView& older,
                 const Trend& trend, BitReader& in, const WordsOf& wordsOf) {
-  const std::uint64_t still = plainlySame(newer, older);
+  const std::uint64_t still = sameColumns(newer, older);
   for (std::size_t first = 0; first < table.rows; first += blockRows) {
     const std::size_t rows = std::min(blockRows, table.rows - first);
     BlockPast block{newer, older, trend, first, rows};

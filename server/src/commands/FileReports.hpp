@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include <tickwire/protocol/Replay.hpp>
+#include <tickwire/protocol/Recorder.hpp>
 
 #include "commands/Command.hpp"
 #include "commands/Json.hpp"
@@ -13,6 +13,20 @@ namespace tickwire {
 inline std::string shown(const std::filesystem::path& file) {
   const std::string quoted = fmt::format("{:?}", file.string());
   return quoted.size() == file.string().size() + 2 ? file.string() : quoted;
+}
+
+/// Throws unless `file` is new or --force was given.
+inline IfExists permitWriting(const std::filesystem::path& file, bool force) {
+  if (force) return IfExists::overwrite;
+  if (!std::filesystem::exists(file)) return IfExists::refuse;
+  throw Error(fmt::format("{:?} exists: move it, or add --force to overwrite it", file.string()));
+}
+
+inline Json toJson(const Damage& damage) {
+  return {{"cut", damage.isCut},
+          {"offset", damage.offset},
+          {"last_good_tick", damage.lastGoodTick.count},
+          {"cause", damage.cause}};
 }
 
 /// Prints what a command says of each file, and finds the worst outcome. As JSON it is one object:

@@ -6,7 +6,7 @@
 
 #include <tickwire/protocol/ScriptFiles.hpp>
 
-#include "commands/Json.hpp"
+#include "commands/FileReports.hpp"
 #include "commands/Progress.hpp"
 
 namespace tickwire {
@@ -70,14 +70,9 @@ class Run {
 
  private:
   void startRecording(const std::filesystem::path& file) {
-    if (!command_.force && std::filesystem::exists(file)) {
-      throw Error(fmt::format("{:?} exists: choose another name, or add --force to overwrite it",
-                              file.string()));
-    }
+    const IfExists ifExists = permitWriting(file, command_.force);
     protectRecording();
-    recorder_.emplace(match_,
-                      replayFile(file, command_.force ? IfExists::overwrite : IfExists::refuse),
-                      RecorderOptions{command_.detail});
+    recorder_.emplace(match_, replayFile(file, ifExists), RecorderOptions{command_.detail});
     if (!command_.detail && recorder_->detail() == Detail::inputs) {
       fmt::print(
           stderr,

@@ -23,10 +23,8 @@ class Shrink {
   }
 
   void run(Games games, FileReports& reports) {
-    for (const fs::path& out : {replayOut_, command_.script ? scriptOut_ : replayOut_}) {
-      if (command_.force || !fs::exists(out)) continue;
-      throw Error(fmt::format("{:?} exists: add --force to overwrite it", out.string()));
-    }
+    const IfExists ifExists = permitWriting(replayOut_, command_.force);
+    if (command_.script) permitWriting(scriptOut_, command_.force);
     ReplayReader replay{file_};
     const Game game = gameFrom(replay, findGame(games, replay.header().game));
     start_ = replay.firstTick();
@@ -40,7 +38,6 @@ class Shrink {
     if (whole->fault.tick <= start_) throw Error("the game fails " + describe(whole->fault));
 
     const Failure small = shrunk(game, *whole);
-    const IfExists ifExists = command_.force ? IfExists::overwrite : IfExists::refuse;
     if (writesScript()) writeScript(small, replayFile(scriptOut_, ifExists));
     writeReplay(game, small, replayFile(replayOut_, ifExists), Seconds{command_.hangSeconds});
     report(*whole, small, reports);
