@@ -35,6 +35,21 @@ TEST(LargeScenes, ALateJoinerHasTheSceneAndTheLargestTexturesWithinASecond) {
   EXPECT_TRUE(late->stage()->textures == game.textures);
 }
 
+TEST(LargeScenes, ArriveQuicklyAtASlowTickRateToo) {
+  for (const int tickRate : {2, 10}) {
+    Game game = games::swarm();
+    game.setup = [tickRate](GameEngine& engine) {
+      games::swarm().setup(engine);
+      engine.setTargetFPS(tickRate);
+    };
+    SimulatedNetwork network{serving(game, {"sprites=20000"})};
+    Peer& viewer = network.join({}, {.lag = 5ms});
+    const auto hasAll = [&] { return viewer->frame()->items().size() == 20'000; };
+    for (int seconds = 0; seconds < 4 && !hasAll(); ++seconds) network.run(1s);
+    EXPECT_TRUE(hasAll()) << tickRate;
+  }
+}
+
 TEST(LargeScenes, TenThousandSpritesKeepMovingSmoothlyUnderLossAndChurn) {
   SimulatedNetwork network{serving(games::swarm(), {"sprites=10000", "churn=100"})};
   Peer& viewer = network.join({}, {.lag = 25ms, .jitter = 10ms, .loss = 0.05});

@@ -62,6 +62,7 @@ class Channel {
 
   /// Whether the path has room. Only keep-alives should be sent if it has none.
   bool maySend(Instant now) const { return congestion_.allows(now); }
+  void setCadence(Duration period) { congestion_.setCadence(period); }
   PacketNumber nextPacket() const { return nextPacket_; }
   void send(ByteSpan message, Instant now);
   void sendReliably(std::shared_ptr<const Bytes> message) { outgoing_.push(std::move(message)); }

@@ -11,7 +11,7 @@ using namespace std::chrono_literals;
 constexpr double slowestRate = 4e3;
 constexpr double fastestRate = 32e6;
 /// Longer than a tick, so that a whole tick's worth can go at once...
-constexpr Duration longestBurst = 25ms;
+constexpr Duration usualBurst = 25ms;
 /// ...but no more than a stock socket buffer takes.
 constexpr double largestBurst = 128e3;
 /// Peers acknowledge once a drawn frame, so a shorter round would measure mostly noise.
@@ -44,11 +44,12 @@ void RoundTrip::add(Duration sample, Instant now) {
 }
 
 Instant Congestion::nextSend() const {
-  const double window = bytesPerSecond_ * toSeconds(roundTrip_.base() + 120ms);
+  const Duration burst = std::max(usualBurst, cadence_ * 3 / 2);
+  const double window = bytesPerSecond_ * toSeconds(roundTrip_.base() + burst + 95ms);
   if (inFlight_ > maxDatagramBytes && static_cast<double>(inFlight_) > window) {
     return Instant::max();
   }
-  return paidUntil_ - std::min(longestBurst, fromSeconds(largestBurst / bytesPerSecond_));
+  return paidUntil_ - std::min(burst, fromSeconds(largestBurst / bytesPerSecond_));
 }
 
 void Congestion::sent(std::size_t bytes, Instant now) {

@@ -35,6 +35,9 @@ class Congestion {
   /// Instant::max() while that depends on an acknowledgement.
   Instant nextSend() const;
 
+  /// For a sender that gets its chance only this often, and so needs longer bursts.
+  void setCadence(Duration period) { cadence_ = period; }
+
   void sent(std::size_t bytes, Instant now);
   void delivered(std::size_t bytes);
   void lost(std::size_t bytes);
@@ -67,6 +70,7 @@ class Congestion {
   double lossSamples_ = 8;
   /// When all that was sent would have left, at the rate.
   Instant paidUntil_{};
+  Duration cadence_{};
   Instant roundStart_;
   Round round_;
 };

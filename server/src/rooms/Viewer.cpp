@@ -107,6 +107,8 @@ void Viewer::tell(std::shared_ptr<const Bytes> notice) {
 void Viewer::sendSnapshots(ByteSpan held, Instant nextTick, Instant now) {
   hasStage_ = hasStage_ || channel_.streamBacklog() == 0;
   if (!snapshots_ || !hasStage_) return;
+  // Else slow ticks, or late ones, would use so little of the rate that it could never grow.
+  channel_.setCadence(now - std::exchange(lastTick_, now).value_or(now));
   // Notices go first, or a scene that fills the link would starve them.
   sendNotices(now);
 

@@ -85,6 +85,7 @@ class Viewer : ChannelEvents {
 
   bool getsStates_ = false;
   bool hasStage_ = false;
+  std::optional<Instant> lastTick_;
   std::optional<SnapshotSender> snapshots_;
   std::optional<InputSchedule> inputs_;
 };
