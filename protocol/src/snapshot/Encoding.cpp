@@ -1,6 +1,5 @@
 #include "snapshot/Encoding.hpp"
 
-#include "snapshot/Prefetch.hpp"
 #include "snapshot/Turnover.hpp"
 
 namespace tickwire::snapshot {
@@ -22,7 +21,8 @@ std::vector<DrawItem> recordsOf(const ColumnsView& slice) {
 
 }  // namespace
 
-Encoding::Encoding(SnapshotKind kind, const Held& target, const Held& newer, const Held& older) {
+void Encoding::code(SnapshotKind kind, const Held& target, const Held& newer, const Held& older) {
+  records = std::vector<DrawItem>{};
   TableView words = target.version->words();
   // It grows to the longest body once, and each body then takes only what it needs.
   thread_local std::vector<std::uint8_t> scratch;
@@ -34,8 +34,6 @@ Encoding::Encoding(SnapshotKind kind, const Held& target, const Held& newer, con
       past.older = older.version->words();
       past.trend.slope = slopeOf(older.tick, newer.tick, target.tick);
     }
-    prefetch(past.newer);
-    prefetch(past.older);
     kind == SnapshotKind::frames ? writeFrameWords(past, words, out) : writeWords(past, words, out);
     writeTexts(*newer.version->texts(), *target.version->texts(), out);
   } else {

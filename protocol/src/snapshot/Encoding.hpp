@@ -7,7 +7,8 @@ namespace tickwire::snapshot {
 
 /// A version as a delta.
 struct Encoding {
-  Encoding(SnapshotKind kind, const Held& target, const Held& newer, const Held& older);
+  /// Uses its storage again.
+  void code(SnapshotKind kind, const Held& target, const Held& newer, const Held& older);
 
   std::size_t parts() const;
   /// The records go with part 0, which has that much less of the body.

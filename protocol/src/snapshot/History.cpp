@@ -6,8 +6,6 @@
 
 #include <tickwire/sim/Error.hpp>
 
-#include "snapshot/Prefetch.hpp"
-
 namespace tickwire::snapshot {
 namespace {
 
@@ -92,9 +90,7 @@ void requireSendable(const Table& table, SnapshotKind kind) {
 
 std::size_t History::bytes() const {
   std::size_t total = 0;
-  for (const auto& weak : all_) {
-    if (const auto version = weak.lock()) total += version->bytes();
-  }
+  for (const auto& version : all_) total += version.use_count() > 1 ? version->bytes() : 0;
   return total;
 }
 
@@ -103,7 +99,6 @@ void History::publish(const Table& table) {
   if (table.tick < tick_.value_or(Tick{})) {
     throw Error(fmt::format("a feed cannot go back to tick {}: make a new one", table.tick.count));
   }
-  if (tick_) prefetchFirstSlice();
   requireSendable(table, kind_);
   const bool textsChanged = texts_ == nullptr || *texts_ != table.texts;
   if (textsChanged) {
@@ -115,6 +110,12 @@ void History::publish(const Table& table) {
   const std::size_t needed = (table.columns.rows() + sliceRows - 1) / sliceRows;
   slices_.resize(std::max({slices_.size(), needed, std::size_t{1}}));
   answers_.resize(slices_.size());
+  for (Answers& answers : answers_) {
+    answers.deltas.resize(
+        std::min(answers.deltas.size(), std::exchange(answers.deltaCount, 0) + 2));
+    answers.rounded.clear();
+  }
+  collectUnheld();
   for (std::size_t index = 0; index < slices_.size(); ++index) {
     publishSlice(table, index, textsChanged);
   }
@@ -128,37 +129,36 @@ void History::publishSlice(const Table& table, std::size_t index, bool textsChan
                          ? shownTexts(table.texts, textsChanged, slice.columns, held.get())
                      : index == 0 ? texts_
                                   : noTexts();
-  if (auto next = Version::after(held.get(), slice, texts)) held = track(std::move(*next));
+  if (spare().follow(held.get(), slice, texts)) held = adoptSpare();
   held->lastCurrent = *tick_;
   for (auto& [audience, view] : views_) {
     if (view.isFresh(index, *held)) view.slices[index]->lastCurrent = *tick_;
   }
-  answers_[index].deltas.clear();
-  answers_[index].rounded.clear();
 }
 
-void History::prefetchFirstSlice() const {
-  prefetch(texts_.get());
-  prefetch(all_.data() + all_.size());
-  const TableView& words = slices_.front()->words();
-  prefetch(slices_.front().get(), sizeof(Version));
-  for (const Answers::Delta& delta : answers_.front().deltas) prefetch(delta.encoding.get());
-  prefetch(words);
-  prefetch(words.columns.base, std::min(words.columns.width, ColumnsView::sharable) *
-                                   words.columns.rows * sizeof(Word));
+Version& History::spare() {
+  if (spares_.empty()) spares_.push_back(std::make_shared<Version>());
+  return *spares_.back();
 }
 
-std::shared_ptr<Version> History::track(Version version) {
-  if (all_.size() == all_.capacity()) {
-    std::erase_if(all_, [](const std::weak_ptr<Version>& weak) { return weak.expired(); });
-    all_.reserve(all_.size() + all_.size() / 4 + 1);
-  }
-  if (!version.isRounded()) version.serial = ++lastSerial_;
+std::shared_ptr<Version> History::adoptSpare() {
+  Version& version = *all_.emplace_back(std::move(spares_.back()));
+  spares_.pop_back();
+  version.serial = version.isRounded() ? version.exact()->serial : ++lastSerial_;
   version.lastCurrent = *tick_;
   mostBytes_ += version.bytes();
-  auto shared = std::make_shared<Version>(std::move(version));
-  all_.push_back(shared);
-  return shared;
+  return all_.back();
+}
+
+void History::collectUnheld() {
+  constexpr std::size_t mostSpares = 8;
+  for (std::size_t index = all_.size(); index-- > 0;) {
+    if (all_[index].use_count() > 1) continue;
+    std::swap(all_[index], all_.back());
+    all_.back()->clear();
+    if (spares_.size() < mostSpares) spares_.push_back(std::move(all_.back()));
+    all_.pop_back();
+  }
 }
 
 void History::evict() {
@@ -168,12 +168,11 @@ void History::evict() {
   for (const auto& slice : slices_) limit += (pastTables + 1) * slice->words().bytes();
   if (mostBytes_ <= limit) return;
 
-  Versions past;
-  for (const auto& weak : all_) {
-    auto version = weak.lock();
-    if (version && version->lastCurrent != tick_) past.push_back(std::move(version));
+  std::vector<Version*> past;
+  for (const auto& version : all_) {
+    if (version.use_count() > 1 && version->lastCurrent != tick_) past.push_back(version.get());
   }
-  std::ranges::sort(past, {}, [](const auto& version) { return version->lastCurrent; });
+  std::ranges::sort(past, {}, &Version::lastCurrent);
   for (auto oldest = past.begin(); oldest != past.end() && mostBytes_ > limit; ++oldest) {
     mostBytes_ -= (*oldest)->evict();
   }
@@ -206,30 +205,37 @@ std::shared_ptr<Version> History::filtered(const std::shared_ptr<Version>& full,
     return before && before->holdsSameAs(*full) ? before : full;
   Table seen = frameOf(*full).seenBy(audience).table;
   const auto texts = std::make_shared<const Texts>(std::move(seen.texts));
-  auto next = Version::after(before.get(), TableView::of(seen), texts);
-  return next ? track(std::move(*next)) : before;
+  return spare().follow(before.get(), TableView::of(seen), texts) ? adoptSpare() : before;
 }
 
-const std::shared_ptr<const Version>& History::rounded(
-    std::size_t slice, const std::shared_ptr<const Version>& exact) {
+std::shared_ptr<const Version> History::rounded(std::size_t slice,
+                                                const std::shared_ptr<const Version>& exact) {
   auto& known = answers_[slice].rounded;
   const auto found = std::ranges::find(known, exact->serial, &Version::serial);
-  return found != known.end() ? *found : known.emplace_back(track(Version::rounded(exact)));
+  if (found != known.end()) return *found;
+  spare().round(exact);
+  return known.emplace_back(adoptSpare());
 }
 
-const std::shared_ptr<const Encoding>& History::encode(std::size_t slice, const Held& target,
-                                                       const Held& newer, const Held& older) {
+std::shared_ptr<const Encoding> History::encode(std::size_t slice, const Held& target,
+                                                const Held& newer, const Held& older) {
   const auto idOf = [](const Held& held) {
     return held ? 2 * held.version->serial + (held.version->isRounded() ? 1 : 0) : 0;
   };
   const std::array key{ticksBetween(newer.tick, target.tick), ticksBetween(older.tick, newer.tick),
                        idOf(target), idOf(newer), idOf(older)};
-  auto& known = answers_[slice].deltas;
-  for (const Answers::Delta& delta : known) {
+  auto& [deltas, count, rounded] = answers_[slice];
+  for (const Answers::Delta& delta : std::span{deltas}.first(count)) {
     if (delta.key[0] == key[0] && delta.key == key) return delta.encoding;
   }
-  known.push_back({key, std::make_shared<const Encoding>(kind_, target, newer, older)});
-  return known.back().encoding;
+  if (count == deltas.size()) deltas.emplace_back();
+  Answers::Delta& delta = deltas[count];
+  // A sender may still hold the last tick's, to send its other parts.
+  if (delta.encoding.use_count() != 1) delta.encoding = std::make_shared<Encoding>();
+  delta.encoding->code(kind_, target, newer, older);
+  delta.key = key;
+  ++count;
+  return delta.encoding;
 }
 
 }  // namespace tickwire::snapshot

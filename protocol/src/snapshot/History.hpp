@@ -30,12 +30,11 @@ class History {
   /// The slices of the newest tick that `audience` may see, until the next. They never grow fewer.
   const Versions& seenBy(Audience audience);
 
-  // Each of these is worked out once a tick, however many senders ask. The reference lasts until
-  // the next call.
-  const std::shared_ptr<const Version>& rounded(std::size_t slice,
-                                                const std::shared_ptr<const Version>& exact);
-  const std::shared_ptr<const Encoding>& encode(std::size_t slice, const Held& target,
-                                                const Held& newer, const Held& older);
+  // Each of these is worked out once a tick, however many senders ask.
+  std::shared_ptr<const Version> rounded(std::size_t slice,
+                                         const std::shared_ptr<const Version>& exact);
+  std::shared_ptr<const Encoding> encode(std::size_t slice, const Held& target, const Held& newer,
+                                         const Held& older);
 
  private:
   struct View {
@@ -50,18 +49,22 @@ class History {
   /// What senders have asked of one slice in this tick.
   struct Answers {
     struct Delta {
-      std::array<std::uint64_t, 5> key;
-      std::shared_ptr<const Encoding> encoding;
+      std::array<std::uint64_t, 5> key{};
+      std::shared_ptr<Encoding> encoding{};
     };
+    /// Those past the first `deltaCount` are of the last tick, and there to be used again.
     std::vector<Delta> deltas;
+    std::size_t deltaCount = 0;
     std::vector<std::shared_ptr<const Version>> rounded;
   };
 
   void publishSlice(const Table& table, std::size_t index, bool textsChanged);
-  void prefetchFirstSlice() const;
   std::shared_ptr<Version> filtered(const std::shared_ptr<Version>& full,
                                     const std::shared_ptr<Version>& before, Audience audience);
-  std::shared_ptr<Version> track(Version version);
+  /// The version to fill next. adoptSpare() then puts it to use.
+  Version& spare();
+  std::shared_ptr<Version> adoptSpare();
+  void collectUnheld();
   void evict();
 
   SnapshotKind kind_;
@@ -70,7 +73,9 @@ class History {
   std::shared_ptr<const Texts> texts_;
   Versions slices_;
   std::vector<Answers> answers_;
-  std::vector<std::weak_ptr<Version>> all_;
+  Versions all_;
+  /// A few that nobody holds any more, so that a small room allocates nothing in a tick.
+  Versions spares_;
   /// No less than bytes(). While it is small, nothing need be counted.
   std::size_t mostBytes_ = 0;
   std::map<Audience, View> views_;

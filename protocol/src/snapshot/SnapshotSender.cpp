@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "snapshot/Prefetch.hpp"
 #include "snapshot/Track.hpp"
 
 namespace tickwire {
@@ -31,8 +30,6 @@ class SnapshotSender::Impl {
   }
 
   void report(std::uint64_t packet, bool arrived) {
-    snapshot::prefetch(tracks_.data(), sizeof(snapshot::Track));
-    snapshot::prefetch(turns_.data());
     const auto found = std::ranges::equal_range(receipts_, packet, {}, &Receipt::packet);
     for (const Receipt& receipt : found) {
       snapshot::Track& track = tracks_[receipt.slice];

@@ -6,8 +6,6 @@
 
 #include <tickwire/sim/Error.hpp>
 
-#include "snapshot/Prefetch.hpp"
-
 namespace tickwire {
 namespace snapshot {
 namespace {
@@ -230,15 +228,9 @@ void readTexts(const Table* newer, Texts& texts, BitReader& in) {
 
 void encodeTable(const Table& table, Baselines baselines, std::vector<std::uint8_t>& out) {
   snapshot::requireCodable(table);
-  const snapshot::TablePast past = snapshot::pastOf(baselines, table.tick);
-  prefetch(past.newer);
-  prefetch(past.older);
-  // Compared first, while those loads are under way.
-  const Texts& before = snapshot::textsOf(baselines.newer);
-  const Texts& texts = before == table.texts ? before : table.texts;
   snapshot::BitWriter writer{out};
-  writeWords(past, snapshot::TableView::of(table), writer);
-  writeTexts(before, texts, writer);
+  writeWords(snapshot::pastOf(baselines, table.tick), snapshot::TableView::of(table), writer);
+  writeTexts(snapshot::textsOf(baselines.newer), table.texts, writer);
   writer.finish();
 }
 

@@ -1,7 +1,5 @@
 #include "snapshot/Track.hpp"
 
-#include "snapshot/Prefetch.hpp"
-
 namespace tickwire::snapshot {
 namespace {
 
@@ -55,8 +53,6 @@ void Track::acked(Tick tick) {
   Candidate* candidate = candidateOf(tick);
   if (candidate == nullptr || --candidate->partsLeft > 0) return;
   Kept held = take(*candidate);
-  prefetch(held.version.get(), sizeof(Version));
-  prefetch(older_.version.get(), sizeof(Version));
   if (awaited_ && awaited_->header.tick == tick) awaited_.reset();
   if (!newer_ || tick > newer_.tick) std::swap(held, newer_);
   if (held && (!older_ || held.tick > older_.tick)) older_ = std::move(held);

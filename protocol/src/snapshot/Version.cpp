@@ -36,12 +36,15 @@ void roundRows(const ColumnsView& exact, Word* __restrict xs, Word* __restrict y
 
 }  // namespace
 
-Version::Version(const TableView& words, Base base, std::uint64_t shared,
-                 std::shared_ptr<const Texts> texts)
-    : texts_(std::move(texts)), base_(std::move(base)) {
+void Version::fill(const TableView& words, Base base, std::uint64_t shared,
+                   std::shared_ptr<const Texts> texts) {
+  texts_ = std::move(texts);
+  base_ = std::move(base);
   const auto& [globals, columns] = words;
   const std::size_t owned = columns.width - static_cast<std::size_t>(std::popcount(shared));
-  own_.reserve(globals.size() + owned * columns.rows);
+  const std::size_t size = globals.size() + owned * columns.rows;
+  if (own_.capacity() > size + size / 2) own_ = std::vector<Word>{};
+  own_.reserve(size);
   own_.assign(globals.begin(), globals.end());
   for (std::size_t column = 0; column < columns.width; ++column) {
     if ((shared & ColumnsView::bitOf(column)) != 0) continue;
@@ -63,11 +66,12 @@ Version::Base Version::baseOf(const ColumnsView& columns) {
   return std::make_shared<const std::vector<Word>>(std::move(words));
 }
 
-std::optional<Version> Version::after(const Version* before, const TableView& words,
-                                      const std::shared_ptr<const Texts>& texts) {
+bool Version::follow(const Version* before, const TableView& words,
+                     const std::shared_ptr<const Texts>& texts) {
   const ColumnsView& now = words.columns;
   const auto afresh = [&] {
-    return Version{words, baseOf(now), ColumnsView::bitOf(now.width) - 1, texts};
+    fill(words, baseOf(now), ColumnsView::bitOf(now.width) - 1, texts);
+    return true;
   };
   if (before == nullptr || before->isEvicted()) return afresh();
   const ColumnsView& old = before->words_.columns;
@@ -90,26 +94,32 @@ std::optional<Version> Version::after(const Version* before, const TableView& wo
     }
   }
   if (!changed && shared == old.shared && before->hasBesidesColumns(words.globals, texts)) {
-    return std::nullopt;
+    return false;
   }
   if (waste > mostWastedTables * now.width) return afresh();
-  Version next{words, before->base_, shared, texts};
-  next.waste_ = waste;
-  return next;
+  fill(words, before->base_, shared, texts);
+  waste_ = waste;
+  return true;
 }
 
-Version Version::rounded(std::shared_ptr<const Version> exact) {
+void Version::round(std::shared_ptr<const Version> exact) {
   const ColumnsView& columns = exact->words_.columns;
   constexpr std::uint64_t changing = ColumnsView::bitOf(Frame::x) | ColumnsView::bitOf(Frame::y) |
                                      ColumnsView::bitOf(Frame::angle);
-  Version copy{exact->words_, exact->base_, columns.shared & ~changing, exact->texts_};
+  fill(exact->words_, exact->base_, columns.shared & ~changing, exact->texts_);
   const auto own = [&](Frame::Column column) {
-    return copy.own_.data() + (copy.words_.columns[column] - copy.own_.data());
+    return own_.data() + (words_.columns[column] - own_.data());
   };
   detail::vectorised([&] { roundRows(columns, own(Frame::x), own(Frame::y), own(Frame::angle)); });
-  copy.serial = exact->serial;
-  copy.exact_ = std::move(exact);
-  return copy;
+  exact_ = std::move(exact);
+}
+
+void Version::clear() {
+  texts_ = nullptr;
+  exact_ = nullptr;
+  base_ = nullptr;
+  words_ = {};
+  waste_ = 0;
 }
 
 bool Version::holdsSameAs(const Version& other) const {
@@ -129,15 +139,13 @@ bool Version::hasBesidesColumns(std::span<const Word> globals,
 std::size_t Version::bytes() const {
   if (!base_) return 0;
   const std::size_t share = base_->size() / static_cast<std::size_t>(base_.use_count());
-  return sizeof *this + (own_.size() + share) * sizeof(Word);
+  return sizeof *this + (own_.capacity() + share) * sizeof(Word);
 }
 
 std::size_t Version::evict() {
-  const std::size_t freed = base_.use_count() == 1 ? bytes() : own_.size() * sizeof(Word);
-  texts_ = nullptr;
-  words_ = {};
+  const std::size_t freed = base_.use_count() == 1 ? bytes() : own_.capacity() * sizeof(Word);
+  clear();
   own_ = std::vector<Word>{};
-  base_ = nullptr;
   return freed;
 }
 

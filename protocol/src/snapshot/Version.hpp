@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
 #include "snapshot/TableView.hpp"
 
@@ -11,17 +10,21 @@ namespace tickwire::snapshot {
 /// successive versions keep them in a base that they share, and own only the rest.
 class Version {
  public:
-  /// What follows `before`, which may be null. Nothing, if it holds the same.
-  static std::optional<Version> after(const Version* before, const TableView& words,
-                                      const std::shared_ptr<const Texts>& texts);
-  /// A frame's slice with positions to the nearest 1/16, and the angles of small sprites to 1/64.
-  static Version rounded(std::shared_ptr<const Version> exact);
-
+  Version() = default;
   Version(const Version&) = delete;
-  Version(Version&&) = default;
   Version& operator=(const Version&) = delete;
-  Version& operator=(Version&&) = default;
   ~Version() = default;
+
+  // These fill a version that is new or cleared.
+
+  /// Becomes what follows `before`, which may be null. False, and no change, if that is the same.
+  bool follow(const Version* before, const TableView& words,
+              const std::shared_ptr<const Texts>& texts);
+  /// Becomes a frame's slice with positions to the nearest 1/16, and the angles of small sprites to
+  /// 1/64.
+  void round(std::shared_ptr<const Version> exact);
+  /// Lets go of all that it shares, and keeps its own storage for the next use.
+  void clear();
 
   const TableView& words() const { return words_; }
   const std::shared_ptr<const Texts>& texts() const { return texts_; }
@@ -44,8 +47,8 @@ class Version {
  private:
   using Base = std::shared_ptr<const std::vector<Word>>;
 
-  Version(const TableView& words, Base base, std::uint64_t shared,
-          std::shared_ptr<const Texts> texts);
+  void fill(const TableView& words, Base base, std::uint64_t shared,
+            std::shared_ptr<const Texts> texts);
   static Base baseOf(const ColumnsView& columns);
   bool hasBesidesColumns(std::span<const Word> globals,
                          const std::shared_ptr<const Texts>& texts) const;
