@@ -137,8 +137,11 @@ Exit execute(const BotCommand& command, Games games) {
   Troop troop{command, games};
   StopSignals stop;
   std::optional<Tick> lastDumped;
-  while (!stop.received() && !troop.isClosed() && !(command.untilResult && troop.firstResult()) &&
-         !(command.seconds && troop.seconds() > *command.seconds)) {
+  const auto isDone = [&] {
+    return troop.isClosed() || (command.untilResult && troop.firstResult()) ||
+           (command.seconds && troop.seconds() > *command.seconds);
+  };
+  while (!stop.received() && !isDone()) {
     troop.playFrame();
     const Frame* frame = command.dump ? troop.firstClient().frame() : nullptr;
     if (frame != nullptr && std::exchange(lastDumped, frame->table.tick) != frame->table.tick) {
