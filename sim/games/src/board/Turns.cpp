@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "Seats.hpp"
 #include "Theme.hpp"
 
 namespace tickwire::games {
@@ -19,9 +20,7 @@ void show(World& world, SpriteId status, std::string_view text, Color color) {
 bool Turns::advance(World& world) {
   age = std::min(age, tickRate - 1) + 1;
   for (const SeatChange& change : world.events<SeatChange>()) {
-    // Whoever takes over from a bot gets a fresh board.
-    if (isBot[change.seat] && change.occupant == Occupant::person) phase = Phase::waiting;
-    if (change.occupant != Occupant::nobody) isBot[change.seat] = change.occupant == Occupant::bot;
+    if (displacesBot(change, isBot[change.seat])) phase = Phase::waiting;
     if (phase == Phase::playing) showMover(world);
   }
   if (world.playerCount() < 2) {

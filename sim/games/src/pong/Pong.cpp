@@ -4,6 +4,7 @@
 
 #include <tickwire/games/Games.hpp>
 
+#include "Seats.hpp"
 #include "Synth.hpp"
 #include "Theme.hpp"
 #include "pong/PongBot.hpp"
@@ -183,9 +184,7 @@ void changeSeat(World& world, Pong& pong, const SeatChange& change) {
   } else {
     world.set(side.paddle, PlayerInputComponent{change.seat});
   }
-  // Whoever takes over from a bot gets a fresh game rather than its score.
-  if (side.isBot && change.occupant == Occupant::person) rest(world, pong, Phase::waiting, 0);
-  if (change.occupant != Occupant::nobody) side.isBot = change.occupant == Occupant::bot;
+  if (displacesBot(change, side.isBot)) rest(world, pong, Phase::waiting, 0);
 }
 
 void step(World& world) {
