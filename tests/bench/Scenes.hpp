@@ -89,7 +89,7 @@ inline std::vector<Sprite> boxes(std::size_t count, Layout layout) {
       sprite.velocity = direction(random.between(0, 360)) * unit;
     if (layout != Layout::clustered) continue;
     sprite.position = heaps[random.below(heaps.size())];
-    for (int i = 0; i < 3; ++i) sprite.position += random.within({{-70, -70}, {70, 70}});
+    for (int i = 0; i < 3; ++i) sprite.position += random.within({{-95, -95}, {95, 95}});
     sprite.size = random.within({{2, 2}, {16, 16}});
     if (random.oneIn(100)) sprite.size *= 4;
   }

@@ -2,6 +2,7 @@
 
 // Ends of a connection that shake hands properly, and then send what a test tells them to.
 
+#include <deque>
 #include <utility>
 
 #include "tests/server/SimulatedNetwork.hpp"

@@ -67,25 +67,71 @@ TEST(BoundingBoxCollision, FindsThePairsThatBruteForceDoesInOrder) {
   EXPECT_GT(found, 10'000U);
 }
 
-TEST(BoundingBoxCollision, ShortRunsGiveTheSamePairs) {
-  Random random{Seed{2}};
-  std::vector<Candidate> candidates(400);
-  for (Candidate& each : candidates)
-    each = {randomSprite(random, 30).box(), {}, !random.oneIn(3), !random.oneIn(3)};
-  const auto inRunsOf = [&](std::size_t limit) {
-    std::vector<Pair> all;
-    findPairs(
-        candidates,
-        [&](std::span<const Pair> run) {
-          EXPECT_LE(run.size(), limit);
-          all.insert(all.end(), run.begin(), run.end());
-        },
-        limit);
-    return all;
-  };
-  const std::vector<Pair> whole = inRunsOf(1'000'000);
-  EXPECT_GT(whole.size(), 4000U);
-  EXPECT_TRUE(inRunsOf(400) == whole);
+void randomize(BroadPhase& all, std::size_t place, Random& random, int span,
+               std::span<const Role> roles) {
+  Sprite sprite = randomSprite(random, span);
+  if (random.oneIn(50)) sprite.size.x = -sprite.size.x;
+  if (random.oneIn(50)) sprite.size.y = -sprite.size.y;
+  if (random.oneIn(300)) sprite.position = {Fixed::lowest() + 3, Fixed::highest() - 3};
+  all.boxes.set(place, sprite.box());
+  all.roles[place] = roles[random.below(roles.size())];
+}
+
+std::vector<Pair> pairsOf(BroadPhase& all, std::size_t runLimit) {
+  std::vector<Pair> pairs;
+  all.findPairs(
+      [&](std::span<const Pair> run) {
+        EXPECT_LE(run.size(), runLimit);
+        pairs.insert(pairs.end(), run.begin(), run.end());
+      },
+      runLimit);
+  return pairs;
+}
+
+std::vector<Pair> bruteForcePairsOf(const BroadPhase& all) {
+  std::vector<Box> boxes;
+  for (std::size_t i = 0; i < all.boxes.size(); ++i) boxes.push_back(all.boxes[i]);
+  std::vector<Pair> pairs;
+  for (Place i = 0; i < boxes.size(); ++i) {
+    const Role first = all.roles[i];
+    if (first == Role::none || first == Role::second) continue;
+    for (Place j = 0; j < boxes.size(); ++j) {
+      if (!boxes[i].overlaps(boxes[j])) continue;
+      const Role second = all.roles[j];
+      if (second == Role::second || (second == Role::either && (first == Role::first || i < j)))
+        pairs.push_back({i, j});
+    }
+  }
+  return pairs;
+}
+
+TEST(BroadPhase, WhatItRemembersAndTheLengthOfItsRunsChangeNoPair) {
+  using enum Role;
+  const std::vector<std::vector<Role>> casts{
+      {either},
+      {none, first, second, either},
+      {first, second},
+      {first, second, second, second, second, second, second, second, second}};
+  std::size_t found = 0;
+  for (std::uint32_t seed = 0; seed < 24; ++seed) {
+    Random random{Seed{seed}};
+    const int span = std::array{30, 200, 15'000}[seed % 3];
+    const std::vector<Role>& cast = casts[seed % 4];
+    BroadPhase all;
+    for (int tick = 0; tick < 8; ++tick) {
+      const std::size_t before = all.boxes.size();
+      all.resize(tick == 5 ? 20 : 290 + random.below(20U));
+      const int odds = std::array{1, 12, 60, 1000}[random.below(4U)];
+      for (std::size_t place = 0; place < all.boxes.size(); ++place) {
+        if (place >= before || random.oneIn(odds)) randomize(all, place, random, span, cast);
+      }
+      const std::vector<Pair> expected = bruteForcePairsOf(all);
+      ASSERT_TRUE(pairsOf(all, seed < 12 ? 1'000'000 : 400) == expected)
+          << "seed " << seed << ", tick " << tick;
+      found += expected.size();
+    }
+  }
+  EXPECT_GT(found, 50'000U);
 }
 
 TEST(BoundingBoxCollision, ReportsWhatAWatchedSpriteOverlapsWithTheWayOut) {

@@ -70,6 +70,30 @@ TEST(Motion, AWrapIsAJump) {
   EXPECT_EQ(afterOneTick({{98, 3}, {1, -3}}, edges).jumps, 0U);
 }
 
+TEST(Motion, StockVisitorsGiveTheSameMergedAsOneByOne) {
+  for (const int propOdds : {2, 500, 1'000'000}) {
+    GameEngine merged;
+    Random& random = merged.world().random();
+    for (int i = 0; i < 1300; ++i) {
+      // Some are larger than the room, or far outside it.
+      const int scale = random.oneIn(30) ? 1500 : 1;
+      const SpriteId id =
+          merged.addSprite({random.within(room) * scale, random.within({{-2, -2}, {2, 2}}),
+                            random.within({{-2, -2}, {8, 8}}) * scale});
+      if (!random.oneIn(propOdds)) merged.world().set(id, moving);
+    }
+    if (propOdds != 500) merged.addVisitor(GravityVisitor{0.1});
+    merged.addVisitor(ForceVisitor{});
+    merged.addVisitor(BounceBoundsVisitor{room});
+    GameEngine observed = merged;
+    for (int tick = 0; tick < 40; ++tick) {
+      merged.step();
+      observed.step({}, [](std::string_view /*part*/, const World& /*world*/) {});
+      ASSERT_EQ(merged.world().hash(), observed.world().hash()) << propOdds << ", tick " << tick;
+    }
+  }
+}
+
 TEST(SpriteVisitor, NeverSeesOrChangesASpriteOutsideItsGroup) {
   struct Divide : SpriteVisitor<Divide> {
     void visit(Sprite& sprite) const { sprite.layer = 600 / sprite.layer; }
@@ -179,6 +203,18 @@ TEST(Scene, SimpleGoesByIndexAndLayeredByLayer) {
   expectOrder(LayeredScene{3}, {1, 3, 2, 0});
 }
 
+TEST(Scene, LayeredFollowsAChangeOfLayer) {
+  GameEngine engine;
+  engine.setScene(LayeredScene{2});
+  const SpriteId first = engine.addSprite({});
+  const SpriteId second = engine.addSprite({});
+  engine.addVisitor(Roll{});
+  engine.step();
+  engine.world().edit(first)->layer = 1;
+  engine.step();
+  EXPECT_THAT(engine.world().events<SpriteId>(), ElementsAre(second, first));
+}
+
 TEST(Scene, LayeredRefusesALayerOutOfRange) {
   GameEngine engine;
   engine.setScene(LayeredScene{2});
@@ -207,6 +243,28 @@ TEST(Drawing, AFrameHoldsOnlyGraphicsEachInItsOwnUnits) {
   EXPECT_EQ(frame.text(frame.items()[1].look.text), "Score");
   engine.world().unset<SpriteGraphicsComponent>(label);
   EXPECT_EQ(engine.update().items().size(), 1U);
+}
+
+TEST(Drawing, AFrameIsTheSameHoweverManyAreDrawnOrWereBefore) {
+  GameEngine engine;
+  World& world = engine.world();
+  Random& random = world.random();
+  for (int i = 0; i < 1100; ++i)
+    world.spawn({.position = random.within(room), .size = {1, 2}, .angle = i, .jumps = 1});
+  engine.addVisitor(SimpleDrawingVisitor{});
+  for (const int odds : {1, 40, 2, 5, 1000, 1}) {
+    Frame expected;
+    expected.clear(1100);
+    for (const SpriteId id : world.all<>()) {
+      world.unset<SpriteGraphicsComponent>(id);
+      if (!random.oneIn(odds)) continue;
+      const Audience audience = random.oneIn(9) ? Audience::nobody : audienceOf({id.index});
+      world.set(id, SpriteGraphicsComponent{audience});
+      const Sprite sprite = world.sprite(id);
+      expected.put({id, sprite.position, sprite.size, sprite.angle, {}, 0, 1, audience});
+    }
+    EXPECT_TRUE(engine.draw() == expected) << "one in " << odds;
+  }
 }
 
 TEST(Drawing, AViewerGetsNoItemOrTextOfAnotherAudience) {
@@ -261,6 +319,24 @@ TEST(Match, ACloneAndAResetEachRunAsTheOriginal) {
     EXPECT_EQ(match.tick(), Tick{250});
     match.reset(Seed{3});
     EXPECT_EQ(hashAfter(match, 400), expected) << game.name;
+  }
+}
+
+TEST(Match, PeopleWhoAreAwayForATickComeBackToTheSameGame) {
+  for (const Game& game : {games::pong(), games::tictactoe(), games::quoridor()}) {
+    Match stayed{game};
+    const auto seatAll = [](Match& match, Occupant occupant) {
+      for (const Seat seat : match.world().seats()) match.join(seat, "Ann", occupant);
+      match.step(TickInputs{match.takeInputs().seatChanges});
+    };
+    seatAll(stayed, Occupant::bot);
+    seatAll(stayed, Occupant::person);
+    while (stayed.tick() < Tick{10}) stayed.step();
+    Match returned = stayed;
+    seatAll(returned, Occupant::away);
+    seatAll(returned, Occupant::person);
+    while (stayed.tick() < returned.tick()) stayed.step();
+    EXPECT_EQ(returned.world().hash(), stayed.world().hash()) << game.name;
   }
 }
 

@@ -3,6 +3,7 @@
 #include <tickwire/games/Games.hpp>
 #include <tickwire/sim/Check.hpp>
 
+#include "tests/Throws.hpp"
 #include "tests/planted/PlantedGames.hpp"
 
 namespace tickwire {
@@ -11,7 +12,6 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
-using ::testing::ThrowsMessage;
 
 struct Played {
   std::vector<std::string> unmet;
@@ -198,13 +198,13 @@ TEST(Script, AMistakeGivesFileLineAndCause) {
   };
   for (const auto& [line, cause] : cases) {
     const std::string text = "at 2 seat 1 leaves\r\n\r\n" + line;
-    EXPECT_THAT([&] { run(text); }, ThrowsMessage<Error>(HasSubstr("test.tws:3: " + cause)));
+    EXPECT_THAT([&] { run(text); }, throwsAbout("test.tws:3: " + cause));
   }
 }
 
 TEST(Script, RefusesInputThatTheMatchWouldDrop) {
   const auto refuses = [](const std::string& text, const Game& game, const char* cause) {
-    EXPECT_THAT([&] { run(text, game); }, ThrowsMessage<Error>(HasSubstr(cause)));
+    EXPECT_THAT([&] { run(text, game); }, throwsAbout(cause));
   };
   const Game sound = planted::game("sound");
   refuses("at 1 seat 0 joins as bot\nat 2 seat 0 presses Up", sound, ":2: the bot plays seat 0");

@@ -5,14 +5,6 @@
 namespace tickwire {
 namespace {
 
-Escape escapeFrom(const Box& box, const Box& other) {
-  const Vec2 backward = box.max - other.min;
-  const Vec2 forward = other.max - box.min;
-  const Vec2 depth{min(backward.x, forward.x), min(backward.y, forward.y)};
-  if (depth.x <= depth.y) return {{backward.x <= forward.x ? -1 : 1, 0}, depth.x};
-  return {{0, backward.y <= forward.y ? -1 : 1}, depth.y};
-}
-
 Vec2 tileSizeOf(const Body& body) {
   constexpr Fixed least = Fixed::fromRaw(1);
   return {max(body.box.size().x / body.tiles->columns(), least),
@@ -81,8 +73,7 @@ Vec2 wayAfter(Vec2 velocity, Time time) {
           Fixed::saturate(velocity.y.raw() * time / wholeTick)};
 }
 
-std::optional<Escape> overlap(const Body& body, const Body& other) {
-  if (body.tiles == nullptr && other.tiles == nullptr) return escapeFrom(body.box, other.box);
+std::optional<Escape> overlapTiles(const Body& body, const Body& other) {
   const bool isOthers = other.tiles != nullptr;
   const Box& box = isOthers ? body.box : other.box;
   std::optional<Escape> deepest;

@@ -12,10 +12,10 @@ inline Box boxAt(const detail::SpriteStore& store, std::size_t row) {
                      store.columns.read<Vec2>(row, detail::SpriteStore::width));
 }
 
-inline const TileMap* tilesOf(const World& world, SpriteId id) {
+inline const TileMap* tilesOf(const World& world, std::size_t row) {
   const std::vector<TileMap>& maps = world.stage().tileMaps;
   if (maps.empty()) return nullptr;
-  const auto look = world.store().columns.read<Look>(id.index, detail::SpriteStore::shape);
+  const auto look = world.store().columns.read<Look>(row, detail::SpriteStore::look);
   return look.shape == Shape::tiles && look.frame < maps.size() ? &maps[look.frame] : nullptr;
 }
 
@@ -23,7 +23,7 @@ inline const TileMap* tilesOf(const World& world, SpriteId id) {
 struct Body {
   Body(const Box& whole, const TileMap* map) : box(whole), tiles(map) {}
   Body(const World& world, SpriteId id)
-      : Body(boxAt(world.store(), id.index), tilesOf(world, id)) {}
+      : Body(boxAt(world.store(), id.index), tilesOf(world, id.index)) {}
 
   Box box;
   const TileMap* tiles;
@@ -42,8 +42,24 @@ struct Escape {
   Fixed depth;
 };
 
-/// For bodies whose boxes overlap. Against tiles, the way out of the one that is entered deepest.
-std::optional<Escape> overlap(const Body& body, const Body& other);
+inline Escape escapeFrom(const Box& box, const Box& other) {
+  const Vec2 backward = box.max - other.min;
+  const Vec2 forward = other.max - box.min;
+  const Vec2 depth{min(backward.x, forward.x), min(backward.y, forward.y)};
+  // In bits, because which way it is cannot be predicted.
+  const auto ifAtMost = [](Fixed a, Fixed b) { return -Word{a <= b}; };
+  const auto sense = [&](Fixed back, Fixed ahead) {
+    return (ifAtMost(back, ahead) | 1) * Fixed::rawOne;
+  };
+  const Word alongX = ifAtMost(depth.x, depth.y);
+  return {fromWords<Vec2>(
+              {sense(backward.x, forward.x) & alongX, sense(backward.y, forward.y) & ~alongX}),
+          min(depth.x, depth.y)};
+}
+
+/// For bodies whose boxes overlap, and of which one has tiles.
+/// The way out of the solid tile that is entered deepest, if any.
+std::optional<Escape> overlapTiles(const Body& body, const Body& other);
 
 /// A share of the tick. Finer than Fixed, so that a long ray still stops within a hair of its
 /// target.
@@ -68,6 +84,11 @@ struct Leg {
 
   Box cover() const { return joined(box, moved(box, velocity)); }
 };
+
+/// A sprite's way through the whole tick.
+inline Leg motionAt(const detail::SpriteStore& store, std::size_t row) {
+  return {boxAt(store, row), store.columns.read<Vec2>(row, detail::SpriteStore::velocityX)};
+}
 
 struct Contact {
   Time time = wholeTick;

@@ -12,11 +12,11 @@ namespace {
 /// A sprite's way through one tick: it may meet a wall on each axis.
 class Path {
  public:
-  Path(const Sprite& sprite, const std::optional<BounceBoundsVisitor>& walls) {
-    legs_[0] = {sprite.box(), sprite.velocity};
+  Path(const Leg& straight, const std::optional<BounceBoundsVisitor>& walls) {
+    legs_[0] = straight;
     if (!walls) return;
-    const Box room = walls->room(sprite.size);
-    std::array bounces{bounceOn(&Vec2::x, sprite, room), bounceOn(&Vec2::y, sprite, room)};
+    const Box room = walls->room(straight.box.size());
+    std::array bounces{bounceOn(&Vec2::x, straight, room), bounceOn(&Vec2::y, straight, room)};
     if (bounces[1].time < bounces[0].time) std::swap(bounces[0], bounces[1]);
     for (const auto& [time, axis, shift] : bounces) {
       if (time >= wholeTick) return;
@@ -44,10 +44,10 @@ class Path {
     Fixed shift;
   };
 
-  static Bounce bounceOn(Fixed Vec2::* axis, const Sprite& sprite, const Box& room) {
-    const Fixed speed = sprite.velocity.*axis;
+  static Bounce bounceOn(Fixed Vec2::* axis, const Leg& straight, const Box& room) {
+    const Fixed speed = straight.velocity.*axis;
     if (speed == 0) return {wholeTick, axis, 0};
-    const Fixed toWall = (speed > 0 ? room.max : room.min).*axis - sprite.position.*axis;
+    const Fixed toWall = (speed > 0 ? room.max : room.min).*axis - straight.box.center().*axis;
     return {std::max<Time>(timeToCover(toWall.raw(), speed.raw()), 0), axis, toWall * 2};
   }
 
@@ -55,17 +55,55 @@ class Path {
   std::size_t count_ = 1;
 };
 
+/// Marks those of the rows from `begin` on that match and overlap `area`. True if any do.
+bool markOverlaps(const detail::SpriteStore& store, std::size_t begin, detail::Mask filter,
+                  const Box area, std::span<Word> marks) {
+  return detail::vectorised([=, &store] {
+    Word any = 0;
+    for (std::size_t i = 0; i < marks.size(); ++i) {
+      const Box box = boxAt(store, begin + i);
+      any |= marks[i] = Word{store.matches(begin + i, filter)} & Word{area.min.x < box.max.x} &
+                        Word{box.min.x < area.max.x} & Word{area.min.y < box.max.y} &
+                        Word{box.min.y < area.max.y};
+    }
+    return any != 0;
+  });
+}
+
+/// What a leg has covered by `time`, with a margin for rounding.
+Box coverUntil(const Leg& leg, Time time) {
+  constexpr Vec2 margin{1, 1};
+  const Box whole = leg.cover();
+  const Box part = Leg{leg.box, wayAfter(leg.velocity, time)}.cover();
+  const Box wide{part.min - margin, part.max + margin};
+  return {{max(whole.min.x, wide.min.x), max(whole.min.y, wide.min.y)},
+          {min(whole.max.x, wide.max.x), min(whole.max.y, wide.max.y)}};
+}
+
 }  // namespace
 
 std::optional<Hit> RayCastCollisionVisitor::castBox(const World& world, const Box& box, Vec2 way,
                                                     Group targets, SpriteId except) {
   const Leg leg{box, way};
-  const Box cover = leg.cover();
+  const detail::SpriteStore& store = world.store();
+  const detail::Mask filter = targets.mask(world);
+  Box cover = leg.cover();
   FirstHit first;
-  Batch{targets.mask(world), 0, world.store().rows()}.forEach(world, [&](SpriteId id) {
-    if (id != except && cover.overlaps(boxAt(world.store(), id.index)))
+  std::array<Word, 128> near;
+  for (std::size_t begin = 0;
+       (begin = store.nextMatch(begin, store.rows(), filter)) < store.rows();) {
+    const std::span<Word> block =
+        std::span{near}.first(std::min(near.size(), store.rows() - begin));
+    const bool any = markOverlaps(store, begin, filter, cover, block);
+    for (std::size_t i = 0; any && i < block.size(); ++i) {
+      if (block[i] == 0 || store.idAt(begin + i) == except) continue;
+      const SpriteId id = store.idAt(begin + i);
       first.offer(id, sweep(leg, Body{world, id}));
-  });
+    }
+    // What lies beyond the first hit so far cannot come before it.
+    if (any) cover = coverUntil(leg, first.time());
+    begin += block.size();
+  }
   return first.of({});
 }
 
@@ -76,33 +114,39 @@ detail::Mask RayCastCollisionVisitor::prepare(World& world) const {
 }
 
 void RayCastCollisionVisitor::visitBatch(World& world, const Batch& batch) const {
-  std::vector<Candidate> candidates;
-  candidates.reserve(batch.end);
-  Batch{movers_.mask(world) | batch.filter, 0, batch.end}.forEach(world, [&](SpriteId id) {
-    candidates.push_back({.box = Path{world.sprite(id), walls_}.cover(), .id = id, .first = true});
+  const detail::SpriteStore& store = world.store();
+  auto& covers = world.scratch<Covers>(this);
+  const detail::Mask moving = movers_.mask(world) | batch.filter;
+  const detail::Mask targeted = targets_.mask(world) | batch.filter;
+  covers.start(store.mostMatches(moving) + store.mostMatches(targeted));
+  Batch{moving, 0, batch.end}.forEach(world, [&](SpriteId id) {
+    covers.add(id, Path{motionAt(store, id.index), walls_}.cover(), Role::first);
   });
-  std::vector<FirstHit> hits(candidates.size());
-  Batch{targets_.mask(world) | batch.filter, 0, batch.end}.forEach(world, [&](SpriteId id) {
-    candidates.push_back({.box = Leg{world.sprite(id).box(), world.sprite(id).velocity}.cover(),
-                          .id = id,
-                          .second = true});
-  });
+  if (covers.size() == 0) return;
+  Batch{targeted, 0, batch.end}.forEach(
+      world, [&](SpriteId id) { covers.add(id, motionAt(store, id.index).cover(), Role::second); });
 
+  SpriteId mover;
+  std::optional<Path> path;
+  FirstHit first;
+  const auto finishMover = [&] {
+    if (const auto hit = std::exchange(first, {}).of(mover)) world.emit(*hit);
+  };
   const auto narrow = [&](std::span<const Pair> pairs) {
     for (const Pair pair : pairs) {
-      const SpriteId mover = candidates[pair.first].id;
-      const SpriteId id = candidates[pair.second].id;
-      if (mover == id) continue;
-      const Body target{world, id};
-      const Path path{world.sprite(mover), walls_};
-      for (const Leg& leg : path.legs())
-        hits[pair.first].offer(id, sweep(leg, target, world.sprite(id).velocity));
+      const SpriteId id = covers[pair.second];
+      if (covers[pair.first] == id) continue;
+      if (covers[pair.first] != mover) {
+        finishMover();
+        mover = covers[pair.first];
+        path.emplace(motionAt(store, mover.index), walls_);
+      }
+      const Vec2 velocity = motionAt(store, id.index).velocity;
+      for (const Leg& leg : path->legs()) first.offer(id, sweep(leg, Body{world, id}, velocity));
     }
   };
-  findPairs(candidates, std::cref(narrow));
-  for (std::size_t mover = 0; mover < hits.size(); ++mover) {
-    if (const auto hit = hits[mover].of(candidates[mover].id)) world.emit(*hit);
-  }
+  covers.findPairs(std::cref(narrow));
+  finishMover();
 }
 
 }  // namespace tickwire

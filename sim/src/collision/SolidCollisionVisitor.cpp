@@ -40,35 +40,36 @@ void SolidCollisionVisitor::visitBatch(World& world, const Batch& batch) const {
   const detail::Mask moving =
       movers_.mask(world) | world.maskOf<SimplePhysicsComponent>() | batch.filter;
   const auto coverOf = [&](SpriteId id) {
-    const Sprite sprite = world.sprite(id);
-    return world.store().matches(id.index, moving) ? Leg{sprite.box(), sprite.velocity}.cover()
-                                                   : sprite.box();
+    const Leg leg = motionAt(world.store(), id.index);
+    return world.store().matches(id.index, moving) ? leg.cover() : leg.box;
   };
-  std::vector<Candidate> candidates;
+  auto& covers = world.scratch<Covers>(this);
+  const detail::Mask solid = solids_.mask(world) | batch.filter;
+  covers.start(world.store().mostMatches(moving) + world.store().mostMatches(solid));
   Batch{moving, 0, batch.end}.forEach(world, [&](SpriteId id) {
     world.edit(id)->position -= world.sprite(id).velocity;
-    candidates.push_back({.box = coverOf(id), .id = id, .first = true});
+    covers.add(id, coverOf(id), Role::first);
   });
-  const std::size_t movers = candidates.size();
-  Batch{solids_.mask(world) | batch.filter, 0, batch.end}.forEach(world, [&](SpriteId id) {
-    candidates.push_back({.box = coverOf(id), .id = id, .second = true});
-  });
+  const std::size_t movers = covers.size();
+  if (movers == 0) return;
+  Batch{solid, 0, batch.end}.forEach(
+      world, [&](SpriteId id) { covers.add(id, coverOf(id), Role::second); });
 
   std::size_t next = 0;
   std::vector<SpriteId> near;
   const auto advanceUpTo = [&](std::size_t end) {
     for (; next < end; ++next) {
-      advance(world, candidates[next].id, near, response_);
+      advance(world, covers[next], near, response_);
       near.clear();
     }
   };
-  findPairs(candidates, [&](std::span<const Pair> pairs) {
+  const auto narrow = [&](std::span<const Pair> pairs) {
     for (const Pair pair : pairs) {
       advanceUpTo(pair.first);
-      if (candidates[pair.second].id != candidates[next].id)
-        near.push_back(candidates[pair.second].id);
+      if (covers[pair.second] != covers[next]) near.push_back(covers[pair.second]);
     }
-  });
+  };
+  covers.findPairs(std::cref(narrow));
   advanceUpTo(movers);
 }
 

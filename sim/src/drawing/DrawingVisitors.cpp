@@ -19,9 +19,11 @@ class Painter {
   void paint() {
     for (first_ = batch_.begin; first_ < batch_.end; first_ += blockRows) {
       count_ = std::min(blockRows, batch_.end - first_);
-      detail::vectorised([&] { findViewers(); });
-      choose();
-      if (chosenCount_ > 0) detail::vectorised([&] { copyChosen(); });
+      detail::vectorised([&] {
+        findViewers();
+        choose();
+        copyChosen();
+      });
     }
   }
 
@@ -30,7 +32,7 @@ class Painter {
 
   const Word* block(Store::Column column) const { return sprites_[column].data() + first_; }
 
-  /// Who has each row of the block in sight.
+  /// Who may see each row of the block, and has it in sight.
   void findViewers() {
     constexpr auto everyone = static_cast<Word>(Audience::everyone);
     const std::size_t count = count_;
@@ -42,6 +44,11 @@ class Painter {
       const Word onScreen = spaces[i] == static_cast<Word>(Space::screen) ? everyone : 0;
       viewers_[i] = (viewers_[i] | onScreen) & ((masks[i] & filter) == filter ? everyone : 0);
     }
+    world_.components<SpriteGraphicsComponent>().forEachValue(
+        first_, first_ + count,
+        [this, first = first_](std::size_t row, SpriteGraphicsComponent each) {
+          viewers_[row - first] &= static_cast<Word>(each.audience);
+        });
   }
 
   void addSight(const Sight& sight) {
@@ -64,59 +71,93 @@ class Painter {
     }
   }
 
+  /// Lists the rows that somebody sees, unless they are so many that the whole block is faster.
   void choose() {
     const std::span<const Word> viewers{viewers_.data(), count_};
     const auto isSeen = [](Word word) { return word != 0; };
-    const auto& graphics = world_.components<SpriteGraphicsComponent>();
+    std::uint32_t seen = 0;
+    for (const Word word : viewers) seen += isSeen(word) ? 1U : 0U;
+    isWhole_ = seen > 16 + count_ / 8;
     chosenCount_ = 0;
-    for (std::size_t i = 0; (i = findWord(viewers, i, isSeen)) < count_; ++i) {
-      const auto row = static_cast<std::uint32_t>(first_ + i);
-      const Audience audience = graphics[row].audience & static_cast<Audience>(viewers[i]);
-      if (audience == Audience::nobody) continue;
-      chosen_[chosenCount_++] = row;
-      frame_.table.columns.write(row, row, Frame::index);
-      frame_.table.columns.write(audience, row, Frame::audience);
-      bringAssets(row);
+    for (std::size_t i = 0; !isWhole_ && chosenCount_ < seen; ++i) {
+      i = findWord(viewers, i, isSeen);
+      chosen_[chosenCount_++] = static_cast<std::uint32_t>(i);
     }
-  }
-
-  void bringAssets(std::uint32_t row) {
-    if (sprites_.read<std::uint32_t>(row, Store::texture) > world_.stage().textures.size()) {
-      throw Error(
-          fmt::format("sprite {} has a missing texture: take handles from World::texture", row));
-    }
-    const auto id = sprites_.read<TextId>(row, Store::text);
-    if (id == TextId::none) return;
-    const std::string_view text = world_.text(id);
-    if (!text.empty()) frame_.table.texts.try_emplace(id, text);
   }
 
   void copyChosen() {
-    const auto same = [](Fixed word) { return word; };
-    const auto scaled = [size = grid_.cellSize](Fixed length) { return length * size; };
-    copy(Store::x, Frame::x, [grid = grid_](Fixed x) { return grid.toWorld({x, 0}).x; });
-    copy(Store::y, Frame::y, [grid = grid_](Fixed y) { return grid.toWorld({0, y}).y; });
-    copy(Store::width, Frame::width, scaled);
-    copy(Store::height, Frame::height, scaled);
-    // The angle and the look lie side by side in both.
-    for (std::size_t word = 0; word <= wordCount<Look>; ++word)
-      copy(Store::angle + word, Frame::angle + word, same);
-    copy(Store::generation, Frame::generation, same);
-    copy(Store::jumps, Frame::jumps, same);
-    if (batch_.layered) copy(Store::layer, Frame::layer, same);
+    bringAssets();
+    fill(Frame::index, [first = static_cast<Word>(first_)](std::size_t i) {
+      return first + static_cast<Word>(i);
+    });
+    fill(Frame::audience, [this](std::size_t i) { return viewers_[i]; });
+    place(Store::x, Frame::x, grid_.origin.x);
+    place(Store::y, Frame::y, grid_.origin.y);
+    place(Store::width, Frame::width, 0);
+    place(Store::height, Frame::height, 0);
+    for (std::size_t word = 0; word < wordCount<Look>; ++word)
+      copy(Store::look + word, Frame::look + word);
+    copy(Store::angle, Frame::angle);
+    copy(Store::generation, Frame::generation);
+    copy(Store::jumps, Frame::jumps);
+    if (batch_.layered) copy(Store::layer, Frame::layer);
   }
 
-  template <class Map>
-  void copy(std::size_t from, std::size_t to, Map map) {
-    const Word* source = sprites_[from].data();
-    Word* target = frame_.table.columns[to].data();
-    const auto copyRow = [&](std::size_t row) {
-      target[row] = map(Fixed::fromRaw(source[row])).raw();
+  void bringAssets() {
+    const Word *textures = block(Store::texture), *texts = block(Store::text);
+    const auto known = static_cast<std::uint32_t>(world_.stage().textures.size());
+    const auto isMissing = [=](std::size_t i) {
+      return static_cast<std::uint32_t>(textures[i]) > known;
     };
-    if (chosenCount_ == count_) {
-      for (std::size_t row = first_, end = first_ + count_; row < end; ++row) copyRow(row);
+    Word needsCare = 0;
+    forEachChosen(
+        [&](std::size_t i, Word keep) { needsCare |= (texts[i] | Word{isMissing(i)}) & keep; });
+    if (needsCare == 0) return;
+    forEachChosen([&](std::size_t i, Word keep) {
+      if (keep != 0 && isMissing(i)) throwMissingTexture(first_ + i);
+      if (keep != 0 && texts[i] != 0) bringText(static_cast<TextId>(texts[i]));
+    });
+  }
+
+  [[gnu::noinline]] void bringText(TextId id) {
+    const std::string_view text = world_.text(id);
+    Texts& texts = frame_.table.texts;
+    if (!text.empty()) texts.try_emplace(texts.end(), id, text);
+  }
+
+  [[noreturn, gnu::noinline]] static void throwMissingTexture(std::size_t row) {
+    throw Error(
+        fmt::format("sprite {} has a missing texture: take handles from World::texture", row));
+  }
+
+  void copy(std::size_t from, std::size_t to) {
+    fill(to, [source = sprites_[from].data() + first_](std::size_t i) { return source[i]; });
+  }
+
+  /// Copies from the grid's units to the world's.
+  void place(Store::Column from, Frame::Column to, Fixed origin) {
+    if (origin == 0 && grid_.cellSize == 1) return copy(from, to);
+    fill(to, [source = block(from), origin, scale = grid_.cellSize](std::size_t i) {
+      return (origin + Fixed::fromRaw(source[i]) * scale).raw();
+    });
+  }
+
+  template <class WordAt>
+  void fill(std::size_t column, WordAt wordAt) {
+    Word* target = frame_.table.columns[column].data() + first_;
+    forEachChosen(
+        [=](std::size_t i, Word keep) { target[i] = (wordAt(i) & keep) | (target[i] & ~keep); });
+  }
+
+  /// Calls `visit(i, keep)`, where `keep` is all ones if that row of the block is chosen, else
+  /// zero.
+  template <class Visit>
+  void forEachChosen(Visit visit) const {
+    if (isWhole_) {
+      for (std::size_t i = 0, count = count_; i < count; ++i)
+        visit(i, viewers_[i] != 0 ? ~Word{} : 0);
     } else {
-      for (const std::uint32_t row : std::span{chosen_}.first(chosenCount_)) copyRow(row);
+      for (const std::uint32_t i : std::span{chosen_}.first(chosenCount_)) visit(i, ~Word{});
     }
   }
 
@@ -131,6 +172,7 @@ class Painter {
   std::array<Word, blockRows> viewers_;
   std::array<std::uint32_t, blockRows> chosen_;
   std::size_t chosenCount_ = 0;
+  bool isWhole_ = false;
 };
 
 }  // namespace
@@ -149,19 +191,6 @@ detail::Mask GridDrawingVisitor::prepare(World& world) const {
 
 void GridDrawingVisitor::draw(const World& world, const Batch& batch, Frame& frame) const {
   Painter{world, batch, grid_, frame}.paint();
-}
-
-void AnimationVisitor::visit(Sprite& sprite, AnimationComponent& animation, SpriteId id,
-                             World& world) const {
-  const std::uint32_t cell = animation.age++ / std::max(animation.ticksEach, 1U);
-  if (cell < animation.count) {
-    sprite.look.frame = animation.first + cell;
-  } else if (animation.loops) {
-    sprite.look.frame = animation.first;
-    animation.age = 1;
-  } else {
-    world.remove(id);
-  }
 }
 
 }  // namespace tickwire

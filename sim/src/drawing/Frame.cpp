@@ -33,19 +33,27 @@ void Frame::put(const DrawItem& item) {
 }
 
 std::size_t Frame::nextSeen(std::size_t row, Audience viewer) const {
-  return findWord(table.columns[audience], row,
-                  [viewer](Word word) { return intersect(static_cast<Audience>(word), viewer); });
+  const auto isSeen = [viewer](Word word) {
+    return intersect(static_cast<Audience>(word), viewer);
+  };
+  return findWord(table.columns[audience], row, isSeen);
 }
 
 void Frame::clear(std::size_t rowCount) {
   table.texts.clear();
+  // A run is a call for each column, which pays only if it is long. So one may span short gaps.
+  constexpr std::size_t longRun = 16;
+  const std::span<const Word> seen = table.columns[audience];
   for (std::size_t row = nextSeen(0); row < rows(); row = nextSeen(row)) {
-    const std::size_t end =
-        findWord(table.columns[audience], row, [](Word word) { return word == 0; });
-    for (std::size_t column = 0; column < columnCount; ++column) {
+    std::size_t end = row;
+    while (end + longRun <= rows() &&
+           std::ranges::count(seen.subspan(end, longRun), 0) < std::ptrdiff_t{longRun * 3 / 4})
+      end += longRun;
+    if (end == row) table.columns.write(Words<DrawItem>{}, row);
+    for (std::size_t column = 0; end != row && column < columnCount; ++column) {
       std::ranges::fill(table.columns[column].subspan(row, end - row), 0);
     }
-    row = end;
+    row = std::max(end, row + 1);
   }
   table.columns.resize(rowCount);
 }

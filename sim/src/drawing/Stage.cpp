@@ -5,6 +5,7 @@
 #include <tickwire/sim/Error.hpp>
 
 namespace tickwire {
+
 void Stage::validate() const {
   if (size.x < 1 || size.y < 1 || size.x > worldLimit || size.y > worldLimit) {
     throw Error(fmt::format("a world of {} by {} does not fit Fixed: each side must be 1 to {}",

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "engine/BuiltIns.hpp"
+#include "visitors/MergedMotion.hpp"
 
 namespace tickwire {
 namespace {
@@ -32,13 +33,23 @@ class GameEngine::InputVisitor : public Visitor {
   void visitBatch(World& world, const Batch& batch) const override {
     const detail::Mask player = world.maskOf<PlayerInputComponent>();
     const detail::Mask ai = world.maskOf<AIInputComponent>();
-    batch.forEach(world, [&](SpriteId id) {
-      if (world.store().matches(id.index, player)) {
+    // Few sprites have input, so those around them are skipped many at a time.
+    const detail::SpriteStore& store = world.store();
+    const auto hasInput = [either = (player | ai) & ~detail::SpriteStore::active](
+                              detail::Mask mask) { return (mask & either) != 0; };
+    for (std::size_t place = batch.begin; place < batch.end; ++place) {
+      if (batch.order.empty()) {
+        place =
+            findWord(store.columns[detail::SpriteStore::mask].first(batch.end), place, hasInput);
+        if (place == batch.end) return;
+      }
+      const SpriteId id = store.idAt(batch.order.empty() ? place : batch.order[place]);
+      if (store.matches(id.index, batch.filter | player)) {
         control(world, id, world.input(world.get<PlayerInputComponent>(id).seat));
-      } else if (world.store().matches(id.index, ai)) {
+      } else if (store.matches(id.index, batch.filter | ai)) {
         control(world, id, decide(world, id));
       }
-    });
+    }
   }
 
  private:
@@ -148,6 +159,7 @@ void GameEngine::finishSetup() {
     inputPass_.push_back(
         passOf<Visitor>(InputVisitor{std::exchange(controls_, {}), bot_}, everySprite));
   }
+  mergedPasses_ = mergeMotion(passes_);
   if (!world_.stage().sounds.empty()) world_.declare<SpriteGraphicsComponent>();
   if (world_.declares<AttachedComponent>()) followParents(world_);
   world_.setupIsOver_ = true;
@@ -172,7 +184,7 @@ void GameEngine::step(const TickInputs& inputs, const StepObserver& observer) {
       finished(pass.name);
     }
   } else {
-    scene_->accept(passes_, world_, batchSize_);
+    scene_->accept(mergedPasses_, world_, batchSize_);
   }
   if (step_) step_(world_);
   finished("step");

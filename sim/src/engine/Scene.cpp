@@ -1,7 +1,6 @@
 #include <tickwire/sim/Scene.hpp>
 
 #include <algorithm>
-#include <cstdlib>
 #include <numeric>
 
 #include <fmt/core.h>
@@ -9,16 +8,6 @@
 #include <tickwire/sim/detail/Vectorised.hpp>
 
 namespace tickwire {
-
-bool detail::useAvx2() {
-#if defined(__x86_64__)
-  static const bool use =
-      __builtin_cpu_supports("avx2") && std::getenv("TICKWIRE_BASELINE") == nullptr;
-  return use;
-#else
-  return false;
-#endif
-}
 
 void AbstractScene::accept(std::span<const Pass<Visitor>> passes, World& world,
                            std::size_t batchSize) const {
@@ -50,29 +39,38 @@ LayeredScene::LayeredScene(int layers) : layers_(layers) {
 }
 
 void LayeredScene::checkLayers(std::span<const Word> layers) const {
-  Word lowest = 0;
-  Word highest = 0;
-  for (const Word layer : layers) {
-    lowest = std::min(lowest, layer);
-    highest = std::max(highest, layer);
-  }
+  const auto [lowest, highest] = detail::vectorised([layers] {
+    std::pair<Word, Word> range;
+    for (const Word layer : layers)
+      range = {std::min(range.first, layer), std::max(range.second, layer)};
+    return range;
+  });
   if (lowest < 0 || highest >= layers_) {
     throw Error(fmt::format("layer {} is out of range: the scene has layers 0 to {}",
                             lowest < 0 ? lowest : highest, layers_ - 1));
   }
 }
 
-std::vector<std::uint32_t> LayeredScene::order(const World& world) const {
+std::span<const std::uint32_t> LayeredScene::order(World& world) const {
+  struct Sorted {
+    std::vector<Word> layers;
+    std::vector<std::uint32_t> rows;
+  };
   const std::span<const Word> layers = world.store().columns[detail::SpriteStore::layer];
+  auto& sorted = world.scratch<Sorted>(this);
+  if (std::equal(layers.begin(), layers.end(), sorted.layers.begin(), sorted.layers.end()))
+    return sorted.rows;
+
   checkLayers(layers);
   std::vector<std::uint32_t> next(static_cast<std::size_t>(layers_));
   for (const Word layer : layers) ++next[static_cast<std::size_t>(layer)];
   std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
-  std::vector<std::uint32_t> rows(layers.size());
-  for (std::uint32_t row = 0; row < rows.size(); ++row) {
-    rows[next[static_cast<std::size_t>(layers[row])]++] = row;
+  sorted.layers.assign(layers.begin(), layers.end());
+  sorted.rows.resize(layers.size());
+  for (std::uint32_t row = 0; row < layers.size(); ++row) {
+    sorted.rows[next[static_cast<std::size_t>(layers[row])]++] = row;
   }
-  return rows;
+  return sorted.rows;
 }
 
 }  // namespace tickwire

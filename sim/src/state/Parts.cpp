@@ -1,5 +1,6 @@
 #include <tickwire/sim/detail/Parts.hpp>
 
+#include <algorithm>
 #include <atomic>
 
 #include <tickwire/sim/detail/SpriteStore.hpp>
@@ -26,10 +27,28 @@ void Membership::restore(std::span<Mask> masks, const Table& table, Cursor& at) 
   }
 }
 
+std::size_t Membership::endOfMembers(std::span<const Mask> masks) const {
+  const auto last =
+      std::find_if(masks.rbegin(), masks.rend(), [&](Mask mask) { return mask & bit; });
+  return static_cast<std::size_t>(masks.rend() - last);
+}
+
+void Membership::blankOthers(std::span<const Mask> masks, Table& table, Cursor& at,
+                             std::size_t count) const {
+  const Mask wanted = bit;
+  for (; count > 0; --count) {
+    const std::span<Word> words = table.columns[at.column++];
+    for (std::size_t row = 0; row < masks.size(); ++row)
+      words[row] &= (masks[row] & wanted) != 0 ? ~Word{} : 0;
+  }
+}
+
 Parts::Parts(const Parts& other) {
   parts_.reserve(other.parts_.size());
   byKey_.resize(other.byKey_.size());
-  for (const auto& [key, part] : other.parts_) add(key, part->clone());
+  for (const auto& [key, part] : other.parts_) {
+    if (auto copy = part->clone()) add(key, std::move(copy));
+  }
 }
 
 void Parts::add(std::size_t key, std::unique_ptr<Part> part) {

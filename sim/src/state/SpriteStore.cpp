@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <tickwire/sim/Error.hpp>
+#include <tickwire/sim/detail/Vectorised.hpp>
 
 namespace tickwire::detail {
 namespace {
@@ -20,10 +21,18 @@ void forEachBit(Mask mask, Visit visit) {
 
 }  // namespace
 
-bool SpriteStore::allMatch(Mask filter) const {
-  bool all = true;
-  forEachBit(filter, [&](std::size_t bit) { all = all && members_[bit] == rows(); });
-  return all;
+std::size_t SpriteStore::mostMatches(Mask filter) const {
+  std::size_t most = rows();
+  forEachBit(filter, [&](std::size_t bit) { most = std::min<std::size_t>(most, members_[bit]); });
+  return most;
+}
+
+bool SpriteStore::allMatch(std::size_t begin, std::size_t end, Mask filter) const {
+  if (mostMatches(filter) == rows()) return true;
+  const auto masks = columns[mask].first(end);
+  return vectorised([=] {
+    return findWord(masks, begin, [=](Mask each) { return (each & filter) != filter; }) == end;
+  });
 }
 
 std::size_t SpriteStore::seek(std::size_t row, std::size_t end, Mask bits, Mask wanted) const {
@@ -84,8 +93,8 @@ void SpriteStore::restore(const Table& table, Cursor& at) {
     std::ranges::copy(table.columns[at.column++], columns[column].begin());
   }
   std::ranges::transform(table.columns[at.column++], columns[shape], columns[mask].begin(),
-                         [](Word alive, Word look) {
-                           const bool isEcho = look == static_cast<Word>(Shape::sound);
+                         [](Word alive, Word form) {
+                           const bool isEcho = form == static_cast<Word>(Shape::sound);
                            return alive != 0 ? exists | (isEcho ? 0 : active) : 0;
                          });
 }

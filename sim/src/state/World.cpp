@@ -71,11 +71,13 @@ void World::finishSpawns() {
 }
 
 std::vector<SpriteId> World::matching(detail::Mask filter) const {
-  std::vector<SpriteId> ids;
+  std::vector<SpriteId> ids(sprites_.mostMatches(filter));
+  std::size_t count = 0;
   const std::size_t end = sprites_.rows();
   for (std::size_t row = 0; (row = sprites_.nextMatch(row, end, filter)) < end; ++row) {
-    ids.push_back(sprites_.idAt(row));
+    ids[count++] = sprites_.idAt(row);
   }
+  ids.resize(count);
   return ids;
 }
 
@@ -154,7 +156,7 @@ void World::beginTick(const TickInputs& inputs) {
   if (inputs.inputs.size() > inputs_.size()) indexOf({stage_->seats});
   ++tick_;
   inTick_ = true;
-  events_.forEach([](detail::Part& part) { part.forgetTick(); });
+  unsaved_.forEach([](detail::Part& part) { part.forgetTick(); });
   for (const SeatChange& change : inputs.seatChanges) {
     putText(nameText(change.seat), change.name);
     occupants_[change.seat.index] = change.occupant;

@@ -83,7 +83,7 @@ void World::restore(const Table& table) {
   removals_.clear();
   spawns_.clear();
   std::ranges::fill(inputs_, Input{});
-  events_.forEach([](detail::Part& part) { part.forgetTick(); });
+  unsaved_.forEach([](detail::Part& part) { part.forgetTick(); });
 }
 
 }  // namespace tickwire

@@ -69,8 +69,8 @@ struct Hit {
 /// Sweeps each mover along its velocity, and stores its first Hit as an event, so that nothing
 /// tunnels however fast it is. Targets move too. Add it before the ForceVisitor.
 ///
-///     engine.addVisitor(RayCastCollisionVisitor{only<Ball>, only<Paddle>,
-///     BounceBoundsVisitor{court}});
+///     const BounceBoundsVisitor walls{court};
+///     engine.addVisitor(RayCastCollisionVisitor{only<Ball>, only<Paddle>, walls});
 ///
 /// Hits come in the order of the movers' indexes. Of two targets met at once, a face wins over a
 /// corner, and then the lower index.

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include <tickwire/sim/Sprite.hpp>
+#include <tickwire/sim/detail/Parts.hpp>
 
 // A sprite has three optional slots. World::set fills one, replacing what was there:
 //
@@ -74,5 +75,13 @@ struct Sound {
   std::optional<Vec2> place{};
   Audience audience = Audience::everyone;
 };
+
+// Compiled once, so that a game builds sooner.
+extern template class detail::ComponentPart<PlayerInputComponent>;
+extern template class detail::ComponentPart<AIInputComponent>;
+extern template class detail::ComponentPart<SimplePhysicsComponent>;
+extern template class detail::ComponentPart<SpriteGraphicsComponent>;
+extern template class detail::ComponentPart<CameraComponent>;
+extern template class detail::ComponentPart<AttachedComponent>;
 
 }  // namespace tickwire

@@ -16,8 +16,7 @@ class SimpleDrawingVisitor : public DrawingVisitor {
 ///
 ///     constexpr Grid board{.origin = {150, 150}, .cellSize = 100};
 ///     engine.addSprite({.position = {2, 0}, .size = {0.9, 0.9}}, SpriteGraphicsComponent{});
-///     engine.addVisitor(GridDrawingVisitor{board});  // fills most of the third cell of the top
-///     row
+///     engine.addVisitor(GridDrawingVisitor{board});  // it fills most of the top row's third cell
 ///
 /// Give the game's Controls the same grid, and clicks come in its units too.
 class GridDrawingVisitor : public DrawingVisitor {

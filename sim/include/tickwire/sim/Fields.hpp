@@ -92,6 +92,23 @@ inline constexpr std::size_t wordCount = [] {
   return count;
 }();
 
+/// Which of a T's words a member starts at: `wordOf(&Sprite::size)`.
+template <class T, class Member>
+constexpr std::size_t wordOf(Member T::* member) {
+  const T value{};
+  const void* start = nullptr;
+  detail::forEachNumber(value.*member, [&](const auto& number) {
+    if (start == nullptr) start = &number;
+  });
+  std::size_t count = 0;
+  bool reached = false;
+  detail::forEachNumber(value, [&](const auto& number) {
+    reached = reached || start == &number;
+    if (!reached) count += sizeof number > sizeof(Word) ? 2 : 1;
+  });
+  return count;
+}
+
 /// Calls `put(Word)` with each word of `value`.
 template <class T, class Put>
 constexpr void flatten(const T& value, Put&& put) {

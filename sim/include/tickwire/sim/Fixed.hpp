@@ -121,9 +121,9 @@ class Wide {
 };
 
 // By value, unlike the standard ones, so that literals convert and loops vectorise.
-constexpr Fixed abs(Fixed value) { return value < 0 ? -value : value; }
 constexpr Fixed min(Fixed a, Fixed b) { return Fixed::fromRaw(std::min(a.raw(), b.raw())); }
 constexpr Fixed max(Fixed a, Fixed b) { return Fixed::fromRaw(std::max(a.raw(), b.raw())); }
+constexpr Fixed abs(Fixed value) { return max(value, -value); }
 constexpr Fixed clamp(Fixed value, Fixed low, Fixed high) { return min(max(value, low), high); }
 constexpr int sign(Fixed value) { return (value > 0 ? 1 : 0) - (value < 0 ? 1 : 0); }
 constexpr Wide squared(Fixed value) { return {value, value}; }

@@ -40,28 +40,26 @@ struct Echo {
 struct Frame {
   /// Where DrawItem's members start among the columns.
   enum Column : std::size_t {
-    index,
+    index = wordOf(&DrawItem::id),
     generation,
-    x,
+    x = wordOf(&DrawItem::position),
     y,
-    width,
+    width = wordOf(&DrawItem::size),
     height,
-    angle,
-    shape,
-    color,
-    texture,
-    textId,
-    sheetFrame,
-    flip,
-    pivotX,
+    angle = wordOf(&DrawItem::angle),
+    look = wordOf(&DrawItem::look),
+    shape = look + wordOf(&Look::shape),
+    color = look + wordOf(&Look::color),
+    texture = look + wordOf(&Look::texture),
+    textId = look + wordOf(&Look::text),
+    pivotX = look + wordOf(&Look::pivot),
     pivotY,
-    space,
-    layer,
-    jumps,
-    audience,
-    columnCount
+    space = look + wordOf(&Look::space),
+    layer = wordOf(&DrawItem::layer),
+    jumps = wordOf(&DrawItem::jumps),
+    audience = wordOf(&DrawItem::audience),
+    columnCount = wordCount<DrawItem>
   };
-  static_assert(columnCount == wordCount<DrawItem>);
 
   /// A DrawItem in the row of each drawn sprite's index. Every other row is all zero.
   Table table{.columns = Columns{columnCount}};

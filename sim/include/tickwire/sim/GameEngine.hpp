@@ -120,7 +120,7 @@ class GameEngine {
   Pass<Kind> passOf(V visitor, Group group) {
     const detail::Mask wanted = visitor.prepare(world_);
     return {std::make_shared<const V>(std::move(visitor)), detail::typeName<V>(),
-            wanted | prepareGroup(world_, group)};
+            wanted | prepareGroup(world_, group), detail::typeKey<V>()};
   }
   void addControl(Control control);
   Sprite spriteFor(TileMap map, TextureId sheet, Fixed tileSize);
@@ -134,6 +134,8 @@ class GameEngine {
   Bot bot_;
   std::vector<Pass<Visitor>> inputPass_;
   std::vector<Pass<Visitor>> passes_;
+  /// The same work in fewer passes, for when nobody observes each.
+  std::vector<Pass<Visitor>> mergedPasses_;
   std::vector<Pass<DrawingVisitor>> drawingPasses_;
   std::function<void(World&)> step_;
   std::size_t batchSize_ = 1024;

@@ -8,6 +8,8 @@
 //     engine.addVisitor(GravityVisitor{0.1});
 //     engine.addVisitor(ForceVisitor{});
 //     engine.addVisitor(BounceBoundsVisitor{engine.world().bounds()});
+//
+// Added so, one after the other and for the same group, they run as a single pass.
 namespace tickwire {
 
 /// Moves each sprite by its velocity.

@@ -4,7 +4,6 @@
 #include <memory>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include <tickwire/sim/Visitor.hpp>
 
@@ -16,6 +15,8 @@ struct Pass {
   std::shared_ptr<const Kind> visitor;
   std::string_view name;
   detail::Mask filter = 0;
+  /// The visitor's detail::typeKey.
+  std::size_t type = 0;
 };
 
 /// Decides the order in which a world's sprites are visited and drawn. It holds no state.
@@ -34,7 +35,7 @@ class AbstractScene {
  private:
   virtual bool isLayered() const = 0;
   /// Every row, in visit order; or nothing, for the order of the indexes.
-  virtual std::vector<std::uint32_t> order(const World& world) const = 0;
+  virtual std::span<const std::uint32_t> order(World& world) const = 0;
 };
 
 /// Flat: visits and draws by index, and ignores layers.
@@ -44,7 +45,7 @@ class SimpleScene : public AbstractScene {
 
  private:
   bool isLayered() const override { return false; }
-  std::vector<std::uint32_t> order(const World& /*world*/) const override { return {}; }
+  std::span<const std::uint32_t> order(World& /*world*/) const override { return {}; }
 };
 
 /// Visits and draws from layer 0 up, and by index within a layer.
@@ -60,7 +61,7 @@ class LayeredScene : public AbstractScene {
 
  private:
   bool isLayered() const override { return true; }
-  std::vector<std::uint32_t> order(const World& world) const override;
+  std::span<const std::uint32_t> order(World& world) const override;
 
   int layers_;
 };

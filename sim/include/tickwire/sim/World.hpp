@@ -102,7 +102,7 @@ class World {
   void declare() {
     if (declares<T>()) return;
     admit(detail::typeName<T>(), true);
-    detail::Membership& part = parts_.add<detail::ComponentPart<T>>();
+    detail::Membership& part = parts_.findOrAdd<detail::ComponentPart<T>>();
     part.slot = detail::typeKey<T>();
     if constexpr (requires { typename T::Slot; }) part.slot = detail::typeKey<typename T::Slot>();
     enroll(part, wordCount<T>);
@@ -143,7 +143,7 @@ class World {
   T& state() {
     if (parts_.find<detail::StatePart<T>>() == nullptr) {
       admit(detail::typeName<T>(), false);
-      parts_.add<detail::StatePart<T>>();
+      parts_.findOrAdd<detail::StatePart<T>>();
       shape_.global += wordCount<T>;
     }
     return require<detail::StatePart, T>().value;
@@ -157,15 +157,14 @@ class World {
 
   template <class T>
   void emit(T event) {
-    auto* part = events_.find<detail::EventPart<T>>();
-    auto& queue = (part != nullptr ? *part : events_.add<detail::EventPart<T>>()).events;
+    auto& queue = unsaved_.findOrAdd<detail::EventPart<T>>().events;
     if (queue.size() == maxEvents) throwTooManyEvents(detail::typeName<T>());
     queue.push_back(std::move(event));
   }
   /// Those of this tick so far, oldest first.
   template <class T>
   std::vector<T> events() const {
-    const auto* part = events_.find<detail::EventPart<T>>();
+    const auto* part = unsaved_.find<detail::EventPart<T>>();
     return part != nullptr ? part->events : std::vector<T>{};
   }
 
@@ -205,6 +204,13 @@ class World {
     return (detail::SpriteStore::active | ... | require<detail::ComponentPart, Components>().bit);
   }
 
+  /// Memory for `owner` to reuse from tick to tick. It is not state: a copy of the world starts
+  /// with none, and a restore leaves it as it is. So it must never change a result.
+  template <class T>
+  T& scratch(const void* owner) {
+    return unsaved_.findOrAdd<detail::ScratchPart<T>>().byOwner[owner];
+  }
+
  private:
   friend class GameEngine;
   void beginTick(const TickInputs& inputs);
@@ -219,8 +225,11 @@ class World {
   }
   template <class T>
   T& component(SpriteId id) const {
-    if (!has<T>(id)) throwMissing(id, detail::typeName<T>());
-    return require<detail::ComponentPart, T>()[id.index];
+    auto* part = parts_.find<detail::ComponentPart<T>>();
+    const std::size_t row = sprites_.rowOf(id);
+    if (part == nullptr || !sprites_.matches(row, part->bit))
+      throwMissing(id, detail::typeName<T>());
+    return (*part)[row];
   }
   void admit(std::string_view type, bool isComponent);
   void enroll(detail::Membership& part, std::size_t words);
@@ -252,7 +261,8 @@ class World {
 
   bool inTick_ = false;
   std::vector<Input> inputs_;
-  detail::Parts events_;
+  /// Events and scratch.
+  detail::Parts unsaved_;
   std::vector<SpriteId> removals_;
   std::vector<SpriteId> spawns_;
 };

@@ -76,7 +76,7 @@ void compare(const std::string& name, Layout layout, std::size_t count, double t
   std::vector<std::size_t> ours;
   std::vector<std::size_t> theirs;
   // Box2D refits most proxies in the same ticks, so a round must span several such waves.
-  const std::size_t ticks = count > 10'000 ? 10 : 2 * scenes::ticksEachWay;
+  const std::size_t ticks = count > 10'000 ? 16 : 2 * scenes::ticksEachWay;
   const std::vector<double> ns =
       race({[&] { ours.push_back(tickwire.tick()); }, [&] { theirs.push_back(box2d.tick()); }},
            count, ticks, count > 1000 ? 3 : 15);

@@ -9,8 +9,12 @@
 // to locals and back; once all is inlined, the fields that a visitor leaves alone cost nothing.
 namespace tickwire::detail {
 
-template <std::size_t>
-using ColumnPointer = Word* __restrict;
+/// Changes `word` as from `before` to `after`, if `keep` is all ones. Put this way, it vanishes for
+/// a field that a visitor leaves alone, and needs no masked store.
+inline void addChange(Word& word, Word before, Word after, Word keep) {
+  const Word change = (Fixed::fromRaw(after) - Fixed::fromRaw(before)).raw() & keep;
+  word = (Fixed::fromRaw(word) + Fixed::fromRaw(change)).raw();
+}
 
 template <class Visitor, class Indices = std::make_index_sequence<wordCount<Sprite>>>
 struct ColumnLoop;
@@ -20,47 +24,48 @@ struct ColumnLoop<Visitor, std::index_sequence<i...>> {
   static void run(const Visitor& visitor, SpriteStore& store, const Batch& batch) {
     const std::size_t first = store.nextMatch(batch.begin, batch.end, batch.filter);
     if (first == batch.end) return;
-    const Mask* masks =
-        store.allMatch(batch.filter) ? nullptr : &store.columns[SpriteStore::mask][first];
-    (useAvx2() ? avx2 : baseline)(visitor, batch.end - first, masks, batch.filter,
-                                  &store.columns[i][first]...);
+    const std::size_t count = batch.end - first;
+    const Mask* masks = store.allMatch(first, batch.end, batch.filter)
+                            ? nullptr
+                            : &store.columns[SpriteStore::mask][first];
+    vectorised(
+        [count, filter = batch.filter](auto*... pointers) { loop(count, filter, pointers...); },
+        &visitor, masks, &store.columns[i][first]...);
   }
 
  private:
-  TICKWIRE_FLAT_LOOP TICKWIRE_AVX2 static void avx2(const Visitor& __restrict visitor,
-                                                    std::size_t count, const Mask* __restrict masks,
-                                                    Mask filter, ColumnPointer<i>... columns) {
-    loop(visitor, count, masks, filter, columns...);
-  }
+  template <std::size_t>
+  using Column = Word*;
 
-  TICKWIRE_FLAT_LOOP static void baseline(const Visitor& __restrict visitor, std::size_t count,
-                                          const Mask* __restrict masks, Mask filter,
-                                          ColumnPointer<i>... columns) {
-    loop(visitor, count, masks, filter, columns...);
-  }
-
-  static void loop(const Visitor& visitor, std::size_t count, const Mask* masks, Mask filter,
-                   ColumnPointer<i>... columns) {
+  // clang flattens only one level of calls, so each level asks again.
+  [[gnu::always_inline, gnu::flatten]] static void loop(std::size_t count, Mask filter,
+                                                        const Visitor* visitor, const Mask* masks,
+                                                        Column<i>... columns) {
     if (masks == nullptr) {
       for (std::size_t row = 0; row < count; ++row) {
-        const Words<Sprite> after = visited(visitor, {columns[row]...});
+        const Words<Sprite> after = visited(*visitor, {columns[row]...});
         ((columns[row] = after[i]), ...);
       }
       return;
     }
     // A branch would stop vectorising, so every row is visited. One outside the group borrows the
-    // first member's fields, so that `visit` never sees what it was not meant to, and is not
-    // written.
+    // first member's fields, so that `visit` never sees what it was not meant to, and keeps
+    // its own.
     const Words<Sprite> member{columns[0]...};
     for (std::size_t row = 0; row < count; ++row) {
       const Word keep = -static_cast<Word>((masks[row] & filter) == filter);
-      const Words<Sprite> before{(member[i] ^ ((columns[row] ^ member[i]) & keep))...};
-      const Words<Sprite> after = visited(visitor, before);
-      ((columns[row] ^= (before[i] ^ after[i]) & keep), ...);
+      const Words<Sprite> before{pick(keep, columns[row], member[i])...};
+      const Words<Sprite> after = visited(*visitor, before);
+      (addChange(columns[row], before[i], after[i], keep), ...);
     }
   }
 
-  static Words<Sprite> visited(const Visitor& visitor, const Words<Sprite>& words) {
+  static Word pick(Word keep, Word ifKept, Word otherwise) {
+    return keep != 0 ? ifKept : otherwise;
+  }
+
+  [[gnu::flatten]] static Words<Sprite> visited(const Visitor& visitor,
+                                                const Words<Sprite>& words) {
     auto sprite = fromWords<Sprite>(words);
     visitor.visit(sprite);
     return toWords(sprite);

@@ -2,15 +2,16 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
 #include <tickwire/sim/Table.hpp>
+#include <tickwire/sim/detail/Pages.hpp>
 
-// How a World holds the types that a game brings: its components, state and events.
+// How a World holds the types that a game brings: its components, state, events and scratch.
 namespace tickwire::detail {
 
 /// A bit for each component that a sprite has.
@@ -34,6 +35,7 @@ struct Cursor {
 class Part {
  public:
   virtual ~Part() = default;
+  /// Nothing, if a copy of the world does without it.
   virtual std::unique_ptr<Part> clone() const = 0;
   virtual void describe(Schema& /*schema*/) const {}
   virtual void save(std::span<const Mask> /*masks*/, Table& /*table*/, Cursor& /*at*/) const {}
@@ -67,6 +69,12 @@ class Membership : public Part {
   Mask bit = 0;
   /// The type key of the slot that it fills.
   std::size_t slot = 0;
+
+ protected:
+  /// One past the last row that has the component.
+  std::size_t endOfMembers(std::span<const Mask> masks) const;
+  /// Zeroes the next `count` columns in the rows that lack the component.
+  void blankOthers(std::span<const Mask> masks, Table& table, Cursor& at, std::size_t count) const;
 };
 
 template <class T>
@@ -80,35 +88,51 @@ class ComponentPart final : public Membership {
   void save(std::span<const Mask> masks, Table& table, Cursor& at) const override {
     Membership::save(masks, table, at);
     if constexpr (!std::is_empty_v<T>) {
-      auto value = values_.begin();
-      const std::size_t stored = values_.size();
-      for (std::size_t row = 0; row < masks.size(); ++row) {
-        table.columns.write((masks[row] & bit) != 0 ? toWords(*value) : Words<T>{}, row, at.column);
-        if (row < stored) ++value;
-      }
-      at.column += wordCount<T>;
+      const std::size_t column = at.column;
+      forEachValue(0, masks.size(), [&](std::size_t row, const T& value) {
+        table.columns.write(value, row, column);
+      });
+      blankOthers(masks, table, at, wordCount<T>);
     }
   }
   void restore(std::span<Mask> masks, const Table& table, Cursor& at) override {
     Membership::restore(masks, table, at);
-    for (std::size_t row = 0; !std::is_empty_v<T> && row < masks.size(); ++row) {
-      if ((masks[row] & bit) != 0) put(row, table.columns.read<T>(row, at.column));
+    if constexpr (!std::is_empty_v<T>) {
+      const std::size_t column = std::exchange(at.column, at.column + wordCount<T>);
+      const std::size_t end = endOfMembers(masks);
+      values_.growTo(end);
+      forEachIn(values_, 0, end,
+                [&](std::size_t row, T& value) { value = table.columns.read<T>(row, column); });
     }
-    at.column += wordCount<T>;
   }
 
   void put(std::size_t row, const T& value) {
     if constexpr (!std::is_empty_v<T>) {
-      if (row >= values_.size()) values_.resize(row + 1);
+      values_.growTo(row + 1);
       values_[row] = value;
     }
   }
   T& operator[](std::size_t row) { return values_[std::is_empty_v<T> ? 0 : row]; }
   const T& operator[](std::size_t row) const { return values_[std::is_empty_v<T> ? 0 : row]; }
+  /// Calls `visit(row, value)` in loops that vectorise. A row that lacks the component is either
+  /// skipped or given any value.
+  template <class Visit>
+  void forEachValue(std::size_t begin, std::size_t end, Visit visit) const {
+    forEachIn(values_, begin, std::min(end, values_.size()), visit);
+  }
 
  private:
-  // A deque, so that a reference to a component outlives a spawn.
-  std::conditional_t<std::is_empty_v<T>, std::array<T, 1>, std::deque<T>> values_{};
+  template <class Values, class Visit>
+  static void forEachIn(Values& values, std::size_t row, std::size_t end, Visit visit) {
+    while (row < end) {
+      const std::size_t count = values.runAt(row, end);
+      auto* run = &values[row];
+      for (std::size_t i = 0; i < count; ++i) visit(row + i, run[i]);
+      row += count;
+    }
+  }
+
+  std::conditional_t<std::is_empty_v<T>, std::array<T, 1>, Pages<T>> values_{};
 };
 
 template <class T>
@@ -118,6 +142,14 @@ class EventPart final : public Part {
   void forgetTick() override { events.clear(); }
 
   std::vector<T> events;
+};
+
+template <class T>
+class ScratchPart final : public Part {
+ public:
+  std::unique_ptr<Part> clone() const override { return nullptr; }
+
+  std::map<const void*, T> byOwner;
 };
 
 /// At most one part of each type, in the order added. Copies are deep.
@@ -135,7 +167,8 @@ class Parts {
     return key < byKey_.size() ? static_cast<P*>(byKey_[key]) : nullptr;
   }
   template <class P>
-  P& add() {
+  P& findOrAdd() {
+    if (P* part = find<P>()) return *part;
     add(typeKey<P>(), std::make_unique<P>());
     return *find<P>();
   }

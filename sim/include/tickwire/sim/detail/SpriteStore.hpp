@@ -16,29 +16,24 @@ class SpriteStore {
  public:
   /// Where Sprite's members start, then the store's own columns.
   enum Column : std::size_t {
-    x,
+    x = wordOf(&Sprite::position),
     y,
-    velocityX,
+    velocityX = wordOf(&Sprite::velocity),
     velocityY,
-    width,
+    width = wordOf(&Sprite::size),
     height,
-    angle,
-    shape,
-    color,
-    texture,
-    text,
-    frame,
-    flip,
-    pivotX,
-    pivotY,
-    space,
-    layer,
-    jumps,
-    generation,
+    angle = wordOf(&Sprite::angle),
+    look = wordOf(&Sprite::look),
+    shape = look + wordOf(&Look::shape),
+    texture = look + wordOf(&Look::texture),
+    text = look + wordOf(&Look::text),
+    space = look + wordOf(&Look::space),
+    layer = wordOf(&Sprite::layer),
+    jumps = wordOf(&Sprite::jumps),
+    generation = wordCount<Sprite>,
     mask,
     columnCount
   };
-  static_assert(generation == wordCount<Sprite>);
 
   /// The id is valid.
   static constexpr Mask exists = 1;
@@ -53,7 +48,9 @@ class SpriteStore {
   bool matches(std::size_t row, Mask filter) const {
     return (columns[mask][row] & filter) == filter;
   }
-  bool allMatch(Mask filter) const;
+  bool allMatch(std::size_t begin, std::size_t end, Mask filter) const;
+  /// No more rows than this match.
+  std::size_t mostMatches(Mask filter) const;
   /// The first row from `row` on that matches, or else `end`. It skips others many at a time.
   std::size_t nextMatch(std::size_t row, std::size_t end, Mask filter) const {
     return row == end || matches(row, filter) ? row : seek(row, end, filter, filter);

@@ -12,25 +12,32 @@
 
 // A function to call only if useAvx2().
 #if defined(__x86_64__)
-#define TICKWIRE_AVX2 [[gnu::target("avx2")]]
+#define TICKWIRE_AVX2 [[gnu::target("avx2,bmi,bmi2")]]
 #else
 #define TICKWIRE_AVX2
 #endif
 
 namespace tickwire::detail {
 
-/// Whether the CPU has AVX2 and the environment variable TICKWIRE_BASELINE is not set.
+/// Whether the CPU has AVX2 and BMI, and the environment variable TICKWIRE_BASELINE is not set.
 bool useAvx2();
 
-template <class Work>
-TICKWIRE_AVX2 [[gnu::flatten]] auto withAvx2(const Work& work) {
-  return work();
+template <class Work, class... T>
+TICKWIRE_FLAT_LOOP TICKWIRE_AVX2 auto withAvx2(const Work& __restrict work,
+                                               T* __restrict... apart) {
+  return work(apart...);
 }
 
-/// Runs `work`, with all that it calls compiled for the widest vectors that the engine uses.
-template <class Work>
-auto vectorised(const Work& work) {
-  return useAvx2() ? withAvx2(work) : work();
+template <class Work, class... T>
+TICKWIRE_FLAT_LOOP auto withBaseline(const Work& __restrict work, T* __restrict... apart) {
+  return work(apart...);
+}
+
+/// Runs `work(apart...)`, with all that it calls compiled for the widest vectors that the engine
+/// uses. What is written through one of the pointers must be reached in no other way.
+template <class Work, class... T>
+auto vectorised(const Work& work, T*... apart) {
+  return useAvx2() ? withAvx2(work, apart...) : withBaseline(work, apart...);
 }
 
 }  // namespace tickwire::detail

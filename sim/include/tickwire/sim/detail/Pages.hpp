@@ -1,0 +1,42 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <vector>
+
+namespace tickwire::detail {
+
+/// A T for each row, in pages that each double the size. Growing moves nothing, so a reference to a
+/// component outlives a spawn.
+template <class T>
+class Pages {
+ public:
+  std::size_t size() const { return firstRows << later_.size(); }
+  void growTo(std::size_t rows) {
+    while (size() < rows) later_.emplace_back(size());
+  }
+
+  T& operator[](std::size_t row) { return at(*this, row); }
+  const T& operator[](std::size_t row) const { return at(*this, row); }
+
+  /// How many rows from `row` on lie side by side, short of `end`.
+  static std::size_t runAt(std::size_t row, std::size_t end) {
+    return std::min(std::max(firstRows, 2 * std::bit_floor(row)), end) - row;
+  }
+
+ private:
+  static constexpr std::size_t firstRows = 16;
+
+  static auto& at(auto& pages, std::size_t row) {
+    if (row < firstRows) return pages.first_[row];
+    const auto page = static_cast<std::size_t>(std::bit_width(row / firstRows)) - 1;
+    return pages.later_[page][row - (firstRows << page)];
+  }
+
+  std::array<T, firstRows> first_{};
+  std::vector<std::vector<T>> later_;
+};
+
+}  // namespace tickwire::detail
