@@ -46,6 +46,7 @@ BENCHMARK_CAPTURE(pairs, clustered, Layout::clustered)->Apply(sizes);
 BENCHMARK_CAPTURE(pairs, mostlyStill, Layout::mostlyStill)->Apply(sizes);
 BENCHMARK_CAPTURE(pairs, fewHuge, Layout::fewHuge)->Apply(sizes);
 BENCHMARK_CAPTURE(pairs, oneSpot, Layout::oneSpot)->Apply(sizes);
+BENCHMARK_CAPTURE(pairs, points, Layout::points)->Apply(sizes);
 
 }  // namespace
 }  // namespace tickwire

@@ -67,6 +67,8 @@ enum class Layout {
   fewHuge,
   /// As `uniform`, shrunk into a spot 50 wide, with a few boxes far from it.
   oneSpot,
+  /// As `uniform`, but every other is a still point at the origin.
+  points,
 };
 
 /// Boxes go back and forth, turning after this many ticks, so that a layout lasts.
@@ -87,6 +89,7 @@ inline std::vector<Sprite> boxes(std::size_t count, Layout layout) {
     sprite.size = Vec2{8, 8} * unit;
     if (layout != Layout::mostlyStill || random.oneIn(20))
       sprite.velocity = direction(random.between(0, 360)) * unit;
+    if (layout == Layout::points && random.oneIn(2)) sprite = {};
     if (layout != Layout::clustered) continue;
     sprite.position = heaps[random.below(heaps.size())];
     for (int i = 0; i < 3; ++i) sprite.position += random.within({{-95, -95}, {95, 95}});

@@ -14,11 +14,14 @@ int bitsOf(std::uint64_t value) { return static_cast<int>(std::bit_width(value))
 struct Survey {
   Word left = highest, top = highest, right = -highest - 1, bottom = -highest - 1;
   std::uint64_t heights = 0;
+  /// One less than the least width above zero.
+  std::uint32_t narrowest = ~0U;
+  std::uint32_t anyFlat = 0;
 };
 
 Survey survey(const Boxes& boxes, Survey before) {
   return detail::vectorised([&] {
-    auto [left, top, right, bottom, heights] = before;
+    auto [left, top, right, bottom, heights, narrowest, anyFlat] = before;
     for (std::size_t i = 0; i < boxes.size(); ++i) {
       const Word x = boxes.left[i], y = boxes.top[i];
       left = x < left ? x : left;
@@ -26,8 +29,11 @@ Survey survey(const Boxes& boxes, Survey before) {
       top = y < top ? y : top;
       bottom = y > bottom ? y : bottom;
       heights += gap(y, boxes.bottom[i]);
+      const std::uint32_t width = gap(x, boxes.right[i]);
+      narrowest = width - 1 < narrowest ? width - 1 : narrowest;
+      anyFlat |= width == 0 ? 1 : 0;
     }
-    return Survey{left, top, right, bottom, heights};
+    return Survey{left, top, right, bottom, heights, narrowest, anyFlat};
   });
 }
 
@@ -46,8 +52,11 @@ Bands::Bands(const Boxes& some, const Boxes& others) {
   const Boxes& most = some.size() > others.size() ? some : others;
   const std::uint32_t usualWidth =
       sample(most.size(), [&](std::size_t i) { return gap(most.left[i], most.right[i]); })[3];
-  cellShift_ = std::max({bitsOf(usualWidth) - 1, bitsOf(width_) + bandBits - 30, 0});
-  cellBits_ = bitsOf(width_ >> cellShift_);
+  // Cells are no wider than a few of the narrowest boxes, so that a crowd of those is told apart.
+  const int widthBits = std::min(bitsOf(usualWidth) - 1, bitsOf(all.narrowest) + 2);
+  flatBit_ = all.anyFlat;
+  cellShift_ = std::max({widthBits, bitsOf(width_) + bandBits - 29, 0});
+  cellBits_ = bitsOf(width_ >> cellShift_) + static_cast<int>(flatBit_);
   keyBits_ = bandBits + cellBits_;
 }
 
@@ -59,7 +68,7 @@ void Dealt::listEntries(const Boxes& from, const Bands& bands) {
                               std::uint32_t more = 0;
                               for (std::size_t i = 0; i < from.size(); ++i) {
                                 const std::uint32_t band = bands.bandAt(from.top[i]);
-                                firstKeys[i] = bands.keyOf(band, from.left[i]);
+                                firstKeys[i] = bands.keyOf(band, from.left[i], from.right[i]);
                                 more += moreBands[i] =
                                     std::max(band, bands.bandAt(from.bottom[i])) - band;
                               }

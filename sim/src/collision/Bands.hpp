@@ -14,8 +14,12 @@ class Bands {
   int keyBits() const { return keyBits_; }
   std::uint32_t bandAt(Word y) const { return std::min(gap(top_, y), height_) >> bandShift_; }
   std::uint32_t bandOf(std::uint32_t key) const { return key >> cellBits_; }
-  std::uint32_t keyOf(std::uint32_t band, Word x) const {
-    return band << cellBits_ | std::min(gap(left_, x), width_) >> cellShift_;
+  std::uint32_t keyOf(std::uint32_t band, Word left, Word right) const {
+    return cellAt(band, left) | (right <= left ? flatBit_ : 0);
+  }
+  /// The last key in the band that a box may meet among those after it; negative if none.
+  Word lastKeyOf(std::uint32_t band, Word left, Word right) const {
+    return static_cast<Word>(cellAt(band, right) | flatBit_) | -Word{right <= left};
   }
   Word topOf(std::uint32_t band) const {
     return static_cast<Word>(static_cast<std::uint32_t>(top_) + (band << bandShift_));
@@ -24,12 +28,19 @@ class Bands {
   std::uint32_t keysInBand() const { return 1U << cellBits_; }
 
  private:
+  std::uint32_t cellAt(std::uint32_t band, Word x) const {
+    return band << cellBits_ | std::min(gap(left_, x), width_) >> cellShift_ << flatBit_;
+  }
+
   // Of the area in which boxes have their top left corners.
   Word left_ = 0;
   Word top_ = 0;
   std::uint32_t width_ = 0;
   std::uint32_t height_ = 0;
 
+  /// 1 if some boxes have no width. Those come last in their cell and look for nothing, so that a
+  /// heap of points, which never meet each other, costs little.
+  std::uint32_t flatBit_ = 0;
   int bandShift_ = 0;
   int cellShift_ = 0;
   int cellBits_ = 0;

@@ -104,7 +104,7 @@ class Scanner {
             top,
             boxes.right[at],
             boxes.bottom[at],
-            static_cast<Word>(bands_.keyOf(band, boxes.right[at])),
+            bands_.lastKeyOf(band, boxes.left[at], boxes.right[at]),
             top < bandTop ? bandTop : std::numeric_limits<Word>::min()};
   }
 

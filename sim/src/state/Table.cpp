@@ -12,10 +12,13 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "Hashes read words as little-endian.");
 
-/// Long columns take an odd number of cache lines, so that neighbours use different cache sets.
-std::size_t strideFor(std::size_t rows) {
+/// The room for columns that grow from `before` rows to `rows`. Short ones stay tight, as a server
+/// holds thousands. Long ones take an odd number of cache lines, so that neighbours use different
+/// cache sets.
+std::size_t strideFor(std::size_t before, std::size_t rows) {
   constexpr std::size_t line = 16;
-  return rows <= line ? rows : ((rows + line - 1) / line | 1) * line;
+  if (rows <= 4 * line) return (rows + 3) / 4 * 4;
+  return ((std::max(rows, before + before / 2) + line - 1) / line | 1) * line;
 }
 
 /// Hashes the pieces of a table. Short ones are gathered first, as each call has a fixed cost.
@@ -60,7 +63,7 @@ void Columns::resize(std::size_t rows) {
     Columns grown;
     grown.width_ = width_;
     grown.rows_ = rows_;
-    grown.stride_ = strideFor(std::max(rows, rows_ + rows_ / 2));
+    grown.stride_ = strideFor(rows_, rows);
     grown.words_.resize(width_ * grown.stride_);
     for (std::size_t column = 0; column < width_; ++column) {
       std::ranges::copy((*this)[column], grown[column].begin());
