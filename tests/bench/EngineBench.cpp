@@ -47,7 +47,8 @@ void pongRooms(benchmark::State& state) {
     while (matches.back()->tick() < Tick{300}) matches.back()->step();
     matches.back()->draw();
   }
-  state.counters["bytes"] = static_cast<double>((mallinfo2().uordblks - before) / matches.size());
+  state.counters["bytes"] =
+      static_cast<double>(mallinfo2().uordblks - before) / static_cast<double>(matches.size());
   timePerItem(state, [&] {
     for (const auto& match : matches) {
       match->step();

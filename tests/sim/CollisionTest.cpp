@@ -89,8 +89,8 @@ std::vector<Pair> pairsOf(BroadPhase& all, std::size_t runLimit) {
 }
 
 std::vector<Pair> bruteForcePairsOf(const BroadPhase& all) {
-  std::vector<Box> boxes;
-  for (std::size_t i = 0; i < all.boxes.size(); ++i) boxes.push_back(all.boxes[i]);
+  std::vector<Box> boxes(all.boxes.size());
+  for (std::size_t i = 0; i < all.boxes.size(); ++i) boxes[i] = all.boxes[i];
   std::vector<Pair> pairs;
   for (Place i = 0; i < boxes.size(); ++i) {
     const Role first = all.roles[i];

@@ -111,15 +111,12 @@ class BroadPhase::Search {
   /// many.
   bool gather(const Places& places, std::size_t begin, std::size_t end, std::vector<Pair>& pairs) {
     pairs.clear();
-    const Role* roles = roles_.data();
-    const auto countOf = [&](Role role) {
-      return detail::vectorised([&] {
-        return std::accumulate(roles_.begin(), roles_.end(), 0U, [=](std::uint32_t sum, Role each) {
-          return sum + (each == role ? 1 : 0);
-        });
-      });
-    };
-    const std::size_t eithers = countOf(Role::either);
+    const Role* roleOf = roles_.data();
+    const std::size_t eithers = detail::vectorised([&] {
+      std::uint32_t count = 0;
+      for (const Role role : roles_) count += role == Role::either ? 1 : 0;
+      return count;
+    });
     if (eithers == roles_.size() && end - begin >= eithers && begin == 0) {
       sweep_.among(boxes_, places, pairs, limit_);
       return pairs.size() <= limit_;
@@ -127,18 +124,18 @@ class BroadPhase::Search {
     const auto selectFirsts = [&](Role role) {
       const auto range =
           std::span{std::ranges::lower_bound(places, begin), std::ranges::lower_bound(places, end)};
-      select(range, firsts_, [=](Place place) { return roles[place] == role; });
+      select(range, firsts_, [=](Place place) { return roleOf[place] == role; });
       return !firsts_.empty();
     };
     if (eithers > 0 && selectFirsts(Role::either)) {
       sweep_.among(boxes_, firsts_, pairs, limit_);
       select(places, seconds_, [=](Place place) {
-        return roles[place] == Role::second || (place >= end && roles[place] == Role::either);
+        return roleOf[place] == Role::second || (place >= end && roleOf[place] == Role::either);
       });
       sweep_.between(boxes_, firsts_, seconds_, pairs, limit_);
     }
     if (selectFirsts(Role::first)) {
-      select(places, seconds_, [=](Place place) { return mayBe(roles[place], Role::second); });
+      select(places, seconds_, [=](Place place) { return mayBe(roleOf[place], Role::second); });
       sweep_.between(boxes_, firsts_, seconds_, pairs, limit_);
     }
     return pairs.size() <= limit_;

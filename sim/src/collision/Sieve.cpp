@@ -36,7 +36,7 @@ const Places& Sieve::near(const Boxes& boxes, const Places& few, const Places& m
     const auto [left, right] = range(boxes.left[place], boxes.right[place]);
     const auto [top, bottom] = range(boxes.top[place], boxes.bottom[place]);
     budget -= (right - left) * (bottom - top);
-    if (budget < 0) return many;
+    if (budget < 0) return kept_ = many;
     for (std::int64_t row = top; row < bottom; ++row) {
       for (std::int64_t column = left; column < right; ++column) cells[cellAt(column, row)] = 1;
     }

@@ -14,11 +14,12 @@ constexpr std::size_t lanes = Dealt::padding;
 /// So few tests cost less than sorting.
 constexpr std::size_t fewTests = 400;
 
-const Boxes& pick(const Boxes& all, const Places& places, Boxes& picked) {
-  if (places.size() == all.size()) return all;
+/// The boxes at these places: a copy in `picked`, unless they are all.
+const Boxes* pick(const Boxes& all, const Places& places, Boxes& picked) {
+  if (places.size() == all.size()) return &all;
   picked.resize(places.size());
   for (std::size_t i = 0; i < places.size(); ++i) picked.set(i, all[places[i]]);
-  return picked;
+  return &picked;
 }
 
 /// Tests the boxes of one deal against those of another, or of the same. Whether a box meets
@@ -181,7 +182,7 @@ void Sweep::among(const Boxes& boxes, const Places& places, std::vector<Pair>& p
     }
     return;
   }
-  const Boxes& picked = pick(boxes, places, pickedFirsts_);
+  const Boxes& picked = *pick(boxes, places, pickedFirsts_);
   const Bands bands{picked, {}};
   firsts_.deal(picked, places, bands);
   const auto inOrder = [](Place a, Place b) { return Pair{a < b ? a : b, a < b ? b : a}; };
@@ -190,12 +191,13 @@ void Sweep::among(const Boxes& boxes, const Places& places, std::vector<Pair>& p
 
 void Sweep::between(const Boxes& boxes, const Places& allFirsts, const Places& allSeconds,
                     std::vector<Pair>& pairs, std::size_t limit) {
-  const auto nearOnes = [&](const Places& own, const Places& others) -> const Places& {
-    const bool pays = own.size() * others.size() > fewTests && own.size() > 4 * others.size();
-    return pays ? sieve_.near(boxes, others, own) : own;
+  const auto outnumber = [](const Places& many, const Places& few) {
+    return many.size() * few.size() > fewTests && many.size() > 4 * few.size();
   };
-  const Places& firsts = nearOnes(allFirsts, allSeconds);
-  const Places& seconds = nearOnes(allSeconds, allFirsts);
+  const Places& firsts =
+      outnumber(allFirsts, allSeconds) ? sieve_.near(boxes, allSeconds, allFirsts) : allFirsts;
+  const Places& seconds =
+      outnumber(allSeconds, allFirsts) ? sieve_.near(boxes, allFirsts, allSeconds) : allSeconds;
   if (firsts.size() * seconds.size() <= fewTests) {
     for (const Place first : firsts) {
       for (const Place second : seconds) {
@@ -204,8 +206,8 @@ void Sweep::between(const Boxes& boxes, const Places& allFirsts, const Places& a
     }
     return;
   }
-  const Boxes& pickedFirsts = pick(boxes, firsts, pickedFirsts_);
-  const Boxes& pickedSeconds = pick(boxes, seconds, pickedSeconds_);
+  const Boxes& pickedFirsts = *pick(boxes, firsts, pickedFirsts_);
+  const Boxes& pickedSeconds = *pick(boxes, seconds, pickedSeconds_);
   const Bands bands{pickedFirsts, pickedSeconds};
   firsts_.deal(pickedFirsts, firsts, bands);
   seconds_.deal(pickedSeconds, seconds, bands);

@@ -25,10 +25,9 @@ class MergedMotion : public Visitor {
     if (store.nextMatch(first, batch.end, batch.filter) == batch.end) return;
     const auto at = [&](Store::Column column) { return store.columns[column].data() + first; };
     const auto runAll = [&](auto isMember) {
-      detail::vectorised(
-          [&](auto*... columns) { run(gravity_, walls_, batch.end - first, isMember, columns...); },
-          at(Store::mask), at(Store::x), at(Store::y), at(Store::velocityX), at(Store::velocityY),
-          at(Store::width), at(Store::height));
+      detail::vectorised([&](auto*... columns) { run(batch.end - first, isMember, columns...); },
+                         at(Store::mask), at(Store::x), at(Store::y), at(Store::velocityX),
+                         at(Store::velocityY), at(Store::width), at(Store::height));
     };
     if (store.allMatch(first, batch.end, batch.filter)) {
       runAll([](detail::Mask /*mask*/) { return true; });
@@ -43,12 +42,13 @@ class MergedMotion : public Visitor {
   static constexpr std::size_t mostGroups = 32;
 
   template <class IsMember>
-  [[gnu::always_inline, gnu::flatten]] static void run(const GravityVisitor gravity,
-                                                       const BounceBoundsVisitor walls,
-                                                       std::size_t count, IsMember isMember,
-                                                       Column masks, Column xs, Column ys,
-                                                       Column speedsX, Column speedsY,
-                                                       Column widths, Column heights) {
+  [[gnu::always_inline, gnu::flatten]] void run(std::size_t count, IsMember isMember, Column masks,
+                                                Column xs, Column ys, Column speedsX,
+                                                Column speedsY, Column widths,
+                                                Column heights) const {
+    // Copies, so that no write to a column could change them.
+    const GravityVisitor gravity{gravity_};
+    const BounceBoundsVisitor walls = walls_;
     const auto vecAt = [](const Word* x, const Word* y, std::size_t row) {
       return Vec2{Fixed::fromRaw(x[row]), Fixed::fromRaw(y[row])};
     };
