@@ -58,6 +58,23 @@ TEST(Load, AnInputWhoseSnapshotIsLostIsUnknownAndNeverMisjudged) {
   EXPECT_EQ(told.late + told.onTime + told.unknown, known.late + known.onTime);
 }
 
+TEST(Load, AnInputThatASlowFrameMadeTooLateIsKnownToBeLate) {
+  SimulatedNetwork network{serving(games::pong(), {"points=99"})};
+  Peer& player = network.join();
+  network.join();
+  for (int i = 0; i < 40; ++i) {
+    network.run(507ms);
+    player.isSuspended = true;
+    network.run(50ms);
+    i % 2 == 0 ? player.keys.press(Key::Up) : player.keys.releaseAll();
+    player.isSuspended = false;
+  }
+  network.run(1s);
+  EXPECT_GT(network.server().stats().inputsLate(), 10U);
+  EXPECT_EQ(player->stats().inputs.late, network.server().stats().inputsLate());
+  EXPECT_EQ(player->stats().inputs.unknown, 0U);
+}
+
 TEST(Load, AClientThatDecodesLessGetsTheSameBytes) {
   std::vector<std::size_t> bytes;
   for (const Decoding decoding : {Decoding::frames, Decoding::world, Decoding::none}) {

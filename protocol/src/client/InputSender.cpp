@@ -59,14 +59,16 @@ void InputSender::delivered(PacketNumber packet) {
 void InputSender::judge(Tick tick, InputCounts& counts) {
   for (; !unjudged_.empty(); unjudged_.pop_front()) {
     const Tick meant = unjudged_.front();
-    if (meant <= deliveredThrough_) {
-      ++(meant >= tick ? counts.onTime : counts.unknown);
-    } else if (meant <= tick) {
+    const bool hasArrived = meant <= deliveredThrough_;
+    if (!hasArrived && meant > tick) break;
+    // After a slow frame, an input can be made for a tick that is already known to have run.
+    if (!hasArrived || meant <= judgedThrough_) {
       ++counts.late;
     } else {
-      return;
+      ++(meant >= tick ? counts.onTime : counts.unknown);
     }
   }
+  judgedThrough_ = tick;
 }
 
 }  // namespace tickwire

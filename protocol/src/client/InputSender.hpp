@@ -41,6 +41,7 @@ class InputSender {
   /// The ticks of changes that are not yet known to be on time or late.
   std::deque<Tick> unjudged_;
   Tick deliveredThrough_;
+  Tick judgedThrough_;
   /// The last tick in each packet.
   std::map<PacketNumber, Tick> inFlight_;
   Instant lastSend_{};
