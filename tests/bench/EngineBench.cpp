@@ -158,7 +158,7 @@ BENCHMARK_CAPTURE(fieldStep, layered, layered)->Apply(sizes);
 BENCHMARK_CAPTURE(fieldStep, watching, watching)->Apply(sizes);
 BENCHMARK_CAPTURE(fieldStep, sliding, sliding)->Apply(sizes);
 BENCHMARK_CAPTURE(fieldStep, sweepingAll, sweepingAll)->Apply(sizes);
-BENCHMARK(culling)->Apply(sizes);
+BENCHMARK(culling)->Arg(2000)->Arg(100'000);
 BENCHMARK(castRay)->Apply(sizes);
 BENCHMARK(spawnAndRemove)->Apply(sizes);
 BENCHMARK(setAndDrawText)->Apply(sizes);

@@ -98,12 +98,21 @@ void Dealt::deal(const Boxes& from, const Places& names, const Bands& bands) {
   boxes.resize(count + padding);
   keys.resize(count + padding);
   places.resize(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    const auto [key, box] = entries_[i];
-    boxes.set(i, from[box]);
-    keys[i] = static_cast<Word>(key);
-    places[i] = names[box];
-  }
+  detail::vectorised(
+      [&, size = count, entries = entries_.data()](Word* left, Word* top, Word* right, Word* bottom,
+                                                   Word* key, Place* place) {
+        for (std::size_t i = 0; i < size; ++i) {
+          const Place box = entries[i].second;
+          left[i] = from.left[box];
+          top[i] = from.top[box];
+          right[i] = from.right[box];
+          bottom[i] = from.bottom[box];
+          key[i] = static_cast<Word>(entries[i].first);
+          place[i] = names[box];
+        }
+      },
+      boxes.left.data(), boxes.top.data(), boxes.right.data(), boxes.bottom.data(), keys.data(),
+      places.data());
   std::fill_n(&keys[count], padding, highest);
 }
 

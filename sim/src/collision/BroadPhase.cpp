@@ -1,5 +1,7 @@
 #include "collision/BroadPhase.hpp"
 
+#include <numeric>
+
 #include <tickwire/sim/detail/Vectorised.hpp>
 
 #include "collision/Sweep.hpp"

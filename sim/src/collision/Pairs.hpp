@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <numeric>
+#include <utility>
 #include <vector>
 
 namespace tickwire {
@@ -24,6 +24,7 @@ template <class From, class T, class Test>
 void select(const From& from, std::vector<T>& into, Test test) {
   into.resize(from.size());
   T* next = into.data();
+#pragma GCC unroll 4
   for (const T item : from) {
     *next = item;
     next += test(item) ? 1 : 0;
@@ -46,8 +47,12 @@ class PairSorter {
     for (int shift = 0; shift < bits; shift += digitBits) {
       const auto digitOf = [=](Pair pair) { return pair.*member >> shift & lastDigit; };
       next_.assign(lastDigit + 1, 0);
+#pragma GCC unroll 4
       for (const Pair pair : pairs) ++next_[digitOf(pair)];
-      std::exclusive_scan(next_.begin(), next_.end(), next_.begin(), 0U);
+      Place start = 0;
+#pragma GCC unroll 8
+      for (Place& next : next_) start += std::exchange(next, start);
+#pragma GCC unroll 4
       for (const Pair pair : pairs) sorted_[next_[digitOf(pair)]++] = pair;
       pairs.swap(sorted_);
     }

@@ -53,6 +53,7 @@ class Scanner {
         unfinished[i] = goesOn(probe, begin + i + 1) ? 1 : 0;
       }
       std::size_t noted = noted_;
+#pragma GCC unroll 4
       for (std::size_t i = 0; i < count; ++i)
         noted = note(noted, begin + i, begin + i + 1, hits[i]);
       noted_ = noted;

@@ -37,12 +37,13 @@ class GameEngine::InputVisitor : public Visitor {
     const detail::SpriteStore& store = world.store();
     const auto hasInput = [either = (player | ai) & ~detail::SpriteStore::active](
                               detail::Mask mask) { return (mask & either) != 0; };
-    for (std::size_t place = batch.begin; place < batch.end; ++place) {
-      if (batch.order.empty()) {
-        place =
-            findWord(store.columns[detail::SpriteStore::mask].first(batch.end), place, hasInput);
-        if (place == batch.end) return;
-      }
+    const auto nextPlace = [&](std::size_t place) {
+      const auto masks = store.columns[detail::SpriteStore::mask].first(batch.end);
+      if (batch.order.empty()) return findWord(masks, place, hasInput);
+      while (place < batch.end && !hasInput(masks[batch.order[place]])) ++place;
+      return place;
+    };
+    for (std::size_t place = batch.begin; (place = nextPlace(place)) < batch.end; ++place) {
       const SpriteId id = store.idAt(batch.order.empty() ? place : batch.order[place]);
       if (store.matches(id.index, batch.filter | player)) {
         control(world, id, world.input(world.get<PlayerInputComponent>(id).seat));

@@ -76,6 +76,7 @@ class MergedMotion : public Visitor {
     while (row + lanes <= count) {
       const std::size_t groups = std::min(mostGroups, (count - row) / lanes);
       std::array<std::uint32_t, lanes> marks{};
+#pragma GCC unroll 2
       for (const std::size_t end = row + groups * lanes; row < end; row += lanes) {
 #pragma GCC unroll 1
         for (std::size_t lane = 0; lane < lanes; ++lane) {

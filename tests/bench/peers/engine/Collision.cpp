@@ -79,7 +79,7 @@ void compare(const std::string& name, Layout layout, std::size_t count, double t
   const std::size_t ticks = count > 10'000 ? 16 : 2 * scenes::ticksEachWay;
   const std::vector<double> ns =
       race({[&] { ours.push_back(tickwire.tick()); }, [&] { theirs.push_back(box2d.tick()); }},
-           count, ticks, count > 1000 ? 3 : 15);
+           count, ticks, count > 1000 ? 3 : 80);
   if (ours != theirs) throw Error("Box2D and Tickwire found different numbers of pairs");
   report(name + ", " + std::to_string(count) + " (" + std::to_string(ours.back()) + " pairs)",
          "Box2D b2BroadPhase", ns[0], ns[1], target);

@@ -48,7 +48,7 @@ void compare(std::size_t count) {
     }
   }
 
-  const std::vector<double> ns = race(runners, count, 4'000'000 / count, 15);
+  const std::vector<double> ns = race(runners, count, 2'000'000 / count, 80);
   const std::string size = ", " + std::to_string(count);
   report("stock motion" + size, "EnTT group each", ns[0], std::min(ns[3], ns[4]), 6);
   report("stock motion" + size, "EnTT raw pages", ns[0], std::min(ns[5], ns[6]), 1);
