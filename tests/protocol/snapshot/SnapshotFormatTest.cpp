@@ -56,8 +56,7 @@ TEST(SnapshotFormat, TableDeltasKeepTheirBytes) {
       {{TextId{7}, "bc"}});
   EXPECT_EQ(deltaOf(older), "4d9848a80aa54da10f4bb1484c0c80ccf17618b758");
   EXPECT_EQ(deltaOf(newer, {&older}), "442141b7a2c08565680c1c00a998d3e901");
-  EXPECT_EQ(deltaOf(table, {&newer, &older}),
-            "4d68c95896ae305914000b2000008cb60000744ec4c602");
+  EXPECT_EQ(deltaOf(table, {&newer, &older}), "4d68c95896ae305914000b2000008cb60000744ec4c602");
 }
 
 Bytes messageOf(const Snapshot& snapshot) {
