@@ -50,8 +50,12 @@ add_subdirectory(fuzz EXCLUDE_FROM_ALL)
 
 tickwire_tests(e2e harness planted_games tickwire::games tickwire::protocol
   nlohmann_json::nlohmann_json PkgConfig::httplib)
-target_compile_definitions(e2e_tests PRIVATE TICKWIRE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-add_dependencies(e2e_tests tickwire tickwire-planted)
+add_library(jumping_clock MODULE planted/JumpingClock.cpp)
+target_compile_options(jumping_clock PRIVATE -fno-sanitize=all)
+target_link_options(jumping_clock PRIVATE -fno-sanitize=all)
+target_compile_definitions(e2e_tests PRIVATE TICKWIRE_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  TICKWIRE_JUMPING_CLOCK="$<TARGET_FILE:jumping_clock>")
+add_dependencies(e2e_tests tickwire tickwire-planted jumping_clock)
 
 tickwire_tests(helpers harness tickwire::testing tickwire::games planted_games)
 

@@ -80,6 +80,13 @@ Game onOpening(const std::string& name, void (*misbehave)()) {
   });
 }
 
+/// Misbehaves from tick 90 on in a room where "Poison" has the first seat.
+Game onPoison(const std::string& name, void (*misbehave)()) {
+  return sound(name, [misbehave](World& world, const Vault& /*vault*/) {
+    if (world.tick() >= Tick{90} && world.name({0}) == "Poison") misbehave();
+  });
+}
+
 template <class V>
 Game withVisitor(const std::string& name) {
   Game game = sound(name);
@@ -175,6 +182,8 @@ Game picky() {
   return game;
 }
 
+void dawdle() { std::this_thread::sleep_for(std::chrono::milliseconds{50}); }
+
 void spin() {
   for (volatile bool forever = true; forever;) continue;
 }
@@ -206,6 +215,9 @@ std::vector<Game> games() {
           onOpening("spin", spin),
           onOpening("sleep", [] { std::this_thread::sleep_for(std::chrono::minutes{5}); }),
           onOpening("worsening", worsen),
+          onPoison("poison-crash", [] { std::raise(SIGSEGV); }),
+          onPoison("poison-hang", spin),
+          onPoison("poison-slow", dawdle),
           crashingBot(),
           crashingSetup()};
 }

@@ -213,7 +213,7 @@ TEST(Rooms, LimitsGiveARefusalThatTheViewerShows) {
   options.limits.viewers = 3;
   options.limits.viewersOfOneHost = 1;
   SimulatedNetwork network{options};
-  const Peer& first = network.join();
+  Peer& first = network.join();
   network.join();
   EXPECT_THAT(refusalOf(network, {}), HasSubstr("all 1 rooms are in use"));
 
@@ -225,6 +225,12 @@ TEST(Rooms, LimitsGiveARefusalThatTheViewerShows) {
 
   network.join({.spectate = true});
   EXPECT_THAT(refusalOf(network, {.spectate = true}), HasSubstr("it is full"));
+
+  first->leave();
+  network.run(300ms);
+  network.start(neighbour, {.spectate = true});
+  network.run(1s);
+  EXPECT_THAT(neighbour->status(), HasSubstr("watching"));
 }
 
 TEST(Rooms, APasswordGuardsTheServerAndGuessesAreSlowed) {

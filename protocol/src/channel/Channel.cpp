@@ -19,6 +19,11 @@ constexpr std::uint8_t contentMask = 0x03;
 constexpr Duration probeInterval = 100ms;
 /// A server's acknowledgement waits this long for a snapshot to ride on.
 constexpr Duration serverAckDelay = 20ms;
+/// A client's acknowledgement of small messages waits this long, for an input to ride on or for
+/// more to acknowledge. That spares the server of a small game most of the datagrams it would
+/// receive.
+constexpr Duration clientAckDelay = 60ms;
+constexpr std::size_t mostBytesUnacknowledged = maxDatagramBytes / 2;
 /// Word of a packet this old is no sign of life, or a peer could let the unsettled pile up for
 /// ever.
 constexpr Duration stale = 5s;
@@ -73,7 +78,8 @@ std::optional<Channel::Arrival> Channel::receive(ByteSpan datagram, Instant now,
 
   if (ack) settle(*ack, now, events);
   if (content == Content::nothing) return arrival;
-  ackDue_ = std::min(ackDue_, side_ == Side::server ? now + serverAckDelay : now);
+  unacknowledgedBytes_ += datagram.size();
+  ackDue_ = std::min(ackDue_, now + ackDelayFor(content));
   if (content != Content::message) {
     for (const Bytes& message : incoming_.add(chunk)) events.onReliableMessage(message);
   } else if (!chunk.bytes.empty()) {
@@ -81,6 +87,13 @@ std::optional<Channel::Arrival> Channel::receive(ByteSpan datagram, Instant now,
     events.onMessage(std::span{buffer}.first(chunk.bytes.size()));
   }
   return arrival;
+}
+
+Duration Channel::ackDelayFor(Content content) const {
+  if (side_ == Side::server) return serverAckDelay;
+  const bool mayWait =
+      content == Content::message && unacknowledgedBytes_ < mostBytesUnacknowledged;
+  return mayWait ? clientAckDelay : Duration{};
 }
 
 void Channel::settle(const Ack& ack, Instant now, ChannelEvents& events) {
@@ -157,6 +170,7 @@ void Channel::transmit(Content content, const Chunk& body, Instant now) {
   sink_->send(peer_, writer.bytes());
   proof_.reset();
   ackDue_ = Instant::max();
+  unacknowledgedBytes_ = 0;
 
   if (content == Content::nothing) return;
   const auto bytes = static_cast<std::uint16_t>(writer.bytes().size() + Link::headerBytes);

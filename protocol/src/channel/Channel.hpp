@@ -98,6 +98,7 @@ class Channel {
   };
 
   void transmit(Content content, const Chunk& body, Instant now);
+  Duration ackDelayFor(Content content) const;
   void settle(const Ack& ack, Instant now, ChannelEvents& events);
   void report(Sent& sent, bool arrived, ChannelEvents& events);
 
@@ -117,6 +118,7 @@ class Channel {
   ReceivedPackets received_;
   StreamReceiver incoming_;
   Instant ackDue_ = Instant::max();
+  std::size_t unacknowledgedBytes_ = 0;
 };
 
 }  // namespace tickwire

@@ -54,9 +54,8 @@ const Table& TableCursor::at(Tick tick) {
     }
     while (now() < tick) {
       while (now() == chunk_->last) enter(recording_.after(*chunk_).value());
-      unread_ =
-          decode(recording_, what_, *chunk_, unread_, now() + 1, trail_.baselines(), trail_.next());
-      trail_.advance();
+      unread_ = decode(recording_, what_, *chunk_, unread_, now() + 1, trail_.baselines(), next_);
+      std::swap(trail_.advance(), next_);
     }
   } catch (...) {
     chunk_.reset();

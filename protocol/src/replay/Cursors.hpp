@@ -42,6 +42,7 @@ class TableCursor {
   Bytes bytes_;
   ByteView unread_;
   TableTrail trail_;
+  Table next_;
 };
 
 }  // namespace tickwire::replay

@@ -58,15 +58,14 @@ class Recorder::Writer {
     send();
   }
 
-  void add(const TickInputs& applied, const Frame* frame) {
+  void add(const TickInputs& applied, const Frame* frame, const Table* state) {
     ++last_;
     inputs_->add(applied);
     for (const Result& result : match_.results()) ending_.result = result.summary;
     if (frame != nullptr) {
-      match_.world().save(states_.next());
-      encodeNext(states_, ticks_.states);
-      frames_.next() = frame->table;
-      encodeNext(frames_, ticks_.frames);
+      if (state == nullptr) match_.world().save(saved_);
+      encodeNext(state != nullptr ? *state : saved_, states_, ticks_.states);
+      encodeNext(frame->table, frames_, ticks_.frames);
       decodedBytes_ += states_.latest().bytes() + frames_.latest().bytes();
     }
     if (ticks_.hashesEveryTick) hashState();
@@ -98,9 +97,9 @@ class Recorder::Writer {
  private:
   bool isSmall() { return states_.latest().bytes() <= smallStateBytes; }
 
-  static void encodeNext(TableTrail& trail, Bytes& out) {
-    encodeTable(trail.next(), trail.baselines(), out);
-    trail.advance();
+  static void encodeNext(const Table& table, TableTrail& trail, Bytes& out) {
+    encodeTable(table, trail.baselines(), out);
+    trail.advance() = table;
   }
 
   void shedDetail() {
@@ -151,6 +150,8 @@ class Recorder::Writer {
   Tick last_;
   Tick keyframe_;
   std::size_t decodedBytes_ = 0;
+  /// Unless the caller gives each state.
+  Table saved_;
   TableTrail states_;
   TableTrail frames_;
   std::optional<InputEncoder> inputs_;
@@ -183,7 +184,7 @@ Detail Recorder::detail() const { return detail_; }
 
 const std::optional<std::string>& Recorder::trouble() const { return trouble_; }
 
-void Recorder::record(const TickInputs& applied, const Frame* frame) {
+void Recorder::record(const TickInputs& applied, const Frame* frame, const Table* state) {
   if (!writer_) return;
   if (match_.tick() != writer_->last() + 1) {
     throw Error(
@@ -196,7 +197,7 @@ void Recorder::record(const TickInputs& applied, const Frame* frame) {
     frame = &match_.draw();
   }
   attempt([&] {
-    writer_->add(applied, frame);
+    writer_->add(applied, frame, state);
     detail_ = writer_->detail();
   });
 }

@@ -6,26 +6,25 @@
 
 namespace tickwire::replay {
 
-/// The last two tables of a run, against which the next is coded, and room for that next.
+/// The last two tables of a run, against which the next is coded.
 class TableTrail {
  public:
   Table& latest() { return tables_[latest_]; }
-  Table& next() { return tables_[(latest_ + 1) % 3]; }
 
-  /// For next().
   Baselines baselines() const {
-    return {&tables_[latest_], hasOlder_ ? &tables_[(latest_ + 2) % 3] : nullptr};
+    return {&tables_[latest_], hasOlder_ ? &tables_[1 - latest_] : nullptr};
   }
-  /// Makes next() the latest.
-  void advance() {
-    latest_ = (latest_ + 1) % 3;
+  /// Makes the latest the older. Returns the place of the new latest, for the caller to fill.
+  Table& advance() {
+    latest_ = 1 - latest_;
     hasOlder_ = true;
+    return latest();
   }
   /// The latest table is a keyframe: a reader knows nothing before it.
   void restart() { hasOlder_ = false; }
 
  private:
-  std::array<Table, 3> tables_;
+  std::array<Table, 2> tables_;
   std::size_t latest_ = 0;
   bool hasOlder_ = false;
 };

@@ -77,63 +77,65 @@ struct Headers {
   }
 };
 
-std::size_t receiveBatch(udp::socket& socket, std::span<Slot> slots) {
+std::size_t receiveBatch(int socket, std::span<Slot> slots) {
   Headers headers{slots, true};
-  const int count = recvmmsg(socket.native_handle(), headers.messages.data(),
-                             static_cast<unsigned>(slots.size()), 0, nullptr);
+  const int count =
+      recvmmsg(socket, headers.messages.data(), static_cast<unsigned>(slots.size()), 0, nullptr);
   const auto received = static_cast<std::size_t>(std::max(count, 0));
   for (std::size_t i = 0; i < received; ++i) slots[i].size = headers.messages[i].msg_len;
   return received;
 }
 
-void sendBatch(udp::socket& socket, std::span<Slot> slots) {
+void sendBatch(int socket, std::span<Slot> slots) {
   Headers headers{slots, false};
   for (std::size_t done = 0; done < slots.size();) {
-    const int count = sendmmsg(socket.native_handle(), &headers.messages[done],
-                               static_cast<unsigned>(slots.size() - done), 0);
+    const int count =
+        sendmmsg(socket, &headers.messages[done], static_cast<unsigned>(slots.size() - done), 0);
     done += static_cast<std::size_t>(std::max(count, 1));
   }
 }
 
-std::uint64_t dropsOf(udp::socket& socket) {
+std::uint64_t dropsOf(int socket) {
   std::array<std::uint32_t, SK_MEMINFO_VARS> counts{};
   socklen_t size = sizeof counts;
-  getsockopt(socket.native_handle(), SOL_SOCKET, SO_MEMINFO, counts.data(), &size);
+  getsockopt(socket, SOL_SOCKET, SO_MEMINFO, counts.data(), &size);
   return counts[SK_MEMINFO_DROPS];
 }
 
 #else
 
-std::size_t receiveBatch(udp::socket& socket, std::span<Slot> slots) {
+std::size_t receiveBatch(int socket, std::span<Slot> slots) {
   std::size_t received = 0;
   for (Slot& slot : slots) {
-    asio::error_code error;
-    slot.size = socket.receive_from(asio::buffer(slot.bytes), slot.peer, 0, error);
-    if (error) break;
+    auto peerBytes = static_cast<socklen_t>(slot.peer.capacity());
+    const ssize_t size =
+        recvfrom(socket, slot.bytes.data(), slot.bytes.size(), 0, slot.peer.data(), &peerBytes);
+    if (size < 0) break;
+    slot.size = static_cast<std::size_t>(size);
     ++received;
   }
   return received;
 }
 
-void sendBatch(udp::socket& socket, std::span<Slot> slots) {
-  asio::error_code ignored;
+void sendBatch(int socket, std::span<Slot> slots) {
   for (const Slot& slot : slots) {
-    socket.send_to(asio::buffer(slot.bytes, slot.size), slot.peer, 0, ignored);
+    sendto(socket, slot.bytes.data(), slot.size, 0, slot.peer.data(),
+           static_cast<socklen_t>(slot.peer.size()));
   }
 }
 
-std::uint64_t dropsOf(udp::socket& /*socket*/) { return 0; }
+std::uint64_t dropsOf(int /*socket*/) { return 0; }
 
 #endif
 
 /// What a thread has sent and not yet flushed.
 struct Outgoing {
-  udp::socket* socket = nullptr;
+  int socket = -1;
   std::size_t count = 0;
   Slots slots;
 
   void flush() {
-    if (count > 0) sendBatch(*socket, std::span{slots}.first(std::exchange(count, 0)));
+    if (count > 0) sendBatch(socket, std::span{slots}.first(std::exchange(count, 0)));
   }
 };
 
@@ -174,47 +176,43 @@ std::string localNetworkAddress() {
   return "127.0.0.1";
 }
 
-class UdpSocket::Impl {
- public:
-  udp::socket socket{context()};
-  bool isV4 = false;
-};
-
-UdpSocket::UdpSocket(const Endpoint& local, int bufferBytes) : impl_(std::make_unique<Impl>()) {
-  udp::socket& socket = impl_->socket;
-  impl_->isV4 = local.isV4();
-  socket.open(local.isV4() ? udp::v4() : udp::v6());
+UdpSocket::UdpSocket(const Endpoint& local, int bufferBytes) {
+  udp::socket socket{context(), local.isV4() ? udp::v4() : udp::v6()};
   if (!local.isV4()) socket.set_option(asio::ip::v6_only{false});
   socket.set_option(udp::socket::receive_buffer_size{bufferBytes});
   socket.set_option(udp::socket::send_buffer_size{bufferBytes});
   socket.non_blocking(true);
-  socket.bind(toAsio(local, impl_->isV4));
+  socket.bind(toAsio(local, local.isV4()));
+  local_ = fromAsio(socket.local_endpoint());
+  // In Asio's reactor, each datagram would cost the kernel a wake-up call that nobody waits for.
+  descriptor_ = socket.release();
 }
 
-UdpSocket::~UdpSocket() { flush(); }
-
-Endpoint UdpSocket::local() const { return fromAsio(impl_->socket.local_endpoint()); }
+UdpSocket::~UdpSocket() {
+  flush();
+  close(descriptor_);
+}
 
 void UdpSocket::send(const Endpoint& to, ByteSpan datagram) {
   if (datagram.size() > maxDatagramBytes) throw std::length_error("a datagram is too large");
   Outgoing& batch = outgoing();
-  if (batch.socket != &impl_->socket) batch.flush();
-  batch.socket = &impl_->socket;
+  if (batch.socket != descriptor_) batch.flush();
+  batch.socket = descriptor_;
   Slot& slot = batch.slots[batch.count++];
-  slot.peer = toAsio(to, impl_->isV4);
+  slot.peer = toAsio(to, local_.isV4());
   slot.size = datagram.size();
   std::ranges::copy(datagram, slot.bytes.begin());
   if (batch.count == batchSize) batch.flush();
 }
 
 void UdpSocket::flush() {
-  if (outgoing().socket == &impl_->socket) outgoing().flush();
+  if (outgoing().socket == descriptor_) outgoing().flush();
 }
 
 void UdpSocket::drain(const Receiver& receiver) {
   thread_local Slots slots;
   for (std::size_t batch = 0; batch < batchesPerDrain; ++batch) {
-    const std::size_t count = receiveBatch(impl_->socket, slots);
+    const std::size_t count = receiveBatch(descriptor_, slots);
     for (const Slot& slot : std::span{slots}.first(count)) {
       receiver(fromAsio(slot.peer),
                std::span{slot.bytes}.first(slot.size > maxDatagramBytes ? 0 : slot.size));
@@ -226,14 +224,12 @@ void UdpSocket::drain(const Receiver& receiver) {
 void UdpSocket::wait(Instant deadline, const Interrupt& interrupt) {
   const Duration span = deadline - Instant::clock::now();
   if (span <= blindWait) return std::this_thread::sleep_until(deadline);
-  // Asio's reactor would wake a thread for every datagram, also between waits.
-  std::array watched{pollfd{impl_->socket.native_handle(), POLLIN, 0},
-                     pollfd{interrupt.pipe_[0], POLLIN, 0}};
+  std::array watched{pollfd{descriptor_, POLLIN, 0}, pollfd{interrupt.pipe_[0], POLLIN, 0}};
   const auto milliseconds = std::min<Duration>(span, 1h) / 1ms;
   poll(watched.data(), watched.size(), static_cast<int>(milliseconds) - 1);
 }
 
-std::uint64_t UdpSocket::drops() const { return dropsOf(impl_->socket); }
+std::uint64_t UdpSocket::drops() const { return dropsOf(descriptor_); }
 
 Interrupt::Interrupt() {
   if (pipe(pipe_.data()) != 0) throw std::system_error(errno, std::generic_category(), "pipe");

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <system_error>
 
 #include <tickwire/protocol/Network.hpp>
@@ -39,9 +38,11 @@ class UdpSocket : public DatagramSink {
   /// Port 0 is any free one. The system grants what it allows of `bufferBytes`, each way. Throws
   /// std::system_error.
   explicit UdpSocket(const Endpoint& local, int bufferBytes = usualBufferBytes);
+  UdpSocket(const UdpSocket&) = delete;
+  UdpSocket& operator=(const UdpSocket&) = delete;
   ~UdpSocket() override;
 
-  Endpoint local() const;
+  const Endpoint& local() const { return local_; }
   /// It leaves by the next flush(). What the system refuses is lost, as on the way.
   void send(const Endpoint& to, ByteSpan datagram) override;
   void flush();
@@ -54,8 +55,8 @@ class UdpSocket : public DatagramSink {
   std::uint64_t drops() const;
 
  private:
-  class Impl;
-  std::unique_ptr<Impl> impl_;
+  int descriptor_ = -1;
+  Endpoint local_;
 };
 
 }  // namespace tickwire

@@ -10,7 +10,7 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr std::size_t mostLinesWaiting = 8192;
+constexpr std::size_t mostLinesWaiting = 4096;
 
 }  // namespace
 

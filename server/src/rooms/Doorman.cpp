@@ -1,5 +1,7 @@
 #include "rooms/Doorman.hpp"
 
+#include <fmt/core.h>
+
 namespace tickwire {
 namespace {
 
@@ -14,6 +16,27 @@ Doorman::Doorman(const ServerOptions& options, const ServerKey& key)
     : options_(options),
       key_(key.derive("seat tokens and passwords")),
       wrongGuesses_(guessesOfOneHost, guessesOfAll) {}
+
+void Doorman::checkCapacity(const Endpoint& from) const {
+  if (viewers_ >= options_.limits.viewers) {
+    throw Error(fmt::format("it is full, with {} viewers; try again later", viewers_));
+  }
+  const auto host = viewersByHost_.find(from.host());
+  if (from.isLoopback() || host == viewersByHost_.end()) return;
+  if (host->second >= options_.limits.viewersOfOneHost) {
+    throw Error(fmt::format("{} viewers are connected from your address; close one", host->second));
+  }
+}
+
+void Doorman::countIn(const Endpoint& from) {
+  ++viewers_;
+  ++viewersByHost_[from.host()];
+}
+
+void Doorman::countOut(const Endpoint& enteredFrom) {
+  --viewers_;
+  if (--viewersByHost_.at(enteredFrom.host()) == 0) viewersByHost_.erase(enteredFrom.host());
+}
 
 void Doorman::checkPassword(const std::string& guess, const Endpoint& from, Instant now) {
   if (options_.password.empty()) return;

@@ -39,20 +39,14 @@ RoomEntry* Lobby::find(std::string_view name) const {
 }
 
 RoomEntry* Lobby::roomOf(const SeatToken& token) const {
-  for (const auto& [key, entry] : rooms_) {
-    if (entry->holds(token)) return entry.get();
-  }
-  return nullptr;
+  const auto found = byToken_.find(token.bytes);
+  return found != byToken_.end() ? found->second : nullptr;
 }
 
-/// The one with the most people, so that they meet.
-RoomEntry* Lobby::liveliest(bool withSeat) const {
-  RoomEntry* best = nullptr;
-  for (const auto& [key, entry] : rooms_) {
-    if (withSeat && (entry->isNamed || entry->isPaused || entry->summary.freeSeats == 0)) continue;
-    if (best == nullptr || entry->summary.people > best->summary.people) best = entry.get();
-  }
-  return best;
+RoomEntry* Lobby::liveliest() const {
+  const auto best = std::ranges::max_element(
+      rooms_, {}, [](const auto& room) { return room.second->summary.people; });
+  return best != rooms_.end() ? best->second.get() : nullptr;
 }
 
 RoomEntry* Lobby::roomFor(const wire::Join& join) const {
@@ -60,8 +54,9 @@ RoomEntry* Lobby::roomFor(const wire::Join& join) const {
     if (roomName(join.room).empty()) throw Error("a room's name needs a visible character");
     return find(join.room);
   }
-  RoomEntry* last = needsSeat(join) ? nullptr : find(join.lastRoom);
-  return last != nullptr ? last : liveliest(needsSeat(join));
+  if (needsSeat(join)) return vacancies_.empty() ? nullptr : vacancies_.begin()->second;
+  RoomEntry* last = find(join.lastRoom);
+  return last != nullptr ? last : liveliest();
 }
 
 bool Lobby::stillSuits(const RoomEntry& entry, const wire::Join& join) const {
@@ -76,7 +71,7 @@ RoomEntry& Lobby::open(const wire::Join& join, const Endpoint& from, Instant now
     if (!openings_.allows(from, now)) throw Error("rooms are opening too fast; try again later");
     openings_.count(from, now);
   }
-  RoomEntry& entry = add({.name = roomName(join.room), .isNamed = !join.room.empty()});
+  RoomEntry& entry = add({.name = roomName(join.room), .isNamed = !join.room.empty()}, false);
   const Seed seed = options_.seed ? Seed{static_cast<std::uint64_t>(*options_.seed) + entry.number}
                                   : Seed{draw<std::uint64_t>(entropy_)};
   entry.open = [this, seed] { return ResumedRecording{options_.makeMatch(seed)}; };
@@ -86,29 +81,53 @@ RoomEntry& Lobby::open(const wire::Join& join, const Endpoint& from, Instant now
 
 RoomEntry& Lobby::resume(RoomNote note, std::shared_ptr<Journal> journal, RoomEntry::Opener open) {
   note.name = roomName(note.name);
-  RoomEntry& entry = add(std::move(note));
+  RoomEntry& entry = add(std::move(note), true);
   entry.journal = std::move(journal);
   entry.open = std::move(open);
-  entry.isPaused = true;
   return entry;
 }
 
-RoomEntry& Lobby::add(RoomNote note) {
+RoomEntry& Lobby::add(RoomNote note, bool isPaused) {
   const std::uint64_t number = opened_++;
   for (std::uint64_t n = number + 1; note.name.empty() || find(note.name) != nullptr; ++n) {
     note.name = std::to_string(n);
   }
-  const std::size_t people = std::min(note.seats.size(), seats_);
   auto& entry = rooms_[caseFolded(note.name)];
   entry = std::make_unique<RoomEntry>(
-      RoomEntry{.number = number,
-                .isNamed = note.isNamed,
-                .summary = {.name = note.name, .people = people, .freeSeats = seats_ - people},
-                .seats = std::move(note.seats)});
+      RoomEntry{.number = number, .isNamed = note.isNamed, .summary = {.name = note.name}});
+  setSeats(*entry, std::move(note.seats), isPaused);
   return *entry;
 }
 
+void Lobby::refresh(RoomEntry& entry) {
+  const Room& room = *entry.room;
+  if (entry.seatsVersion != room.seating().version() || entry.isPaused != room.isPaused()) {
+    entry.seatsVersion = room.seating().version();
+    setSeats(entry, room.seating().heldSeats(), room.isPaused());
+  }
+  entry.summary.spectators = room.spectators();
+  entry.summary.tick = room.match().tick();
+  entry.isStreaming = room.isStreaming();
+}
+
+void Lobby::setSeats(RoomEntry& entry, std::vector<HeldSeat> seats, bool isPaused) {
+  unlist(entry);
+  entry.seats = std::move(seats);
+  entry.isPaused = isPaused;
+  entry.summary.people = entry.seats.size();
+  entry.summary.freeSeats = seats_ - std::min(entry.seats.size(), seats_);
+  for (const HeldSeat& seat : entry.seats) byToken_[seat.token.bytes] = &entry;
+  if (entry.isNamed || isPaused || entry.summary.freeSeats == 0) return;
+  vacancies_[{entry.summary.freeSeats, entry.number}] = &entry;
+}
+
+void Lobby::unlist(const RoomEntry& entry) {
+  for (const HeldSeat& seat : entry.seats) byToken_.erase(seat.token.bytes);
+  vacancies_.erase({entry.summary.freeSeats, entry.number});
+}
+
 std::unique_ptr<RoomEntry> Lobby::remove(const RoomEntry& entry) {
+  unlist(entry);
   return std::move(rooms_.extract(caseFolded(entry.summary.name)).mapped());
 }
 

@@ -25,6 +25,8 @@ class Lobby {
   RoomEntry& open(const wire::Join& join, const Endpoint& from, Instant now);
   /// Lists a room of an earlier server, whatever the limits.
   RoomEntry& resume(RoomNote note, std::shared_ptr<Journal> journal, RoomEntry::Opener open);
+  /// Copies from the room what others need to know of it.
+  void refresh(RoomEntry& entry);
   std::unique_ptr<RoomEntry> remove(const RoomEntry& entry);
 
   const std::string& gameName() const { return game_; }
@@ -36,8 +38,10 @@ class Lobby {
 
  private:
   bool needsSeat(const wire::Join& join) const { return !join.spectate && seats_ > 0; }
-  RoomEntry* liveliest(bool withSeat) const;
-  RoomEntry& add(RoomNote note);
+  RoomEntry* liveliest() const;
+  RoomEntry& add(RoomNote note, bool isPaused);
+  void setSeats(RoomEntry& entry, std::vector<HeldSeat> seats, bool isPaused);
+  void unlist(const RoomEntry& entry);
 
   const ServerOptions& options_;
   Entropy entropy_;
@@ -48,6 +52,9 @@ class Lobby {
   std::uint64_t opened_ = 0;
   /// By case-folded name.
   std::map<std::string, std::unique_ptr<RoomEntry>> rooms_;
+  std::map<decltype(SeatToken::bytes), RoomEntry*> byToken_;
+  /// Those that take a stranger, by free seats and then by age: the fullest first, so people meet.
+  std::map<std::pair<std::size_t, std::uint64_t>, RoomEntry*> vacancies_;
 };
 
 }  // namespace tickwire

@@ -8,6 +8,7 @@
 #include <tickwire/protocol/NetworkRenderer.hpp>
 
 #include "channel/Text.hpp"
+#include "rooms/Footprint.hpp"
 
 namespace tickwire {
 namespace {
@@ -31,6 +32,14 @@ std::string_view verbFor(Occupant occupant) {
       break;
   }
   return "leaves";
+}
+
+/// Valid until the next call on this thread. One for all rooms stays in the cache.
+const Table& scratchStateOf(const Match& match) {
+  const Footprint::Scope unlisted{nullptr};
+  thread_local Table state;
+  match.world().save(state);
+  return state;
 }
 
 }  // namespace
@@ -153,7 +162,6 @@ void Room::tick(Instant now) {
   const TickInputs& inputs = match_.takeInputs();
   announce(inputs);
   step(inputs);
-  if (states_.hasSenders()) publishState();
   if (!inputs.seatChanges.empty()) tellAll(seating_.roster());
 
   for (const Result& result : match_.results()) {
@@ -178,12 +186,13 @@ void Room::step(const TickInputs& inputs) {
     if (recorder_) recorder_->fail({inputs, error.what()});
     throw;
   }
-  if (recorder_) recorder_->record(inputs, frame);
+  const bool needsState = states_.hasSenders() || (recorder_ && recorder_->keepsStates());
+  const Table* state = needsState ? &scratchStateOf(match_) : nullptr;
+  if (recorder_) recorder_->record(inputs, frame, state);
+  if (state != nullptr && states_.hasSenders()) publish(*state);
 }
 
-void Room::publishState() {
-  thread_local Table state;
-  match_.world().save(state);
+void Room::publish(const Table& state) {
   try {
     states_.publish(state);
   } catch (const Error& error) {
@@ -211,6 +220,7 @@ void Room::tellAll(const wire::Notice& notice) {
 void Room::noteSeats() {
   if (journal_ == nullptr || notedSeats_ == seating_.version()) return;
   notedSeats_ = seating_.version();
+  const Footprint::Scope unlisted{nullptr};
   journal_->note({name_, isNamed_, seating_.heldSeats()});
 }
 

@@ -60,7 +60,7 @@ class Room {
   void pause(Instant now);
   void tick(Instant now);
   void step(const TickInputs& inputs);
-  void publishState();
+  void publish(const Table& state);
   void announce(const TickInputs& inputs);
   void tellAll(const wire::Notice& notice);
   void tendViewers(Instant now);

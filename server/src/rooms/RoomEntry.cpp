@@ -1,24 +1,12 @@
 #include "rooms/RoomEntry.hpp"
 
-#include <algorithm>
-
 namespace tickwire {
 
-bool RoomEntry::holds(const SeatToken& token) const {
-  return std::ranges::find(seats, token, &HeldSeat::token) != seats.end();
-}
-
-void RoomEntry::refresh() {
-  const Seating& seating = room->seating();
-  if (std::exchange(seatsVersion, seating.version()) != seating.version()) {
-    seats = seating.heldSeats();
-  }
-  summary.people = seats.size();
-  summary.spectators = room->spectators();
-  summary.freeSeats = room->match().stage().seats - seats.size();
-  summary.tick = room->match().tick();
-  isPaused = room->isPaused();
-  isStreaming = room->isStreaming();
+void RoomEntry::admit(const Entrant& entrant, Instant now) {
+  const Footprint::Scope scope{&footprint};
+  // It was made before it had a room.
+  footprint.add(entrant.viewer.get(), sizeof(Viewer));
+  room->admit(entrant.viewer, entrant.join, entrant.token, now);
 }
 
 const Inbox& RoomEntry::takeInbox() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rooms/Footprint.hpp"
 #include "rooms/Inbox.hpp"
 #include "rooms/Room.hpp"
 
@@ -19,9 +20,8 @@ struct RoomEntry {
   using Opener = std::function<ResumedRecording()>;
 
   bool isFree() const { return room && !isRunning; }
-  bool holds(const SeatToken& token) const;
-  /// Copies from the room what others need to know of it.
-  void refresh();
+  /// Only while it is free.
+  void admit(const Entrant& entrant, Instant now);
   /// Empties the inbox into one of this thread's, which is valid until its next call.
   const Inbox& takeInbox();
   /// Finishes the recording, and sees to it that the room does not resume.
@@ -35,11 +35,12 @@ struct RoomEntry {
   /// Null until the first turn, which calls `open`.
   std::unique_ptr<Room> room{};
   Opener open{};
+  Footprint footprint{};
   bool isRunning = false;
   /// How long its turns have taken lately.
   Duration cost{};
 
-  // As of the last turn or admission.
+  // As of the last turn or admission. The Lobby keeps these.
   RoomSummary summary{};
   std::vector<HeldSeat> seats{};
   std::uint64_t seatsVersion = 0;

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "rooms/Footprint.hpp"
+
 namespace tickwire {
 
 RoomRecorder::RoomRecorder(Match& match, Journal& journal, RecorderOptions options, Log log)
@@ -11,8 +13,12 @@ RoomRecorder::RoomRecorder(Match& match, Journal& journal, RecorderOptions optio
   const bool isNew = !options.appendsAfter;
   options.live = true;
   options.isCongested = [&journal] { return journal.isCongested(); };
+  const auto sink = [&journal](ByteSpan chunks) {
+    const Footprint::Scope unlisted{nullptr};
+    journal.append(chunks);
+  };
   try {
-    recorder_.emplace(match, [&journal](ByteSpan chunks) { journal.append(chunks); }, options);
+    recorder_.emplace(match, sink, options);
   } catch (const std::exception& error) {
     log_(Severity::warning, fmt::format("is not recorded: {}", error.what()));
     return;
@@ -30,9 +36,9 @@ RoomRecorder::~RoomRecorder() {
   reportChanges();
 }
 
-void RoomRecorder::record(const TickInputs& applied, const Frame* frame) {
+void RoomRecorder::record(const TickInputs& applied, const Frame* frame, const Table* state) {
   if (!recorder_) return;
-  recorder_->record(applied, frame);
+  recorder_->record(applied, frame, state);
   reportChanges();
 }
 

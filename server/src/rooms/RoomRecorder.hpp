@@ -17,7 +17,8 @@ class RoomRecorder {
 
   /// Whether every tick so far is on its way to the journal.
   bool isWhole() const { return recorder_.has_value(); }
-  void record(const TickInputs& applied, const Frame* frame);
+  bool keepsStates() const { return isWhole() && detail_ == Detail::full; }
+  void record(const TickInputs& applied, const Frame* frame, const Table* state);
   void fail(const FailedTick& failure);
 
  private:

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include <fmt/core.h>
-
 namespace tickwire {
 namespace {
 
@@ -84,10 +82,11 @@ void Server::place(Entrant entrant, RoomEntry* awaited, Instant now) {
   try {
     RoomEntry& entry = choose(entrant, awaited, now);
     if (!entry.isFree()) return entry.entrants.push_back(std::move(entrant));
-    entry.room->admit(entrant.viewer, entrant.join, entrant.token, now);
+    entry.admit(entrant, now);
     viewer.sendNotices(now);
-    entry.refresh();
-    sessions_.at(viewer.id()) = {entrant.viewer, &entry, viewer.channel().peer().host()};
+    lobby_.refresh(entry);
+    sessions_.at(viewer.id()) = {entrant.viewer, &entry, viewer.channel().peer()};
+    doorman_.countIn(viewer.channel().peer());
   } catch (const Error& refusal) {
     refuse(viewer, refusal.what(), now);
   }
@@ -96,7 +95,7 @@ void Server::place(Entrant entrant, RoomEntry* awaited, Instant now) {
 RoomEntry& Server::choose(const Entrant& entrant, RoomEntry* awaited, Instant now) {
   if (RoomEntry* own = lobby_.roomOf(entrant.token)) return *own;
   const Endpoint& from = entrant.viewer->channel().peer();
-  checkCapacity(from);
+  doorman_.checkCapacity(from);
   if (awaited != nullptr && lobby_.stillSuits(*awaited, entrant.join)) return *awaited;
   if (RoomEntry* running = lobby_.roomFor(entrant.join)) return *running;
   if (isDraining_) throw Error("it is shutting down, and opens no more rooms");
@@ -104,26 +103,6 @@ RoomEntry& Server::choose(const Entrant& entrant, RoomEntry* awaited, Instant no
   stats_.roomsOpened.add();
   agenda_.add(opened, now);
   return opened;
-}
-
-void Server::checkCapacity(const Endpoint& from) const {
-  const ServerLimits& limits = options_.limits;
-  const bool isExempt = from.isLoopback();
-  if (isExempt && sessions_.size() <= limits.viewers) return;
-  const Endpoint host = from.host();
-  std::size_t all = 0;
-  std::size_t ofHost = 0;
-  for (const auto& [id, session] : sessions_) {
-    if (session.room == nullptr) continue;
-    ++all;
-    if (!isExempt && session.host == host) ++ofHost;
-  }
-  if (all >= limits.viewers) {
-    throw Error(fmt::format("it is full, with {} viewers; try again later", all));
-  }
-  if (ofHost >= limits.viewersOfOneHost) {
-    throw Error(fmt::format("{} viewers are connected from your address; close one", ofHost));
-  }
 }
 
 void Server::refuse(Viewer& viewer, std::string reason, Instant now) {

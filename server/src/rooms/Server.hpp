@@ -66,8 +66,7 @@ class Server {
     std::shared_ptr<Viewer> viewer;
     /// While it is in a room, the viewer is that room's to use.
     RoomEntry* room = nullptr;
-    /// Where it was when it entered.
-    Endpoint host{};
+    Endpoint enteredFrom{};
     /// How many of its datagrams are in the inbox, if the room is still at this delivery.
     std::size_t queued = 0;
     std::uint64_t delivery = 0;
@@ -79,7 +78,6 @@ class Server {
   void answer(const std::shared_ptr<Viewer>& viewer, wire::Join join, Instant now);
   void place(Entrant entrant, RoomEntry* awaited, Instant now);
   RoomEntry& choose(const Entrant& entrant, RoomEntry* awaited, Instant now);
-  void checkCapacity(const Endpoint& from) const;
   void refuse(Viewer& viewer, std::string reason, Instant now);
   void sweep(Instant now);
 

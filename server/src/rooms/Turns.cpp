@@ -42,6 +42,7 @@ void Server::advance(Lane lane, const Clock& clock) {
 
 /// Returns when it ended.
 Instant Server::giveTurn(RoomEntry& entry, Lock& lock, Instant start, const Clock& clock) {
+  entry.footprint.prefetch();
   const Turn turn{++turnsGiven_, entry.summary.name, entry.journal};
   turns_.push_back(&turn);
   entry.isRunning = true;
@@ -50,7 +51,7 @@ Instant Server::giveTurn(RoomEntry& entry, Lock& lock, Instant start, const Cloc
 
   lock.unlock();
   currentTurn = &turn;
-  if (entry.room) {
+  if (const Footprint::Scope scope{&entry.footprint}; entry.room) {
     inbox.deliver(gate_, start);
     entry.room->advance(start);
   } else {
@@ -108,7 +109,10 @@ std::shared_ptr<const Bytes> Server::noticeOf(const Stage& stage) {
 void Server::takeBackViewers(RoomEntry& entry) {
   for (const auto& viewer : entry.room->takeDeparted()) {
     entry.inbox.dropThoseOf(*viewer);
-    sessions_.at(viewer->id()).room = nullptr;
+    entry.footprint.remove(viewer.get());
+    Session& session = sessions_.at(viewer->id());
+    session.room = nullptr;
+    doorman_.countOut(session.enteredFrom);
   }
 }
 
@@ -126,7 +130,7 @@ void Server::settle(RoomEntry& entry, Lock& lock, Instant now) {
       refuse(*entrant.viewer, fmt::format("{}; the server's log has the cause", what), now);
     }
   } else {
-    entry.refresh();
+    lobby_.refresh(entry);
     for (Entrant& entrant : entrants) place(std::move(entrant), &entry, now);
     // One that is behind goes to the back, so that it cannot shut out the others.
     if (!entry.room->isOver()) {

@@ -68,9 +68,10 @@ class Recorder {
 
   Detail detail() const;
 
-  /// Call it after each tick, with what the tick applied. At full detail it draws the match, unless
-  /// it is given the frame.
-  void record(const TickInputs& applied, const Frame* frame = nullptr);
+  /// Call it after each tick, with what the tick applied. At full detail it draws and saves the
+  /// match, unless it is given the frame and the state.
+  void record(const TickInputs& applied, const Frame* frame = nullptr,
+              const Table* state = nullptr);
   /// Steps the match and records the tick. If the tick throws, so does this, after fail().
   void step(const TickInputs& inputs);
 
