@@ -5,6 +5,7 @@
 
 #include <tickwire/protocol/Verify.hpp>
 
+#include "host/Watchdog.hpp"
 #include "journal/RecordFolder.hpp"
 #include "replay/Framing.hpp"
 #include "tests/Throws.hpp"
@@ -266,6 +267,49 @@ TEST_F(Restart, NewRulesResumeOnlyARoomWhoseWholeRecordingTheyReplay) {
   EXPECT_THAT(network.log, HasSubstr("no longer replays by tick 48"));
 }
 
+TEST_F(Restart, AServerOfAnotherGameIsRefusedAndTheRoomsStillResume) {
+  start();
+  play("a");
+  terminate();
+  EXPECT_THAT([&] { start(games::swarm()); }, throwsAbout(R"(has open rooms of "pong")"));
+  start();
+  EXPECT_NE(reopened("a"), nullptr);
+}
+
+TEST_F(Restart, AResultFromBeforeTheLastKeyframeIsKept) {
+  Game game = games::pong();
+  game.step = [step = game.step](World& world) {
+    step(world);
+    if (world.tick() == Tick{5}) world.emit(Result{{}, "early"});
+  };
+  start(game);
+  network.join({.room = "a", .spectate = true});
+  network.run(32s);
+  kill();
+  start(game);
+  ASSERT_NE(reopened("a"), nullptr);
+  interrupt();
+  EXPECT_EQ(ReplayReader{recordingOf("a")}.ending().result, "early");
+}
+
+TEST_F(Restart, HoweverLongARoomTakesToReplayTheWatchdogSeesNoHang) {
+  start();
+  play("a");
+  network.run(2s);
+  terminate();
+  Watchdog watchdog{2s, [](Severity, const std::string& line) { ADD_FAILURE() << line; }};
+  int looks = 0;
+  Game game = games::pong();
+  game.step = [&, step = game.step](World& world) {
+    step(world);
+    watchdog.look(network.server().turnsInProgress());
+    ++looks;
+  };
+  start(game);
+  EXPECT_NE(reopened("a"), nullptr);
+  EXPECT_GT(looks, 100);
+}
+
 TEST_F(Restart, ASecondServerIsRefusedTheFolderAndHarmsNoFile) {
   start();
   play("a");
@@ -352,6 +396,7 @@ TEST_F(Restart, ARecordingThatIsDeletedIsReportedAndItsMatchGoesOn) {
   }
   EXPECT_THAT(network.log, HasSubstr("no longer recorded"));
   EXPECT_THAT(diskLog, HasSubstr("No such file"));
+  EXPECT_TRUE(fs::is_empty(path / ".open"));
   EXPECT_TRUE(controlsPaddle(network, ada));
 }
 

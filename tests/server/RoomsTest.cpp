@@ -171,6 +171,23 @@ TEST(Rooms, AGameThatThrowsClosesOnlyItsOwnRoom) {
   EXPECT_TRUE(controlsPaddle(network, other));
 }
 
+TEST(Rooms, AGameThatThrowsOnlyAsItIsDrawnForTheRecordingLeavesItsFailedTick) {
+  struct Faulty : DrawingVisitor {
+    void draw(const World& world, const Batch& /*batch*/, Frame& /*frame*/) const override {
+      if (world.tick() == Tick{60}) throw std::logic_error("planted");
+    }
+  };
+  Game game = games::pong();
+  game.setup = [setup = game.setup](GameEngine& engine) {
+    setup(engine);
+    engine.addVisitor(Faulty{});
+  };
+  SimulatedNetwork network{serving(game)};
+  network.join();
+  network.run(2s);
+  EXPECT_EQ(ReplayReader{network.recordings.at(0)}.ending().failure.value().cause, "planted");
+}
+
 TEST(Rooms, AFullDiskEndsTheRecordingAndNotTheMatch) {
   Bytes disk;
   bool isFull = false;

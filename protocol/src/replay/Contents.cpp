@@ -118,13 +118,15 @@ Bytes toBytes(const Keyframe& keyframe) {
   FlatBufferBuilder builder;
   const auto state = write(builder, keyframe.state);
   const auto frame = write(builder, keyframe.frame);
+  const auto result = keyframe.result.empty() ? 0 : builder.CreateString(keyframe.result);
   return finish(builder, stored::CreateKeyframe(builder, static_cast<std::uint64_t>(keyframe.hash),
-                                                state, frame));
+                                                state, frame, result));
 }
 
 Keyframe keyframeIn(ByteView bytes) {
   const auto& root = rootIn<stored::Keyframe>(bytes);
-  return {Hash{root.hash()}, read(root.state()), read(root.frame())};
+  return {Hash{root.hash()}, read(root.state()), read(root.frame()),
+          read(root.result(), maxMessageBytes)};
 }
 
 Bytes toBytes(const Ticks& ticks) {

@@ -10,6 +10,7 @@ struct Keyframe {
   Hash hash{};
   Bytes state{};
   Bytes frame{};
+  std::string result{};
 };
 
 struct Ticks {

@@ -126,7 +126,7 @@ class Recorder::Writer {
   }
 
   void appendKeyframe() {
-    Keyframe keyframe{hashOf(states_.latest())};
+    Keyframe keyframe{.hash = hashOf(states_.latest()), .result = ending_.result};
     const bool isFull = detail_ == Detail::full;
     if (isFull || isSmall() || last_ != Tick{}) encodeTable(states_.latest(), {}, keyframe.state);
     if (isFull) encodeTable(frames_.latest(), {}, keyframe.frame);

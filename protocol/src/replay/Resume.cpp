@@ -12,7 +12,8 @@ using namespace replay;
 namespace {
 
 /// Steps `match` through a run of ticks. Throws unless it arrives where the recording did.
-void follow(Recording& recording, const Chunk& chunk, Match& match, ReplayEnding& ending) {
+void follow(Recording& recording, const Chunk& chunk, Match& match, ReplayEnding& ending,
+            const std::function<void()>& afterEachTick) {
   const Ticks ticks = recording.ticks(chunk);
   std::vector<TickInputs> inputs;
   decodeInputs(recording, chunk, ticks, inputs);
@@ -20,6 +21,7 @@ void follow(Recording& recording, const Chunk& chunk, Match& match, ReplayEnding
   Hash hash{};
   for (const TickInputs& applied : inputs) {
     match.step(applied);
+    afterEachTick();
     for (const Result& result : match.results()) ending.result = result.summary;
     if (!ticks.hashesEveryTick && match.tick() < chunk.last) continue;
     match.world().save(state);
@@ -32,7 +34,8 @@ void follow(Recording& recording, const Chunk& chunk, Match& match, ReplayEnding
 
 }  // namespace
 
-ResumedRecording resumeRecording(const std::filesystem::path& file, const Game& game) {
+ResumedRecording resumeRecording(const std::filesystem::path& file, const Game& game,
+                                 const std::function<void()>& afterEachTick) {
   ReplayReader replay{file};
   Recording& recording = replay.recording();
   const ReplayHeader& header = recording.header();
@@ -45,9 +48,9 @@ ResumedRecording resumeRecording(const std::filesystem::path& file, const Game& 
       recording.keyframeFor(rulesAreNew ? first : std::max(first, recording.lastTick() - 1));
   Match match = matchAtKeyframe(recording, game, keyframe);
   if (match.world().schema() != header.schema) throw Error("the game's state has other fields now");
-  ReplayEnding ending = replay.ending();
+  ReplayEnding ending{.result = recording.keyframe(keyframe).result};
   for (auto chunk = recording.after(keyframe); chunk; chunk = recording.after(*chunk)) {
-    if (chunk->kind == ChunkKind::ticks) follow(recording, *chunk, match, ending);
+    if (chunk->kind == ChunkKind::ticks) follow(recording, *chunk, match, ending, afterEachTick);
   }
 
   std::filesystem::resize_file(file, recording.end());

@@ -89,14 +89,15 @@ std::optional<Agones::Setup> agonesSetup(const ServeCommand& command, const Serv
                        .patience = fromSeconds(command.agonesPatienceSeconds)};
 }
 
-/// Returns when it is time to stop, or a room hangs.
-void supervise(Crew& crew, StopSignals& signals, std::optional<Agones>& agones) {
+/// Returns when it is time to stop. False if that is because a room hangs.
+bool supervise(Crew& crew, StopSignals& signals, std::optional<Agones>& agones) {
   while (true) {
     const std::optional<int> signal = signals.received(Watchdog::interval);
     // A pod's successor has another address, so its matches cannot resume and must play out.
     const bool drains = agones && signal == SIGTERM;
     if (drains) agones->drain();
-    if ((drains ? agones->isDrained() : signal.has_value()) || !crew.watch()) return;
+    if (drains ? agones->isDrained() : signal.has_value()) return true;
+    if (!crew.watch()) return false;
   }
 }
 
@@ -165,18 +166,18 @@ Exit execute(const ServeCommand& command, Games games) {
   if (monitor) monitor->start({server, crew, socket, disk});
   std::optional<Agones> agones;
   if (sidecar) agones.emplace(*sidecar, server, crew, log);
-  supervise(crew, signals, agones);
-  const bool hasHung = !crew.stop();
+  const bool wasAsked = supervise(crew, signals, agones);
+  const bool hasStopped = crew.stop();
 
   const Instant now = Instant::clock::now();
   signals.received() == SIGINT ? server.shutDown(now) : server.suspend(now);
   socket.flush();
   disk.flush();
   log(Severity::info, totalsOf(server.stats(), socket));
-  if (!hasHung) return Exit::fine;
-  // The thread that hangs cannot be joined, and still uses the server.
-  stderrLog.flush();
-  std::_Exit(static_cast<int>(Exit::failed));
+  const Exit exit = wasAsked && hasStopped ? Exit::fine : Exit::failed;
+  if (stderrLog.flush() && hasStopped) return exit;
+  // A thread that is stuck, in a room or on stderr, cannot be joined.
+  std::_Exit(static_cast<int>(exit));
 }
 
 }  // namespace tickwire

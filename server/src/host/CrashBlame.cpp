@@ -3,6 +3,7 @@
 #include <string_view>
 #include <tuple>
 
+#include <poll.h>
 #include <unistd.h>
 
 #include "rooms/Turn.hpp"
@@ -17,7 +18,9 @@ void blame(int signal) {
     if (turn->journal) turn->journal->strike();
     for (const std::string_view text : {std::string_view{"room \""}, std::string_view{turn->room},
                                         std::string_view{"\": crashed the server\n"}}) {
-      std::ignore = write(STDERR_FILENO, text.data(), text.size());
+      // A full pipe must not keep the process from dying.
+      pollfd log{STDERR_FILENO, POLLOUT, 0};
+      if (poll(&log, 1, 0) == 1) std::ignore = write(STDERR_FILENO, text.data(), text.size());
     }
   }
   std::raise(signal);

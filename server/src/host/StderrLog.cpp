@@ -34,10 +34,11 @@ Log StderrLog::writer() {
   };
 }
 
-void StderrLog::flush() {
+bool StderrLog::flush() {
   // This only joins the queue. Once it has left it, all before it are written.
   impl_->logger->flush();
   for (int i = 0; i < 2000 && impl_->pool->queue_size() > 0; ++i) std::this_thread::sleep_for(1ms);
+  return impl_->pool->queue_size() == 0;
 }
 
 }  // namespace tickwire

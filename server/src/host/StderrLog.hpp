@@ -15,8 +15,8 @@ class StderrLog {
 
   /// Any thread may call what it returns, for as long as this lives.
   Log writer();
-  /// Waits, though not for ever, until every line so far is written.
-  void flush();
+  /// Waits until every line so far is written. False if that takes too long.
+  bool flush();
 
  private:
   struct Impl;

@@ -14,8 +14,10 @@ using Json = nlohmann::json;
 
 NoteFile NoteFile::read(const fs::path& file) {
   const Json stored = Json::parse(std::ifstream{file});
-  NoteFile note{.recording = fs::path{stored.at("recording").get<std::string>()}.filename(),
-                .room = {.name = stored.at("room"), .isNamed = stored.at("named")}};
+  NoteFile note{
+      .recording = fs::path{stored.at("recording").get<std::string>()}.filename(),
+      .room = {
+          .game = stored.at("game"), .name = stored.at("room"), .isNamed = stored.at("named")}};
   for (const Json& seat : stored.at("seats")) {
     HeldSeat held{.seat = Seat{seat.at("seat").get<std::uint32_t>()}, .name = seat.at("name")};
     if (!fromHex(seat.at("token").get<std::string>(), held.token.bytes)) {
@@ -34,6 +36,7 @@ void NoteFile::write(const fs::path& file) const {
   const fs::path draft = fs::path{file}.replace_extension("draft");
   std::ofstream out{draft};
   out << Json{{"recording", recording},
+              {"game", room.game},
               {"room", room.name},
               {"named", room.isNamed},
               {"seats", seats}}

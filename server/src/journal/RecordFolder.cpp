@@ -12,7 +12,6 @@
 #include <tickwire/protocol/Printable.hpp>
 
 #include "journal/FileJournal.hpp"
-#include "journal/NoteFile.hpp"
 
 namespace tickwire {
 namespace {
@@ -65,32 +64,45 @@ void RecordFolder::resumeRooms(Server& server, const Game& game) {
   }
   for (const auto& [number, file] : byAge) {
     lastNote_ = number;
-    try {
-      resume(file, server, game);
-    } catch (const std::exception& error) {
-      log_(Severity::warning,
-           fmt::format(
-               "a room cannot resume, as its note {:?} is damaged; its recording is kept: {}",
-               file.string(), printable(error.what(), 200)));
-      unlink(file.c_str());
+    std::optional<NoteFile> note = readNote(file);
+    if (!note) continue;
+    // The server has yet to run, so no room has been touched.
+    if (note->room.game != game.name) {
+      throw Error(
+          fmt::format("{:?} has open rooms of {:?}: serve that game to resume them, or delete {:?}",
+                      folder_.string(), note->room.game, notes_.string()));
     }
+    resume(*std::move(note), file, server, game);
   }
 }
 
-void RecordFolder::resume(const fs::path& noteFile, Server& server, const Game& game) {
-  NoteFile note = NoteFile::read(noteFile);
+std::optional<NoteFile> RecordFolder::readNote(const fs::path& file) const {
+  try {
+    return NoteFile::read(file);
+  } catch (const std::exception& error) {
+    log_(Severity::warning,
+         fmt::format("a room cannot resume, as its note {:?} is damaged; its recording is kept: {}",
+                     file.string(), printable(error.what(), 200)));
+    unlink(file.c_str());
+    return {};
+  }
+}
+
+void RecordFolder::resume(NoteFile note, const fs::path& noteFile, Server& server,
+                          const Game& game) {
   const fs::path recording = folder_ / note.recording;
   const auto journal = std::make_shared<FileJournal>(
       FileJournal::Place{note.room.name, folder_, recording, noteFile}, disk_, log_);
-  server.resume(std::move(note.room), journal,
-                [recording, &game, isBarred = journal->strikes() >= mostStrikes] {
-                  try {
-                    if (isBarred) throw Error("it has crashed or hung the server twice");
-                    return resumeRecording(recording, game);
-                  } catch (const std::exception& error) {
-                    throw Error(fmt::format("{}; {:?} is kept", error.what(), recording.string()));
-                  }
-                });
+  server.resume(
+      std::move(note.room), journal,
+      [recording, &game, isBarred = journal->strikes() >= mostStrikes](const auto& progress) {
+        try {
+          if (isBarred) throw Error("it has crashed or hung the server twice");
+          return resumeRecording(recording, game, progress);
+        } catch (const std::exception& error) {
+          throw Error(fmt::format("{}; {:?} is kept", error.what(), recording.string()));
+        }
+      });
 }
 
 std::shared_ptr<Journal> RecordFolder::journalFor(const std::string& room) {

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "journal/DiskQueue.hpp"
+#include "journal/NoteFile.hpp"
 #include "rooms/Server.hpp"
 
 namespace tickwire {
@@ -19,12 +20,15 @@ class RecordFolder {
   ~RecordFolder();
 
   /// Hands the server the rooms that an earlier one left open. Call it once, before journalFor().
+  /// Throws if they are of another game.
   void resumeRooms(Server& server, const Game& game);
   /// For a new room. It touches no file.
   std::shared_ptr<Journal> journalFor(const std::string& room);
 
  private:
-  void resume(const std::filesystem::path& noteFile, Server& server, const Game& game);
+  std::optional<NoteFile> readNote(const std::filesystem::path& file) const;
+  void resume(NoteFile note, const std::filesystem::path& noteFile, Server& server,
+              const Game& game);
 
   std::filesystem::path folder_;
   std::filesystem::path notes_;

@@ -1,5 +1,6 @@
 #include "monitor/HttpMonitor.hpp"
 
+#include <condition_variable>
 #include <future>
 
 #include <fmt/core.h>
@@ -16,8 +17,32 @@ using namespace std::chrono_literals;
 using Json = nlohmann::ordered_json;
 
 constexpr std::size_t threads = 8;
+constexpr int mostConnections = 32;
 constexpr std::chrono::seconds patience = 2s;
 constexpr const char* plainText = "text/plain; charset=utf-8";
+
+/// Makes the listener wait, or clients could use up the descriptors that recordings need.
+class BoundedPool : public httplib::ThreadPool {
+ public:
+  BoundedPool() : ThreadPool(threads) {}
+
+  void enqueue(std::function<void()> serve) override {
+    std::unique_lock lock{mutex_};
+    closed_.wait(lock, [&] { return connections_ < mostConnections; });
+    ++connections_;
+    ThreadPool::enqueue([this, serve = std::move(serve)] {
+      serve();
+      const std::scoped_lock ending{mutex_};
+      --connections_;
+      closed_.notify_one();
+    });
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable closed_;
+  int connections_ = 0;
+};
 
 std::string roomsOf(const Server& server) {
   Json rooms = Json::array();
@@ -84,7 +109,7 @@ HttpMonitor::HttpMonitor(const Endpoint& local) : impl_(std::make_unique<Impl>()
     const int on = 1;
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
   });
-  http.new_task_queue = [] { return new httplib::ThreadPool{threads}; };
+  http.new_task_queue = [] { return new BoundedPool; };
   // An idle connection would keep a thread.
   http.set_keep_alive_max_count(1).set_keep_alive_timeout(patience.count());
   http.set_read_timeout(patience).set_write_timeout(patience);

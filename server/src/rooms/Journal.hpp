@@ -18,6 +18,7 @@ struct HeldSeat {
 
 /// What a room needs besides its recording to go on after a restart.
 struct RoomNote {
+  std::string game{};
   std::string name{};
   /// Someone asked for it by name, so strangers are not sent to its seats.
   bool isNamed = false;

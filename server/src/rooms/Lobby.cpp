@@ -74,7 +74,9 @@ RoomEntry& Lobby::open(const wire::Join& join, const Endpoint& from, Instant now
   RoomEntry& entry = add({.name = roomName(join.room), .isNamed = !join.room.empty()}, false);
   const Seed seed = options_.seed ? Seed{static_cast<std::uint64_t>(*options_.seed) + entry.number}
                                   : Seed{draw<std::uint64_t>(entropy_)};
-  entry.open = [this, seed] { return ResumedRecording{options_.makeMatch(seed)}; };
+  entry.open = [this, seed](const auto& /*progress*/) {
+    return ResumedRecording{options_.makeMatch(seed)};
+  };
   if (options_.record) entry.journal = options_.record(entry.summary.name);
   return entry;
 }

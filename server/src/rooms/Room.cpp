@@ -123,9 +123,9 @@ void Room::advance(Instant now) {
   } catch (const std::exception& error) {
     hasFailed_ = true;
     log(Severity::warning, fmt::format("failed: {}", error.what()));
-    return close("the game failed, so its room is closed; the server's log has the cause", now);
+    return close(failureNotice, now);
   }
-  noteSeats();
+  updateJournal();
   tendViewers(now);
 }
 
@@ -178,18 +178,17 @@ void Room::tick(Instant now) {
 }
 
 void Room::step(const TickInputs& inputs) {
-  const Frame* frame = nullptr;
   try {
     match_.step(inputs);
-    if (frames_.hasSenders()) frame = &match_.draw();
+    const Frame* frame = frames_.hasSenders() ? &match_.draw() : nullptr;
+    const bool needsState = states_.hasSenders() || (recorder_ && recorder_->keepsStates());
+    const Table* state = needsState ? &scratchStateOf(match_) : nullptr;
+    if (recorder_) recorder_->record(inputs, frame, state);
+    if (state != nullptr && states_.hasSenders()) publish(*state);
   } catch (const std::exception& error) {
     if (recorder_) recorder_->fail({inputs, error.what()});
     throw;
   }
-  const bool needsState = states_.hasSenders() || (recorder_ && recorder_->keepsStates());
-  const Table* state = needsState ? &scratchStateOf(match_) : nullptr;
-  if (recorder_) recorder_->record(inputs, frame, state);
-  if (state != nullptr && states_.hasSenders()) publish(*state);
 }
 
 void Room::publish(const Table& state) {
@@ -217,11 +216,16 @@ void Room::tellAll(const wire::Notice& notice) {
   for (const auto& viewer : viewers_) viewer->tell(bytes);
 }
 
-void Room::noteSeats() {
-  if (journal_ == nullptr || notedSeats_ == seating_.version()) return;
-  notedSeats_ = seating_.version();
+void Room::updateJournal() {
+  if (!recorder_) return;
   const Footprint::Scope unlisted{nullptr};
-  journal_->note({name_, isNamed_, seating_.heldSeats()});
+  if (!recorder_->isWhole()) {
+    // It would resume where its recording ended, however long ago.
+    recorder_.reset();
+    journal_->forget();
+  } else if (std::exchange(notedSeats_, seating_.version()) != seating_.version()) {
+    journal_->note({match_.game().name, name_, isNamed_, seating_.heldSeats()});
+  }
 }
 
 void Room::close(const std::string& reason, Instant now) {
@@ -232,8 +236,8 @@ void Room::close(const std::string& reason, Instant now) {
 }
 
 bool Room::suspend() {
-  noteSeats();
-  isSuspended_ = recorder_ && recorder_->isWhole();
+  updateJournal();
+  isSuspended_ = recorder_.has_value();
   return isSuspended_;
 }
 

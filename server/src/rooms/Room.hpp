@@ -13,6 +13,8 @@ class Room {
  public:
   /// Once one player is back in a resumed room, the others have this long before it goes on.
   static constexpr Duration patienceForOthers = std::chrono::seconds{5};
+  static constexpr const char* failureNotice =
+      "the game failed, so its room is closed; the server's log has the cause";
 
   struct Setup {
     /// With seats only if the room resumes.
@@ -64,7 +66,7 @@ class Room {
   void announce(const TickInputs& inputs);
   void tellAll(const wire::Notice& notice);
   void tendViewers(Instant now);
-  void noteSeats();
+  void updateJournal();
   void log(Severity severity, std::string_view text) const;
 
   std::string name_;

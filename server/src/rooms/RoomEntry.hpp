@@ -16,8 +16,9 @@ struct Entrant {
 /// A room as the server keeps it. During a turn the Room belongs to the thread that runs it, and
 /// other threads go by what is copied here.
 struct RoomEntry {
-  /// Makes the match in the room's first turn, as that may take long.
-  using Opener = std::function<ResumedRecording()>;
+  /// Makes the match in the room's first turn. If that takes long, it calls `progress` now and
+  /// then.
+  using Opener = std::function<ResumedRecording(const std::function<void()>& progress)>;
 
   bool isFree() const { return room && !isRunning; }
   /// Only while it is free.

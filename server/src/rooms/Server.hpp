@@ -83,7 +83,7 @@ class Server {
 
   // Turns.cpp: a room's life. The caller holds the lock for all but `open` and `noticeOf`.
   Instant giveTurn(RoomEntry& entry, Lock& lock, Instant start, const Clock& clock);
-  std::unique_ptr<Room> open(const RoomEntry& entry, const Clock& clock);
+  std::unique_ptr<Room> open(const RoomEntry& entry, Turn& turn, const Clock& clock);
   std::shared_ptr<const Bytes> noticeOf(const Stage& stage);
   void takeBackViewers(RoomEntry& entry);
   void settle(RoomEntry& entry, Lock& lock, Instant now);

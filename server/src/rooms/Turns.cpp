@@ -43,7 +43,7 @@ void Server::advance(Lane lane, const Clock& clock) {
 /// Returns when it ended.
 Instant Server::giveTurn(RoomEntry& entry, Lock& lock, Instant start, const Clock& clock) {
   entry.footprint.prefetch();
-  const Turn turn{++turnsGiven_, entry.summary.name, entry.journal};
+  Turn turn{++turnsGiven_, entry.summary.name, entry.journal};
   turns_.push_back(&turn);
   entry.isRunning = true;
   const Inbox& inbox = entry.takeInbox();
@@ -55,7 +55,7 @@ Instant Server::giveTurn(RoomEntry& entry, Lock& lock, Instant start, const Cloc
     inbox.deliver(gate_, start);
     entry.room->advance(start);
   } else {
-    opened = open(entry, clock);
+    opened = open(entry, turn, clock);
   }
   currentTurn = nullptr;
   const Instant end = clock();
@@ -78,17 +78,22 @@ std::vector<Turn> Server::turnsInProgress() const {
 }
 
 /// Null if it cannot.
-std::unique_ptr<Room> Server::open(const RoomEntry& entry, const Clock& clock) {
+std::unique_ptr<Room> Server::open(const RoomEntry& entry, Turn& turn, const Clock& clock) {
   try {
-    auto [match, recording] = entry.open();
+    auto [match, recording] = entry.open([&] {
+      // To the watchdog, each sign of progress starts a new turn.
+      const Lock lock{mutex_};
+      turn.number = ++turnsGiven_;
+    });
     auto stage = noticeOf(match.stage());
-    return std::make_unique<Room>(Room::Setup{{entry.summary.name, entry.isNamed, entry.seats},
-                                              entry.number,
-                                              std::move(match),
-                                              std::move(stage),
-                                              entry.journal.get(),
-                                              std::move(recording)},
-                                  options_, stats_, clock());
+    return std::make_unique<Room>(
+        Room::Setup{{gameName(), entry.summary.name, entry.isNamed, entry.seats},
+                    entry.number,
+                    std::move(match),
+                    std::move(stage),
+                    entry.journal.get(),
+                    std::move(recording)},
+        options_, stats_, clock());
   } catch (const std::exception& error) {
     options_.log(Severity::warning, fmt::format("room {:?}: cannot {}: {}", entry.summary.name,
                                                 entry.isPaused ? "resume" : "open",
@@ -123,12 +128,11 @@ void Server::settle(RoomEntry& entry, Lock& lock, Instant now) {
   if (entry.room) takeBackViewers(entry);
   if (hasFailed) {
     stats_.roomsFailed.add();
-    const char* what = entry.room       ? "the game failed, so its room is closed"
-                       : entry.isPaused ? "the match could not be resumed"
-                                        : "the game failed to start";
-    for (const Entrant& entrant : entrants) {
-      refuse(*entrant.viewer, fmt::format("{}; the server's log has the cause", what), now);
-    }
+    const char* reason = entry.room ? Room::failureNotice
+                         : entry.isPaused
+                             ? "the match could not be resumed; the server's log has the cause"
+                             : "the game failed to start; the server's log has the cause";
+    for (const Entrant& entrant : entrants) refuse(*entrant.viewer, reason, now);
   } else {
     lobby_.refresh(entry);
     for (Entrant& entrant : entrants) place(std::move(entrant), &entry, now);

@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "drawing/SpareTexts.hpp"
+
 namespace tickwire {
 namespace {
 
@@ -122,7 +124,13 @@ class Painter {
   [[gnu::noinline]] void bringText(TextId id) {
     const std::string_view text = world_.text(id);
     Texts& texts = frame_.table.texts;
-    if (!text.empty()) texts.try_emplace(texts.end(), id, text);
+    if (text.empty()) return;
+    if (auto spare = spareTexts.extract(id)) {
+      spare.mapped() = text;
+      texts.insert(texts.end(), std::move(spare));
+    } else {
+      texts.try_emplace(texts.end(), id, text);
+    }
   }
 
   [[noreturn, gnu::noinline]] static void throwMissingTexture(std::size_t row) {

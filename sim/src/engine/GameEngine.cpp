@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "drawing/SpareTexts.hpp"
 #include "engine/BuiltIns.hpp"
 #include "visitors/MergedMotion.hpp"
 
@@ -206,10 +207,12 @@ void GameEngine::step(const TickInputs& inputs, const StepObserver& observer) {
 
 const Frame& GameEngine::draw() {
   frame_.table.tick = world_.tick();
+  std::swap(spareTexts, frame_.table.texts);
   frame_.clear(world_.store().rows());
   const std::vector<Sight> sights = drawCameras(world_, frame_);
   drawEchoes(world_, sights, frame_);
   for (const auto& pass : drawingPasses_) scene_->accept(pass, world_, sights, frame_);
+  spareTexts.clear();
   return frame_;
 }
 

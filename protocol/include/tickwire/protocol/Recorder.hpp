@@ -49,7 +49,9 @@ struct ResumedRecording {
 /// Readies a recording that has ended, or was cut short, to be appended to: it runs the ticks since
 /// the last keyframe again, or all if the rules have a new version, and then cuts off the ending or
 /// the half chunk. Throws, and leaves the file as it was, if it is damaged or no longer replays.
-ResumedRecording resumeRecording(const std::filesystem::path& file, const Game& game);
+ResumedRecording resumeRecording(
+    const std::filesystem::path& file, const Game& game,
+    const std::function<void()>& afterEachTick = [] {});
 
 /// Records a match from its present tick on. A failing sink ends the recording, never the match.
 ///
