@@ -40,8 +40,10 @@ target_link_libraries(tickwire-planted PRIVATE planted_games tickwire::server)
 tickwire_tests(sim planted_games tickwire::audio tickwire::games)
 target_include_directories(sim_tests PRIVATE
   ${PROJECT_SOURCE_DIR}/sim/src ${PROJECT_SOURCE_DIR}/sim/games/src)
-tickwire_tests(protocol tickwire::games tickwire::protocol tickwire_schemas)
+tickwire_tests(protocol harness tickwire::games tickwire::protocol tickwire_schemas)
 target_include_directories(protocol_tests PRIVATE ${PROJECT_SOURCE_DIR}/protocol/src)
+set_source_files_properties(protocol/replay/FrozenTest.cpp PROPERTIES
+  COMPILE_DEFINITIONS TICKWIRE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 tickwire_tests(server harness tickwire::games tickwire::server tickwire::protocol)
 target_include_directories(server_tests PRIVATE
   ${PROJECT_SOURCE_DIR}/protocol/src ${PROJECT_SOURCE_DIR}/server/src)

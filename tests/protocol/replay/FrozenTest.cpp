@@ -1,0 +1,126 @@
+// Files that released versions wrote. They and these figures never change: every version opens
+// them.
+
+#include <filesystem>
+#include <fstream>
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <tickwire/games/Games.hpp>
+#include <tickwire/protocol/Verify.hpp>
+
+#include "channel/ServerKey.hpp"
+#include "tests/e2e/Process.hpp"
+
+namespace tickwire {
+namespace {
+
+namespace fs = std::filesystem;
+
+const fs::path frozen = fs::path{TICKWIRE_SOURCE_DIR} / "tests/frozen";
+
+/// Stands for a run of numbers and texts. It is FNV-1a, so it depends on nothing that may change.
+class Digest {
+ public:
+  void add(std::int64_t number) {
+    hash_ = (hash_ ^ static_cast<std::uint64_t>(number)) * 0x100000001b3;
+  }
+  void add(std::string_view text) {
+    for (const char letter : text) add(static_cast<std::uint8_t>(letter));
+  }
+  void add(Vec2 point) {
+    add(point.x.raw());
+    add(point.y.raw());
+  }
+
+  void add(const TickInputs& tick, const Controls& controls) {
+    for (const SeatChange& change : tick.seatChanges) {
+      add(fmt::format("{} {} {}", change.seat.index, static_cast<int>(change.occupant),
+                      change.name));
+    }
+    for (const Input& input : tick.inputs) {
+      for (const auto& binding : controls.bindings) {
+        add((input.held.has(binding.key) ? 1 : 0) + (input.wasPressed(binding.key) ? 2 : 0));
+      }
+      for (const Vec2 click : input.clicks) add(click);
+      add(input.pointer);
+    }
+  }
+
+  void add(const Table& table) {
+    for (const Word word : table.globals) add(word);
+    for (std::size_t column = 0; column < table.columns.width(); ++column) {
+      for (const Word word : table.columns[column]) add(word);
+    }
+    for (const auto& [id, text] : table.texts) add(text);
+  }
+
+  std::string text() const { return fmt::format("{:08x}", hash_ >> 32); }
+
+ private:
+  std::uint64_t hash_ = 0xcbf29ce484222325;
+};
+
+/// All that the file gives without its game.
+std::string contentsOf(ReplayReader& replay) {
+  const ReplayHeader& header = replay.header();
+  Digest digest;
+  for (const std::string& setting : header.settings) digest.add(setting);
+  for (const Field& field : header.schema.columns) digest.add(field.name);
+  for (Tick tick = replay.firstTick(); tick <= replay.lastTick(); ++tick) {
+    if (tick > replay.firstTick()) digest.add(replay.inputsOf(tick), header.stage.controls);
+    if (replay.needsGame()) continue;
+    digest.add(replay.stateAt(tick));
+    digest.add(replay.frameAt(tick).table);
+  }
+  if (replay.ending().failure) digest.add(replay.ending().failure->cause);
+  return fmt::format("{} {}, seed {}, ticks {}-{}, {} textures, {} sounds, {}", header.game,
+                     nameOf(header.detail), static_cast<std::uint64_t>(header.seed),
+                     replay.firstTick().count, replay.lastTick().count,
+                     header.stage.textures.size(), header.stage.sounds.size(), digest.text());
+}
+
+TEST(Frozen, EveryReplayOfFormatOneOpensWholeAndVerifiesUnderTheRulesThatWroteIt) {
+  const std::map<std::string, std::string> expected{
+      {"pong-failed", "pong full, seed 27, ticks 500-550, 0 textures, 3 sounds, 74b7f7a7"},
+      {"pong-full", "pong full, seed 21, ticks 0-2000, 0 textures, 3 sounds, 95133a87"},
+      {"pong-inputs", "pong inputs, seed 21, ticks 0-2000, 0 textures, 3 sounds, ae5330c8"},
+      {"pong-resumed", "pong inputs, seed 26, ticks 0-500, 0 textures, 3 sounds, c994a7ce"},
+      {"quoridor-full", "quoridor full, seed 23, ticks 0-900, 0 textures, 0 sounds, 68d02311"},
+      {"quoridor-inputs", "quoridor inputs, seed 23, ticks 0-900, 0 textures, 0 sounds, 956f1cb5"},
+      {"swarm-full", "swarm full, seed 25, ticks 0-40, 0 textures, 0 sounds, f41eab4b"},
+      {"swarm-inputs", "swarm inputs, seed 25, ticks 0-40, 0 textures, 0 sounds, 595979ba"},
+      {"tanks-full", "tanks full, seed 24, ticks 0-240, 6 textures, 4 sounds, 7ba6afad"},
+      {"tanks-inputs", "tanks inputs, seed 24, ticks 0-240, 6 textures, 4 sounds, aca720d1"},
+      {"tictactoe-full", "tictactoe full, seed 22, ticks 0-600, 0 textures, 0 sounds, 98e03239"},
+      {"tictactoe-inputs",
+       "tictactoe inputs, seed 22, ticks 0-600, 0 textures, 0 sounds, c321d617"},
+  };
+  EXPECT_EQ(findReplays(std::vector{frozen / "replay-1"}).size(), expected.size());
+  for (const auto& [name, contents] : expected) {
+    ReplayReader replay{frozen / "replay-1" / (name + ".twr")};
+    EXPECT_FALSE(replay.damage()) << name;
+    EXPECT_EQ(contentsOf(replay), contents) << name;
+
+    const Game game = findGame(games::all(), replay.header().game);
+    if (game.rulesVersion != replay.header().rulesVersion) continue;
+    const Verification report = verifyReplay(replay, game);
+    EXPECT_TRUE(report.ok()) << name << ": " << report.text();
+  }
+}
+
+TEST(Frozen, AKeyFileKeepsItsFingerprint) {
+  const e2e::Scratch folder;
+  // Alice's key of RFC 7748, section 6.1.
+  std::ofstream{folder / "key"}
+      << "77076d0a7318a57d3c16c17251b26645df4c2f87ebc0992ab177fba51db92c2a\n";
+  fs::permissions(folder / "key", fs::perms::owner_read);
+  const ServerKey key = ServerKey::loadOrCreate(folder / "key", systemEntropy());
+  EXPECT_EQ(toHex(key.pair().publicKey),
+            "8520f0098930a754748b7ddcb43ef75a0dbf3a0d26381af4eba4a98eaa9b4e6a");
+  EXPECT_EQ(toString(key.fingerprint()), "15b689321abfea25a478a451efca7847");
+}
+
+}  // namespace
+}  // namespace tickwire
