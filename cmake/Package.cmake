@@ -1,5 +1,5 @@
 # The manual, the licences of what is compiled in, and the Debian package: `cpack` in the build folder.
-install(FILES README.md CONTRIBUTING.md TYPE DOC)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 set(compiledIn libasio-dev libcli11-dev libflatbuffers-dev libxxhash-dev nlohmann-json3-dev)
