@@ -270,6 +270,16 @@ TEST(Rooms, APasswordGuardsTheServerAndGuessesAreSlowed) {
   EXPECT_THAT(network.log, Not(HasSubstr("guess")));
 }
 
+TEST(Rooms, APasswordIsTheSameHoweverItsAccentsAreTypedButNotWhateverItsBytes) {
+  ServerOptions options = serving(games::pong());
+  options.password = "se\u0301same";
+  SimulatedNetwork accented{options};
+  EXPECT_TRUE(accented.join({.password = "s\u00e9same"})->seat());
+  options.password = "\xff";
+  SimulatedNetwork binary{options};
+  EXPECT_THAT(refusalOf(binary, {.password = "\xfe"}), HasSubstr("password is wrong"));
+}
+
 TEST(Rooms, MoreBotsThanSeatsAreRefusedAtTheStart) {
   EXPECT_THAT([] { SimulatedNetwork{pongWithBots(3)}; }, throwsAbout("pong has 2 seats"));
 }

@@ -76,6 +76,11 @@ std::string printable(std::string_view text, std::size_t mostCharacters) {
   return filtered(normalised(filtered(text, mostCharacters * (1 + mostMarks)), 0), mostCharacters);
 }
 
+std::string composed(std::string_view text) {
+  const std::string joined = normalised(text, 0);
+  return joined.empty() ? std::string{text} : joined;
+}
+
 std::string caseFolded(std::string_view text) { return normalised(text, UTF8PROC_CASEFOLD); }
 
 }  // namespace tickwire

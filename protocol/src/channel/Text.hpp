@@ -10,4 +10,8 @@ namespace tickwire {
 /// For comparing names whatever their letter case. `text` must be valid UTF-8.
 std::string caseFolded(std::string_view text);
 
+/// With each accent joined to its letter, as keyboards differ in that. What is not UTF-8 stays as
+/// is.
+std::string composed(std::string_view text);
+
 }  // namespace tickwire

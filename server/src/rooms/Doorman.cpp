@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "channel/Text.hpp"
+
 namespace tickwire {
 namespace {
 
@@ -43,7 +45,8 @@ void Doorman::checkPassword(const std::string& guess, const Endpoint& from, Inst
   if (guess.empty()) throw Error("it needs a password; enter it, or use --password");
   // Refused unseen, or the answer would still tell a right guess from a wrong one.
   if (!wrongGuesses_.allows(from, now)) throw Error("too many wrong passwords; wait a minute");
-  if (Mac::of(key_, bytesOf(guess)) == Mac::of(key_, bytesOf(options_.password))) return;
+  const auto macOf = [&](std::string_view text) { return Mac::of(key_, bytesOf(composed(text))); };
+  if (macOf(guess) == macOf(options_.password)) return;
   wrongGuesses_.count(from, now);
   options_.log(Severity::warning, "a wrong password came from " + toString(from));
   throw Error("the password is wrong");
