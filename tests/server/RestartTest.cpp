@@ -204,7 +204,7 @@ TEST_F(Restart, ARecordingCutAtAnyByteOfItsLastChunkResumes) {
     std::ofstream{file} << whole.substr(0, whole.size() - cut);
     auto [match, options] = resumeRecording(file, games::pong());
     EXPECT_EQ(match.tick(), last - 48);
-    Recorder{match, [&](ByteSpan chunks) { appendToReplayFile(file, chunks); }, options}.step({});
+    Recorder{match, [&](ByteSpan chunks) { appendToReplayFile(file, chunks); }, options}.step();
     EXPECT_TRUE(verifyReplay(file, games::all()).ok()) << cut;
   }
 }

@@ -188,6 +188,30 @@ TEST(Rooms, AGameThatThrowsOnlyAsItIsDrawnForTheRecordingLeavesItsFailedTick) {
   EXPECT_EQ(ReplayReader{network.recordings.at(0)}.ending().failure.value().cause, "planted");
 }
 
+TEST(Rooms, ABotThatThrowsLeavesAFailedTickInARoomAndOutsideOne) {
+  Game game = games::pong();
+  game.bot = [](const World& world, Seat) -> Input {
+    if (world.tick() == Tick{60}) throw Error("planted");
+    return {};
+  };
+  ServerOptions options = serving(game);
+  options.bots = 2;
+  SimulatedNetwork network{options};
+  network.join({.spectate = true});
+  network.run(2s);
+
+  Match match{game};
+  match.fillWithBots(2);
+  Recorder recorder{match, replayBytes(network.recordings.emplace_back())};
+  while (match.tick() < Tick{60}) recorder.step();
+  EXPECT_THAT([&] { recorder.step(); }, throwsAbout("planted"));
+  ASSERT_THAT(network.recordings, SizeIs(2));
+  for (const Bytes& recording : network.recordings) {
+    ReplayReader replay{recording};
+    EXPECT_EQ(verifyReplay(replay, game).failedTick, Tick{61});
+  }
+}
+
 TEST(Rooms, AFullDiskEndsTheRecordingAndNotTheMatch) {
   Bytes disk;
   bool isFull = false;

@@ -48,7 +48,6 @@ class Congestion {
   void changePath(Instant now);
 
   const RoundTrip& roundTrip() const { return roundTrip_; }
-  std::size_t bytesInFlight() const { return inFlight_; }
   /// The share of the last few dozen packets that was lost.
   double loss() const { return loss_; }
 

@@ -54,7 +54,7 @@ bool showsStates(ReplayReader& replay, std::span<const Game> games, const Watch&
   if (replay.header().detail == Detail::full) return true;
   const auto game = std::ranges::find(games, replay.header().game, &Game::name);
   if (game == games.end()) return false;
-  const Verification report = verifyReplay(replay, *game, {.watch = watch});
+  const Verification report = verifyReplay(replay, *game, {.watch = watch, .auditsFailure = false});
   if (report.verdict == Verdict::unreadable ||
       report.ticks != replay.lastTick() - replay.firstTick())
     return false;

@@ -212,6 +212,16 @@ void Recorder::step(const TickInputs& inputs) {
   }
 }
 
+void Recorder::step() {
+  try {
+    step(match_.takeInputs());
+  } catch (const std::exception& error) {
+    // After a failure in the tick itself, the recording is closed and this does nothing.
+    fail({{}, error.what()});
+    throw;
+  }
+}
+
 void Recorder::fail(const FailedTick& failure) {
   attempt([&] { writer_->close(failure); });
   writer_.reset();

@@ -217,6 +217,7 @@ void Sandbox::beChild(const Job& job) {
   const rlimit noCore{};
   setrlimit(RLIMIT_CORE, &noCore);
   own = shared_;
+  inheritedHangLimit = hangLimit;
   if (isQuiet) dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
   dup2(STDERR_FILENO, STDOUT_FILENO);
   try {

@@ -256,7 +256,8 @@ Verification verifyReplay(ReplayReader& replay, const Game& game, const CompareO
   const ReplayHeader& header = replay.header();
   Verification report;
   try {
-    const std::optional<Verification> failed = failUnderAudit(replay, game);
+    const std::optional<Verification> failed =
+        options.auditsFailure ? failUnderAudit(replay, game) : std::nullopt;
     if (!failed) options.watch.beforeTick(replay.firstTick());
     report = failed ? *failed : runOnceOrTwice(replay.recording(), game, options);
   } catch (const DamageError& error) {

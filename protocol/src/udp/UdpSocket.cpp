@@ -147,10 +147,12 @@ Outgoing& outgoing() {
 }  // namespace
 
 std::vector<Endpoint> resolve(const std::string& host, std::uint16_t port) {
+  // A slow look-up on another thread may outlive the shared one.
+  asio::io_context own;
   asio::error_code error;
   std::vector<Endpoint> endpoints;
-  for (const auto& entry : udp::resolver{context()}.resolve(
-           host, std::to_string(port), udp::resolver::numeric_service, error)) {
+  for (const auto& entry : udp::resolver{own}.resolve(host, std::to_string(port),
+                                                      udp::resolver::numeric_service, error)) {
     endpoints.push_back(fromAsio(entry.endpoint()));
   }
   if (endpoints.empty()) {

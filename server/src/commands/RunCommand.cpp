@@ -103,19 +103,21 @@ class Run {
   }
 
   void step() {
-    if (runner_) return stepScript(runner_->takeInputs());
-    if (recorder_) return recorder_->step(match_.takeInputs());
+    if (runner_) return stepScript();
+    if (recorder_) return recorder_->step();
     match_.step();
   }
 
-  void stepScript(const TickInputs& inputs) {
+  void stepScript() {
+    const TickInputs* inputs = nullptr;
     try {
-      runner_->step(inputs);
+      inputs = &runner_->takeInputs();
+      runner_->step(*inputs);
+      if (recorder_) recorder_->record(*inputs);
     } catch (const std::exception& error) {
-      if (recorder_) recorder_->fail({inputs, error.what()});
+      if (recorder_) recorder_->fail({inputs != nullptr ? *inputs : TickInputs{}, error.what()});
       throw;
     }
-    if (recorder_) recorder_->record(inputs);
   }
 
   void print() const {

@@ -159,9 +159,7 @@ void Room::tick(Instant now) {
   if (!schedule_.next(now)) stats_.overruns.add();
 
   seating_.prepareTick(now);
-  const TickInputs& inputs = match_.takeInputs();
-  announce(inputs);
-  step(inputs);
+  const TickInputs& inputs = step();
   if (!inputs.seatChanges.empty()) tellAll(seating_.roster());
 
   for (const Result& result : match_.results()) {
@@ -177,16 +175,21 @@ void Room::tick(Instant now) {
   for (const auto& viewer : viewers_) viewer->sendSnapshots(held.bytes(), schedule_.due(), now);
 }
 
-void Room::step(const TickInputs& inputs) {
+/// Returns what it applied.
+const TickInputs& Room::step() {
+  const TickInputs* inputs = nullptr;
   try {
-    match_.step(inputs);
+    inputs = &match_.takeInputs();
+    announce(*inputs);
+    match_.step(*inputs);
     const Frame* frame = frames_.hasSenders() ? &match_.draw() : nullptr;
     const bool needsState = states_.hasSenders() || (recorder_ && recorder_->keepsStates());
     const Table* state = needsState ? &scratchStateOf(match_) : nullptr;
-    if (recorder_) recorder_->record(inputs, frame, state);
+    if (recorder_) recorder_->record(*inputs, frame, state);
     if (state != nullptr && states_.hasSenders()) publish(*state);
+    return *inputs;
   } catch (const std::exception& error) {
-    if (recorder_) recorder_->fail({inputs, error.what()});
+    if (recorder_) recorder_->fail({inputs != nullptr ? *inputs : TickInputs{}, error.what()});
     throw;
   }
 }

@@ -61,7 +61,7 @@ class Room {
  private:
   void pause(Instant now);
   void tick(Instant now);
-  void step(const TickInputs& inputs);
+  const TickInputs& step();
   void publish(const Table& state);
   void announce(const TickInputs& inputs);
   void tellAll(const wire::Notice& notice);

@@ -50,7 +50,7 @@ void LocalScreen::step() {
     match_.setInput(seat, people_[seat.index].take());
   }
   if (recorder_) {
-    recorder_->step(match_.takeInputs());
+    recorder_->step();
   } else {
     match_.step();
   }

@@ -76,6 +76,8 @@ class Recorder {
               const Table* state = nullptr);
   /// Steps the match and records the tick. If the tick throws, so does this, after fail().
   void step(const TickInputs& inputs);
+  /// The same with the match's own inputs. A bot that throws fails the tick too.
+  void step();
 
   /// Finishes with the tick after the last one recorded, whether or not the match has tried it.
   void fail(const FailedTick& failure);

@@ -20,8 +20,9 @@ class Sandbox {
  public:
   using Job = std::function<std::optional<Fault>(Witness&)>;
 
-  /// A tick hangs if it takes this much CPU time, or waits several times as long.
-  Seconds hangLimit{5};
+  /// A tick hangs if it takes this much CPU time, or waits several times as long. By default 5 s,
+  /// or in a child, its own sandbox's limit.
+  Seconds hangLimit = inheritedHangLimit;
   /// How long an audit waits before it plays a stretch again, for a coarse clock to move on.
   Seconds pause{};
   /// Whether what the game prints is dropped. Otherwise it goes to stderr.
@@ -59,6 +60,7 @@ class Sandbox {
   class Scribe;
   /// In a child, that of its sandbox.
   static Shared* own;
+  static inline Seconds inheritedHangLimit{5};
 
   [[noreturn]] void beChild(const Job& job);
   /// Waits until the child closes `pipe`. False if it stalls first.
