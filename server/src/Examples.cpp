@@ -23,7 +23,7 @@ constexpr auto examples = std::to_array<Example>({
     {"serve", "serve {}", "For this machine alone"},
     {"serve", "serve {} --bind 0.0.0.0 --password-file secret", "For friends"},
     {"serve", "serve {} --bots 2 --record matches", "With opponents, and a replay of each room"},
-    {"bot", "bot localhost --until-result", "Play one match"},
+    {"bot", "bot localhost --count 2 --until-result", "Play one match"},
     {"bot", "bot localhost --count 100 --seconds 10 --json", "Load a server"},
     {"bot", "bot localhost --spectate --dump --seconds 1", "Print what a viewer is sent"},
     {"run", "run {} --seed 7 --record match.twr", "Bots play to the first result"},

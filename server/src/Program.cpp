@@ -357,7 +357,9 @@ void addBot(CommandLine& line) {
       ->type_name("N")
       ->transform(wholeNumber());
   flags.add_flag("--spectate", command.client.spectate, "Watch, and take no seat");
-  flags.add_flag("!--no-predict", command.client.predict, "Take frames, and press keys at random");
+  flags.add_flag_callback(
+      "--no-predict", [&client = command.client] { client.predict = false; },
+      "Take frames, and press keys at random");
   flags.add_option("--seconds", command.seconds, "Stop after so long")->type_name("S");
   flags.add_flag("--until-result", command.untilResult, "Stop at the first result, and print it");
   flags.add_option("--lag", command.link.lagMilliseconds, "Add to the round trip")->type_name("MS");

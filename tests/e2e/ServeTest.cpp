@@ -65,6 +65,21 @@ TEST(Serve, ASignalClosesEveryRecordingWholeAndInsideTheFolder) {
   EXPECT_EQ(run({"tickwire", "replay", "verify", folder / "r"}).status, 0);
 }
 
+TEST(Serve, AHangUpLeavesWholeRecordingsAndIsIgnoredUnderNohup) {
+  const Scratch folder;
+  Process server{{"env", "--default-signal=HUP", "tickwire", "serve", "pong", "--port", "0",
+                  "--record", folder / "r"}};
+  Process viewer{{"tickwire", "bot", server.awaitOutput(addressPattern), "--dump"}};
+  viewer.awaitOutput("tick");
+  EXPECT_EQ(server.stop(SIGHUP), 0);
+  EXPECT_EQ(run({"tickwire", "replay", "verify", folder / "r"}).status, 0);
+
+  Process detached{{"nohup", "tickwire", "serve", "pong", "--port", "0"}};
+  const std::string address = detached.awaitOutput(addressPattern);
+  detached.signal(SIGHUP);
+  EXPECT_TRUE(admits(address));
+}
+
 TEST(Serve, KeepsItsKeyPrivateAndItsFingerprintAcrossRestarts) {
   const Scratch folder;
   const Words environment{"XDG_STATE_HOME=" + folder.path().string()};

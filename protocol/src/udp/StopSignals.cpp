@@ -22,7 +22,11 @@ struct StopSignals::Impl {
   std::optional<int> last;
 };
 
-StopSignals::StopSignals() : impl_(std::make_unique<Impl>()) { impl_->listen(); }
+StopSignals::StopSignals() : impl_(std::make_unique<Impl>()) {
+  // Unless nohup has asked that it be ignored.
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) impl_->signals.add(SIGHUP);
+  impl_->listen();
+}
 
 StopSignals::~StopSignals() = default;
 

@@ -7,7 +7,7 @@
 
 namespace tickwire {
 
-/// Catches SIGINT and SIGTERM for as long as it lives.
+/// Catches SIGINT, SIGTERM and SIGHUP for as long as it lives.
 class StopSignals {
  public:
   StopSignals();

@@ -51,11 +51,10 @@ struct Watch {
 struct CompareOptions {
   /// Fields that may differ. "look" stands for "look.color" and all else below it; "text" for
   /// every text.
-  std::vector<std::string> ignore {  /// Whether a recorded failure is first tried as `check` plays.
-                                     /// If it shows, no hash is compared.
-    bool auditsFailure = true;
-  };
+  std::vector<std::string> ignore{};
   Watch watch{};
+  /// Whether a recorded failure is first tried as `check` plays. If it shows, no hash is compared.
+  bool auditsFailure = true;
 };
 
 enum class Verdict {
