@@ -12,7 +12,8 @@ target_include_directories(tickwire_server PRIVATE ${PROJECT_SOURCE_DIR}/protoco
 target_compile_definitions(tickwire_server PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")
 # These are slow to optimise, and run seldom.
 set_source_files_properties(src/Program.cpp src/ConfigFile.cpp src/agones/Sidecar.cpp
-  src/monitor/HttpMonitor.cpp PROPERTIES COMPILE_OPTIONS -O1)
+  src/monitor/GuardedHttpServer.cpp src/monitor/HttpMonitor.cpp PROPERTIES COMPILE_OPTIONS -O1)
+set_source_files_properties(src/rooms/FootprintNew.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(tickwire main.cpp)
 target_link_libraries(tickwire PRIVATE tickwire::server tickwire::games)

@@ -57,6 +57,16 @@ class Connection {
     send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
   }
 
+  /// All that comes until the other end hangs up.
+  std::string read() const {
+    std::string all;
+    std::array<char, 4096> block{};
+    for (ssize_t size = 0; (size = recv(socket_, block.data(), block.size(), 0)) > 0;) {
+      all.append(block.data(), static_cast<std::size_t>(size));
+    }
+    return all;
+  }
+
  private:
   int socket_;
 };
@@ -111,7 +121,8 @@ TEST(Monitor, CountsWhatTheKernelDrops) {
 TEST(Monitor, ClientsThatNeverFinishARequestStallNeitherPlayNorTheEnd) {
   Monitored server{{"pong"}};
   std::list<Connection> clients;
-  while (clients.size() < 4) clients.emplace_back(SOCK_STREAM, server.httpPort).write("GET /");
+  // More than it has threads.
+  while (clients.size() < 12) clients.emplace_back(SOCK_STREAM, server.httpPort).write("GET /");
   const std::jthread dripping{[&](const std::stop_token& stop) {
     for (; !stop.stop_requested(); std::this_thread::sleep_for(100ms)) {
       for (const Connection& client : clients) client.write("x");
@@ -121,6 +132,21 @@ TEST(Monitor, ClientsThatNeverFinishARequestStallNeitherPlayNorTheEnd) {
   viewer.awaitOutput("tick");
   EXPECT_EQ(server.ask("/healthz").status, 200);
   EXPECT_EQ(server.process.stop(), 0);
+}
+
+TEST(Monitor, ARequestMayComeInPartsButNotPastEightKilobytes) {
+  const Monitored server{{"pong"}};
+  const auto answerToOneOf = [&](std::size_t bytes) {
+    std::string head = "GET /healthz HTTP/1.1\r\nCookie: ";
+    head.resize(bytes - 4, 'x');
+    const Connection client{SOCK_STREAM, server.httpPort};
+    client.write(head + "\r\n");
+    std::this_thread::sleep_for(20ms);
+    client.write("\r\n");
+    return client.read();
+  };
+  EXPECT_THAT(answerToOneOf(8192), ::testing::StartsWith("HTTP/1.1 200"));
+  EXPECT_THAT(answerToOneOf(8193), ::testing::StartsWith("HTTP/1.1 431"));
 }
 
 TEST(Monitor, APortThatIsTakenIsAnError) {

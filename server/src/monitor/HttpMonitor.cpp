@@ -1,13 +1,11 @@
 #include "monitor/HttpMonitor.hpp"
 
-#include <condition_variable>
 #include <future>
 
 #include <fmt/core.h>
-#include <httplib.h>
 #include <nlohmann/json.hpp>
 
-#include "monitor/ProcessUsage.hpp"
+#include "monitor/GuardedHttpServer.hpp"
 #include "monitor/Vitals.hpp"
 
 namespace tickwire {
@@ -16,33 +14,7 @@ namespace {
 using namespace std::chrono_literals;
 using Json = nlohmann::ordered_json;
 
-constexpr std::size_t threads = 8;
-constexpr int mostConnections = 32;
-constexpr std::chrono::seconds patience = 2s;
 constexpr const char* plainText = "text/plain; charset=utf-8";
-
-/// Makes the listener wait, or clients could use up the descriptors that recordings need.
-class BoundedPool : public httplib::ThreadPool {
- public:
-  BoundedPool() : ThreadPool(threads) {}
-
-  void enqueue(std::function<void()> serve) override {
-    std::unique_lock lock{mutex_};
-    closed_.wait(lock, [&] { return connections_ < mostConnections; });
-    ++connections_;
-    ThreadPool::enqueue([this, serve = std::move(serve)] {
-      serve();
-      const std::scoped_lock ending{mutex_};
-      --connections_;
-      closed_.notify_one();
-    });
-  }
-
- private:
-  std::mutex mutex_;
-  std::condition_variable closed_;
-  int connections_ = 0;
-};
 
 std::string roomsOf(const Server& server) {
   Json rooms = Json::array();
@@ -77,28 +49,11 @@ void answer(const Vitals& vitals, const httplib::Request& request, httplib::Resp
   }
 }
 
-/// httplib waits for its clients as it stops, and one that drips bytes could keep it for ever. It
-/// does not show their sockets, so they are found by their port.
-void hangUpAll(std::uint16_t port) {
-  for (const int descriptor : openDescriptors()) {
-    int type = 0;
-    socklen_t size = sizeof type;
-    if (getsockopt(descriptor, SOL_SOCKET, SO_TYPE, &type, &size) != 0 || type != SOCK_STREAM)
-      continue;
-    // An IPv4 address has its port in the same place.
-    sockaddr_in6 local{};
-    size = sizeof local;
-    getsockname(descriptor, reinterpret_cast<sockaddr*>(&local), &size);
-    const bool isIp = local.sin6_family == AF_INET || local.sin6_family == AF_INET6;
-    if (isIp && ntohs(local.sin6_port) == port) shutdown(descriptor, SHUT_RDWR);
-  }
-}
-
 }  // namespace
 
 struct HttpMonitor::Impl {
   Endpoint local;
-  httplib::Server http;
+  GuardedHttpServer http;
   std::future<void> listener;
 };
 
@@ -109,10 +64,6 @@ HttpMonitor::HttpMonitor(const Endpoint& local) : impl_(std::make_unique<Impl>()
     const int on = 1;
     setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
   });
-  http.new_task_queue = [] { return new BoundedPool; };
-  // An idle connection would keep a thread.
-  http.set_keep_alive_max_count(1).set_keep_alive_timeout(patience.count());
-  http.set_read_timeout(patience).set_write_timeout(patience);
 
   const int port = local.port == 0 ? http.bind_to_any_port(local.ipText())
                    : http.bind_to_port(local.ipText(), local.port) ? local.port
@@ -146,8 +97,7 @@ void HttpMonitor::start(const Vitals& vitals) {
 HttpMonitor::~HttpMonitor() {
   if (!impl_->listener.valid()) return;
   impl_->http.stop();
-  while (impl_->listener.wait_for(10ms) == std::future_status::timeout)
-    hangUpAll(impl_->local.port);
+  impl_->listener.wait();
 }
 
 }  // namespace tickwire

@@ -9,13 +9,10 @@
 
 namespace tickwire {
 
-std::vector<int> openDescriptors() {
-  std::vector<int> descriptors;
+std::uint64_t openDescriptors() {
   std::error_code unlisted;
-  for (const auto& entry : std::filesystem::directory_iterator{"/proc/self/fd", unlisted}) {
-    descriptors.push_back(std::stoi(entry.path().filename()));
-  }
-  return descriptors;
+  return static_cast<std::uint64_t>(
+      std::distance(std::filesystem::directory_iterator{"/proc/self/fd", unlisted}, {}));
 }
 
 std::uint64_t descriptorLimit() {

@@ -88,7 +88,7 @@ void addTotals(Page& page, const ServerStats& stats) {
 void addProcess(Page& page) {
   page.counter("process_cpu_seconds_total", cpuSeconds(), "User and system CPU time.");
   page.gauge("process_resident_memory_bytes", residentBytes(), "Resident memory.");
-  page.gauge("process_open_fds", openDescriptors().size(), "Open file descriptors.");
+  page.gauge("process_open_fds", openDescriptors(), "Open file descriptors.");
   page.gauge("process_max_fds", descriptorLimit(), "The limit on open file descriptors.");
 }
 
