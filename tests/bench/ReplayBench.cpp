@@ -14,7 +14,7 @@ namespace {
 constexpr std::int64_t tenMinutes = 36'000;
 constexpr std::int64_t anHour = 216'000;
 
-std::vector<std::uint8_t> recordPong(std::int64_t ticks, RecorderOptions options) {
+std::vector<std::uint8_t> recordPong(std::int64_t ticks, const RecorderOptions& options) {
   std::vector<std::uint8_t> bytes;
   Match match{games::pong(), Seed{1}};
   match.fillWithBots();

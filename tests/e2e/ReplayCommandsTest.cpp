@@ -72,6 +72,7 @@ TEST_F(ReplayCommands, RunSaysWhenItKeepsOnlyInputs) {
 
 TEST_F(ReplayCommands, BadInputGetsOneLineAndHarmsNoFile) {
   shell("echo 'Precious, and no replay' > a.twr; mkdir empty; mkfifo pipe.twr");
+  shell("tickwire-planted run sound --ticks 9 --record other.twr");
   for (const auto& [arguments, words] : std::vector<std::pair<std::string, std::string>>{
            {"run pong --record a.twr", "add --force"},
            {"run pong --record a.twr --force --set points=0", "1..99"},
@@ -84,6 +85,8 @@ TEST_F(ReplayCommands, BadInputGetsOneLineAndHarmsNoFile) {
            {"replay info a.twr", "not a Tickwire replay"},
            {"replay update a.twr", "not a Tickwire replay"},
            {"replay diff a.twr a.twr", "not a Tickwire replay"},
+           {"replay verify other.twr", "unknown game"},
+           {"replay update other.twr", "unknown game"},
            {"replay verify pipe.twr", "not a plain file"},
            {"replay verify missing.twr", "No such file"},
            {"replay verify empty", "no .twr files"}}) {
@@ -136,11 +139,13 @@ TEST_F(ReplayCommands, AFullDiskEndsTheRecordingButNotTheMatch) {
 }
 
 TEST_F(ReplayCommands, AnInterruptedRunLeavesAWholeRecording) {
-  Process player{
-      {"tickwire", "run", "pong", "--ticks", "1000000000", "--record", folder / "a.twr"}};
-  ASSERT_TRUE(eventually([&] { return contentsOf(folder / "a.twr").size() > 5000; }));
-  EXPECT_EQ(player.stop(SIGINT), 1);
-  EXPECT_EQ(shell("tickwire replay verify a.twr").status, 0);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    const std::string file = folder / (std::to_string(signal) + ".twr");
+    Process player{{"tickwire", "run", "pong", "--ticks", "1000000000", "--record", file}};
+    ASSERT_TRUE(eventually([&] { return contentsOf(file).size() > 5000; }));
+    EXPECT_EQ(player.stop(signal), 1);
+    EXPECT_EQ(run({"tickwire", "replay", "verify", file}).status, 0);
+  }
 }
 
 TEST_F(ReplayCommands, UpdateLeavesAFileWhoseInputsNowFail) {

@@ -10,7 +10,7 @@ using Peer = SimulatedNetwork::Peer;
 using Phase = Client::Phase;
 using ::testing::HasSubstr;
 
-constexpr LinkConditions cut{.loss = 1};
+constexpr LinkConditions severed{.loss = 1};
 
 TEST(Inputs, NoPressOrClickIsLostOrDoubled) {
   LinkConditions worse = farAway;
@@ -68,7 +68,7 @@ TEST(Inputs, AKeyIsReleasedIfTheReleaseIsLostOrThePlayerFallsSilent) {
   player.keys.press(Key::Up);
   network.run(3s);
   ASSERT_TRUE(isHeld());
-  player.setConditions(cut);
+  player.setConditions(severed);
   player.keys.release(Key::Up);
   network.run(100ms);
   player.setConditions({});
@@ -98,7 +98,7 @@ TEST(Connection, APlayerWhoDropsReturnsToItsSeatByItselfFromAnywhere) {
     SimulatedNetwork network{serving(games::pong())};
     network.join();
     Peer& player = network.join({.name = "Ada"}, {.lag = 20ms});
-    player.setConditions(cut);
+    player.setConditions(severed);
     network.run(outage);
     EXPECT_THAT(player->status(), HasSubstr("reconnecting"));
     EXPECT_NE(player->frame(), nullptr);
@@ -133,8 +133,8 @@ TEST(Connection, AViewerThatWasSuspendedIsCurrentAndInControlWithinASecond) {
 TEST(Connection, GivesUpWithWordsOnForwardingAndFirewalls) {
   SimulatedNetwork network{serving(games::pong())};
   Peer& stranded = network.join();
-  stranded.setConditions(cut);
-  Peer& blocked = network.connect({}, cut);
+  stranded.setConditions(severed);
+  Peer& blocked = network.connect({}, severed);
   network.run(6s);
   EXPECT_THAT(blocked->status(), ::testing::ContainsRegex("no answer.*forwards UDP.*firewall"));
   network.run(27s);

@@ -341,8 +341,8 @@ TEST(Rooms, ViewersKnowWhoIsInEachSeat) {
   SimulatedNetwork network{pongWithBots(1)};
   Peer& ada = network.join({.name = "Ada"});
   Peer& spectator = network.join({.spectate = true});
-  const auto isRoster = [](Occupant first, RosterEntry second) {
-    return ElementsAre(RosterEntry{first, "Ada"}, std::move(second));
+  const auto isRoster = [](Occupant first, const RosterEntry& second) {
+    return ElementsAre(RosterEntry{first, "Ada"}, second);
   };
   EXPECT_THAT(ada->roster(), isRoster(Occupant::person, {Occupant::bot, "Bot"}));
   network.join({.name = "Bo"});
@@ -409,7 +409,7 @@ TEST(Rooms, AMatchGoesOnWhenBothPlayersDropAndOneReturnsInTime) {
   network.run(10s);
   EXPECT_EQ(&network.matchOf(second), &match);
   EXPECT_EQ(second->seat(), Seat{1});
-  EXPECT_GT(match.tick(), Tick{35 * 60});
+  EXPECT_GT(match.tick(), Tick{std::int64_t{35} * 60});
   EXPECT_EQ(network.server().stats().roomsOpened(), 1U);
 }
 

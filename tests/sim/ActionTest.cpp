@@ -5,6 +5,7 @@
 #include <tickwire/sim/Game.hpp>
 
 #include "tests/Throws.hpp"
+#include "tests/sim/Slots.hpp"
 
 namespace tickwire {
 namespace {
@@ -13,18 +14,16 @@ using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 using ::testing::SizeIs;
 
-constexpr SimplePhysicsComponent moving;
-constexpr SpriteGraphicsComponent drawn;
-constexpr std::array<std::string_view, 4> room{"######", "#....#", "#....#", "######"};
+constexpr std::array<std::string_view, 4> walledRoom{"######", "#....#", "#....#", "######"};
 
 struct Solid {};
 
-class Action : public ::testing::Test {
+class ActionGame : public ::testing::Test {
  protected:
   SpriteId addRoom(Response response) {
     engine.addVisitor(ForceVisitor{});
     engine.addVisitor(SolidCollisionVisitor{everySprite, only<Solid>, response});
-    return engine.addTileMap(TileMap::fromText(room, ".", "#"), {}, 10, Solid{});
+    return engine.addTileMap(TileMap::fromText(walledRoom, ".", "#"), {}, 10, Solid{});
   }
 
   std::vector<SpriteId> shownTo(Audience viewer) {
@@ -37,7 +36,7 @@ class Action : public ::testing::Test {
   World& world = engine.world();
 };
 
-TEST_F(Action, AMoverSlidesAlongTilesPastTheirSeams) {
+TEST_F(ActionGame, AMoverSlidesAlongTilesPastTheirSeams) {
   const SpriteId map = addRoom(Response::slide);
   const SpriteId box = engine.addSprite({.position = {15, 21}, .size = {10, 10}}, moving);
   for (const int x : {20, 25, 30, 35, 40, 45, 45}) {
@@ -49,7 +48,7 @@ TEST_F(Action, AMoverSlidesAlongTilesPastTheirSeams) {
   EXPECT_EQ(world.sprite(box).velocity, Vec2{});
 }
 
-TEST_F(Action, AMoverThatStopsDoesSoAtTheWallHoweverFast) {
+TEST_F(ActionGame, AMoverThatStopsDoesSoAtTheWallHoweverFast) {
   addRoom(Response::stop);
   const SpriteId box =
       engine.addSprite({.position = {17, 15}, .velocity = {4096, 512}, .size = {2, 2}}, moving);
@@ -57,7 +56,7 @@ TEST_F(Action, AMoverThatStopsDoesSoAtTheWallHoweverFast) {
   EXPECT_EQ(world.sprite(box), (Sprite{.position = {49, 19}, .size = {2, 2}}));
 }
 
-TEST_F(Action, AMoverInsideASolidCanLeaveButNotGoDeeper) {
+TEST_F(ActionGame, AMoverInsideASolidCanLeaveButNotGoDeeper) {
   addRoom(Response::slide);
   const SpriteId box =
       engine.addSprite({.position = {11, 15}, .velocity = {-1, 0}, .size = {4, 4}}, moving);
@@ -68,7 +67,7 @@ TEST_F(Action, AMoverInsideASolidCanLeaveButNotGoDeeper) {
   EXPECT_EQ(world.sprite(box).position.x, 14);
 }
 
-TEST_F(Action, JostlingSolidsNeverOverlap) {
+TEST_F(ActionGame, JostlingSolidsNeverOverlap) {
   addRoom(Response::slide);
   for (int i = 0; i < 60; ++i) {
     engine.addSprite({.position = {12 + i % 12 * 3, 12 + i / 12 * 3}, .size = {2, 2}}, moving,
@@ -85,7 +84,7 @@ TEST_F(Action, JostlingSolidsNeverOverlap) {
   }
 }
 
-TEST_F(Action, ATileMapCollidesAsItsSolidTilesWould) {
+TEST_F(ActionGame, ATileMapCollidesAsItsSolidTilesWould) {
   Random random{Seed{3}};
   std::vector<std::uint8_t> tiles(std::size_t{20} * 15);
   GameEngine apart;
@@ -110,8 +109,8 @@ TEST_F(Action, ATileMapCollidesAsItsSolidTilesWould) {
   EXPECT_GT(hits, 500);
 }
 
-TEST_F(Action, OnlySolidTilesOverlap) {
-  const SpriteId map = engine.addTileMap(TileMap::fromText(room, ".", "#"), {}, 10);
+TEST_F(ActionGame, OnlySolidTilesOverlap) {
+  const SpriteId map = engine.addTileMap(TileMap::fromText(walledRoom, ".", "#"), {}, 10);
   engine.addSprite({.position = {20, 20}, .size = {4, 4}});
   const SpriteId touching = engine.addSprite({.position = {35, 11}, .size = {4, 4}});
   engine.addVisitor(BoundingBoxCollisionVisitor{everySprite});
@@ -119,12 +118,13 @@ TEST_F(Action, OnlySolidTilesOverlap) {
   EXPECT_THAT(world.events<Collision>(), ElementsAre(Collision{map, touching, {0, -1}, 1}));
 }
 
-TEST_F(Action, BadAssetsAreNamed) {
+TEST_F(ActionGame, BadAssetsAreNamed) {
   constexpr std::array<std::string_view, 2> ragged{"##", "#"};
   EXPECT_THAT([&] { TileMap::fromText(ragged, ".", "#"); },
               throwsAbout("row 1 of the map has 1 tiles"));
-  EXPECT_THAT([&] { TileMap::fromText(room, " ", "#"); }, throwsAbout("row 1 of the map has '.'"));
-  EXPECT_THAT([&] { engine.addTileMap(TileMap::fromText(room, ".", "#"), {}, 3000); },
+  EXPECT_THAT([&] { TileMap::fromText(walledRoom, " ", "#"); },
+              throwsAbout("row 1 of the map has '.'"));
+  EXPECT_THAT([&] { engine.addTileMap(TileMap::fromText(walledRoom, ".", "#"), {}, 3000); },
               throwsAbout("do not fit Fixed"));
   const TextureId dots = engine.addTexture(
       Texture::fromPixels("dots", 3, std::array{Color::white, rgb(0x102030, 0x40), Color::black}));
@@ -146,7 +146,7 @@ TEST(Clip, DecodesAStereoWavToOneChannel) {
               throwsAbout("\"a.wav\" is not readable"));
 }
 
-TEST_F(Action, AnAnimationLoopsOrEndsItsSprite) {
+TEST_F(ActionGame, AnAnimationLoopsOrEndsItsSprite) {
   const SpriteId loop =
       engine.addSprite({}, AnimationComponent{.first = 4, .count = 2, .ticksEach = 2});
   const SpriteId once = engine.addSprite({}, AnimationComponent{.count = 3, .loops = false});
@@ -158,7 +158,7 @@ TEST_F(Action, AnAnimationLoopsOrEndsItsSprite) {
   }
 }
 
-TEST_F(Action, AnAttachedSpriteFollowsJumpsHidesAndGoesWithItsParent) {
+TEST_F(ActionGame, AnAttachedSpriteFollowsJumpsHidesAndGoesWithItsParent) {
   const SpriteId parent = engine.addSprite({.velocity = {1, 0}}, drawn, moving);
   const SpriteId child = engine.addSprite({}, drawn, AttachedComponent{parent, {0, -5}});
   engine.addVisitor(ForceVisitor{});
@@ -182,7 +182,7 @@ TEST_F(Action, AnAttachedSpriteFollowsJumpsHidesAndGoesWithItsParent) {
   EXPECT_FALSE(world.contains(child));
 }
 
-TEST_F(Action, EachViewerIsShownWhatItsCameraTakesIn) {
+TEST_F(ActionGame, EachViewerIsShownWhatItsCameraTakesIn) {
   engine.addSprite({.position = {5000, 5000}}, CameraComponent{audienceOf(Seat{0}), 2});
   const SpriteId hud = engine.addSprite({.look = {.space = Space::screen}}, drawn);
   const SpriteId home = engine.addSprite({.position = {400, 300}}, drawn);
@@ -199,7 +199,7 @@ TEST_F(Action, EachViewerIsShownWhatItsCameraTakesIn) {
   EXPECT_FALSE(engine.draw().seenBy(Audience::spectators).camera());
 }
 
-TEST_F(Action, AFrameForAllShowsTheWholeWorldButOnlyItsCamerasScreen) {
+TEST_F(ActionGame, AFrameForAllShowsTheWholeWorldButOnlyItsCamerasScreen) {
   engine.addSprite({}, CameraComponent{audienceOf(Seat{0})});
   engine.addSprite({.position = {9, 9}}, CameraComponent{Audience::spectators});
   const SpriteGraphicsComponent secret{audienceOf(Seat{0})};
@@ -210,7 +210,7 @@ TEST_F(Action, AFrameForAllShowsTheWholeWorldButOnlyItsCamerasScreen) {
   EXPECT_THAT(engine.draw().items(), ElementsAre(::testing::Field(&DrawItem::id, inWorld)));
 }
 
-class Sounds : public Action {
+class Sounds : public ActionGame {
  protected:
   Sounds() {
     engine.addVisitor(BoundingBoxCollisionVisitor{everySprite});

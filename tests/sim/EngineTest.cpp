@@ -4,6 +4,7 @@
 #include <tickwire/sim/Match.hpp>
 
 #include "tests/Throws.hpp"
+#include "tests/sim/Slots.hpp"
 
 namespace tickwire {
 namespace {
@@ -11,8 +12,6 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 
-constexpr SimplePhysicsComponent moving;
-constexpr SpriteGraphicsComponent drawn;
 constexpr Box room{{0, 0}, {100, 100}};
 
 struct Marked {};
@@ -273,9 +272,9 @@ TEST(Drawing, AViewerGetsNoItemOrTextOfAnotherAudience) {
   engine.world().setText(engine.addSprite({}, SpriteGraphicsComponent{audienceOf(Seat{1})}), "ace");
   engine.addVisitor(SimpleDrawingVisitor{});
   const Frame& frame = engine.update();
-  EXPECT_TRUE(hasSecrets(frame.table));
+  EXPECT_TRUE(hasSecrets(frame.table.columns[Frame::audience]));
   EXPECT_EQ(frame.seenBy(audienceOf(Seat{1})).table.texts, frame.table.texts);
-  EXPECT_FALSE(hasSecrets(frame.seenBy(audienceOf(Seat{1})).table));
+  EXPECT_FALSE(hasSecrets(frame.seenBy(audienceOf(Seat{1})).table.columns[Frame::audience]));
   const Frame seen = frame.seenBy(audienceOf(Seat{0}) | Audience::spectators);
   EXPECT_EQ(seen.rows(), 1U);
   EXPECT_THAT(seen.table.texts, IsEmpty());

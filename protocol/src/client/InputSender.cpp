@@ -11,7 +11,7 @@ constexpr Duration repeatInterval = 12ms;
 constexpr Duration heartbeatInterval = 50ms;
 /// The server would take nothing older.
 constexpr std::int64_t longestWait = 2 * std::int64_t{Stage::maxTickRate};
-constexpr std::size_t mostBytes = Channel::maxMessageBytes - wire::messageOverhead;
+constexpr std::size_t inputBudget = Channel::maxMessageBytes - wire::messageOverhead;
 
 }  // namespace
 
@@ -32,7 +32,7 @@ void InputSender::flush(Channel& channel, Instant now) {
   ByteWriter writer;
   Tick through;
   const auto append = [&](const Stamped& entry) {
-    if (writer.bytes().size() + sizeof(std::uint16_t) + InputCodec::largestInput > mostBytes)
+    if (writer.bytes().size() + sizeof(std::uint16_t) + InputCodec::largestInput > inputBudget)
       return;
     codec_.write(writer.put(static_cast<std::uint16_t>(newest_.tick - entry.tick)), entry.input);
     through = entry.tick;

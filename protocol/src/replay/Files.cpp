@@ -72,6 +72,13 @@ std::vector<fs::path> replaysBelow(const fs::path& folder) {
 
 }  // namespace
 
+IfExists permitWriting(const fs::path& file, bool force) {
+  if (force) return IfExists::overwrite;
+  // If that cannot be told, creating the file will say why.
+  if (std::error_code unknown; !fs::exists(file, unknown)) return IfExists::refuse;
+  throw Error(fmt::format("{:?} exists: move it, or add --force to overwrite it", file.string()));
+}
+
 ReplaySink replayFile(const fs::path& file, IfExists ifExists) {
   if (ReplaySink sink = tryCreate(file, ifExists)) return sink;
   throw Error(fmt::format("{:?} exists: choose another name, or remove it", file.string()));

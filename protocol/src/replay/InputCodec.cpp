@@ -13,7 +13,7 @@ constexpr unsigned stepOrder = 2;
 constexpr std::uint64_t maxNatural = std::numeric_limits<std::uint32_t>::max();
 /// Far more than play gives. They keep a few bytes from claiming much memory.
 constexpr std::size_t maxSeatChanges = std::size_t{1} << 18;
-constexpr std::size_t maxNameBytes = std::size_t{1} << 16;
+constexpr std::size_t maxSeatNameBytes = std::size_t{1} << 16;
 
 /// A step to each key, and then a step of 0.
 void writeKeys(std::uint64_t bits, BitWriter& out) {
@@ -60,7 +60,7 @@ void readInput(Input& input, BitReader& in) {
 }
 
 void writeChange(const SeatChange& change, BitWriter& out) {
-  const std::string_view name = std::string_view{change.name}.substr(0, maxNameBytes);
+  const std::string_view name = std::string_view{change.name}.substr(0, maxSeatNameBytes);
   out.number(change.seat.index);
   out.bits(static_cast<std::uint8_t>(change.occupant), 2);
   out.number(name.size());
@@ -71,7 +71,7 @@ SeatChange readChange(BitReader& in) {
   SeatChange change;
   change.seat.index = static_cast<std::uint32_t>(in.number(maxNatural));
   change.occupant = static_cast<Occupant>(in.bits(2));
-  change.name.resize(in.number(maxNameBytes));
+  change.name.resize(in.number(maxSeatNameBytes));
   for (char& byte : change.name) byte = static_cast<char>(in.bits(8));
   return change;
 }

@@ -14,7 +14,7 @@ using namespace replay;
 
 namespace {
 
-std::unique_ptr<std::istream> open(const std::filesystem::path& file) {
+std::unique_ptr<std::istream> streamOf(const std::filesystem::path& file) {
   std::error_code error;
   // Opening a pipe could wait for ever.
   if (!std::filesystem::is_regular_file(file, error)) {
@@ -84,7 +84,7 @@ struct ReplayReader::Cursors {
 
 ReplayReader::ReplayReader(const std::filesystem::path& file) {
   try {
-    cursors_ = std::make_unique<Cursors>(open(file));
+    cursors_ = std::make_unique<Cursors>(streamOf(file));
   } catch (const Error& error) {
     throw UnreadableReplay(file, error.what());
   }

@@ -45,6 +45,14 @@ void recordAgain(ReplayReader& replay, const Game& game, ReplaySink sink, const 
   if (recorder.trouble()) throw Error(*recorder.trouble());
 }
 
+const Game& gameOf(const ReplayReader& replay, const fs::path& file, std::span<const Game> games) {
+  try {
+    return findGame(games, replay.header().game);
+  } catch (const Error& unknown) {
+    throw UnreadableReplay(file, unknown.what());
+  }
+}
+
 /// A file with no name, so that a crash or an interruption leaves nothing behind.
 class Draft {
  public:
@@ -91,7 +99,7 @@ class Draft {
 bool updateReplay(const fs::path& file, std::span<const Game> games, const Watch& watch) {
   ReplayReader replay{file};
   if (replay.damage()) throw Error(replay.damage()->text());
-  const Game& game = findGame(games, replay.header().game);
+  const Game& game = gameOf(replay, file, games);
 
   Draft draft;
   recordAgain(replay, game, draft.sink(), watch);

@@ -57,13 +57,6 @@ std::shared_ptr<const Texts> shownTexts(const Texts& texts, bool textsChanged,
   return std::make_shared<const Texts>(std::move(shown));
 }
 
-bool hasSecrets(const ColumnsView& slice) {
-  const auto isSecret = [](Word word) {
-    return word != 0 && word != static_cast<Word>(Audience::everyone);
-  };
-  return findWord({slice[Frame::audience], slice.rows}, 0, isSecret) < slice.rows;
-}
-
 Frame frameOf(const Version& version) {
   const auto& [globals, columns] = version.words();
   Frame frame{{.globals = {globals.begin(), globals.end()},
@@ -201,7 +194,7 @@ std::shared_ptr<Version> History::filtered(const std::shared_ptr<Version>& full,
                                            const std::shared_ptr<Version>& before,
                                            Audience audience) {
   // A change that is hidden makes no new version, or the traffic would betray it.
-  if (!hasSecrets(full->words().columns))
+  if (const ColumnsView& all = full->words().columns; !hasSecrets({all[Frame::audience], all.rows}))
     return before && before->holdsSameAs(*full) ? before : full;
   Table seen = frameOf(*full).seenBy(audience).table;
   const auto texts = std::make_shared<const Texts>(std::move(seen.texts));

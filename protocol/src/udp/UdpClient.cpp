@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "channel/Buffers.hpp"
+#include "udp/Hosts.hpp"
 #include "udp/UdpSocket.hpp"
 
 namespace tickwire {

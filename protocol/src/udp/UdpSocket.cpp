@@ -1,12 +1,8 @@
 #include "udp/UdpSocket.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <thread>
 
-#include <fmt/core.h>
-#include <ifaddrs.h>
-#include <net/if.h>
 #include <poll.h>
 #include <unistd.h>
 #include <asio/io_context.hpp>
@@ -16,7 +12,7 @@
 #include <linux/sock_diag.h>
 #endif
 
-#include <tickwire/sim/Error.hpp>
+#include "udp/AsioEndpoint.hpp"
 
 namespace tickwire {
 namespace {
@@ -33,19 +29,6 @@ constexpr Duration blindWait = 3ms;
 asio::io_context& context() {
   static asio::io_context shared;
   return shared;
-}
-
-Endpoint fromAsio(const udp::endpoint& endpoint) {
-  const asio::ip::address address = endpoint.address();
-  if (address.is_v4()) return Endpoint::v4(address.to_v4().to_bytes(), endpoint.port());
-  return {address.to_v6().to_bytes(), endpoint.port(),
-          static_cast<std::uint32_t>(address.to_v6().scope_id())};
-}
-
-udp::endpoint toAsio(const Endpoint& endpoint, bool socketIsV4) {
-  const asio::ip::address_v6 address{endpoint.ip, endpoint.scope};
-  if (!socketIsV4 || !endpoint.isV4()) return {address, endpoint.port};
-  return {asio::ip::make_address_v4(asio::ip::v4_mapped, address), endpoint.port};
 }
 
 struct Slot {
@@ -146,38 +129,6 @@ Outgoing& outgoing() {
 
 }  // namespace
 
-std::vector<Endpoint> resolve(const std::string& host, std::uint16_t port) {
-  // A slow look-up on another thread may outlive the shared one.
-  asio::io_context own;
-  asio::error_code error;
-  std::vector<Endpoint> endpoints;
-  for (const auto& entry : udp::resolver{own}.resolve(host, std::to_string(port),
-                                                      udp::resolver::numeric_service, error)) {
-    endpoints.push_back(fromAsio(entry.endpoint()));
-  }
-  if (endpoints.empty()) {
-    throw Error(fmt::format("cannot find the host {:?}: {}; check its spelling and the network",
-                            host, error.message()));
-  }
-  return endpoints;
-}
-
-std::string localNetworkAddress() {
-  ifaddrs* list = nullptr;
-  const std::unique_ptr<ifaddrs, decltype(&freeifaddrs)> owner{
-      getifaddrs(&list) == 0 ? list : nullptr, freeifaddrs};
-  for (const ifaddrs* entry = owner.get(); entry != nullptr; entry = entry->ifa_next) {
-    if (entry->ifa_addr == nullptr || entry->ifa_addr->sa_family != AF_INET ||
-        (entry->ifa_flags & (IFF_RUNNING | IFF_LOOPBACK)) != IFF_RUNNING) {
-      continue;
-    }
-    udp::endpoint endpoint;
-    std::memcpy(endpoint.data(), entry->ifa_addr, sizeof(sockaddr_in));
-    return endpoint.address().to_string();
-  }
-  return "127.0.0.1";
-}
-
 UdpSocket::UdpSocket(const Endpoint& local, int bufferBytes) {
   udp::socket socket{context(), local.isV4() ? udp::v4() : udp::v6()};
   if (!local.isV4()) socket.set_option(asio::ip::v6_only{false});
@@ -207,11 +158,11 @@ void UdpSocket::send(const Endpoint& to, ByteSpan datagram) {
   if (batch.count == batchSize) batch.flush();
 }
 
-void UdpSocket::flush() {
+void UdpSocket::flush() const {
   if (outgoing().socket == descriptor_) outgoing().flush();
 }
 
-void UdpSocket::drain(const Receiver& receiver) {
+void UdpSocket::drain(const Receiver& receiver) const {
   thread_local Slots slots;
   for (std::size_t batch = 0; batch < batchesPerDrain; ++batch) {
     const std::size_t count = receiveBatch(descriptor_, slots);

@@ -7,11 +7,6 @@
 
 namespace tickwire {
 
-/// The host's addresses, best first. Throws if it has none.
-std::vector<Endpoint> resolve(const std::string& host, std::uint16_t port);
-/// An address at which the local network can reach this machine, or else its loopback address.
-std::string localNetworkAddress();
-
 /// Once raised, it ends every wait that heeds it, on any thread.
 class Interrupt {
  public:
@@ -45,10 +40,10 @@ class UdpSocket : public DatagramSink {
   const Endpoint& local() const { return local_; }
   /// It leaves by the next flush(). What the system refuses is lost, as on the way.
   void send(const Endpoint& to, ByteSpan datagram) override;
-  void flush();
+  void flush() const;
   /// Hands over what has arrived, up to a bound, so that a flood cannot keep the caller here.
   /// A datagram that is too large comes as an empty one.
-  void drain(const Receiver& receiver);
+  void drain(const Receiver& receiver) const;
   /// Returns at `deadline`. A long wait also ends if a datagram arrives, or at the interrupt.
   void wait(Instant deadline, const Interrupt& interrupt);
   /// How many datagrams the kernel has thrown away, mostly because the buffer was full.

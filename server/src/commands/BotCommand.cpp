@@ -17,10 +17,8 @@ using Phase = Client::Phase;
 double toNumber(Fixed value) { return static_cast<double>(value.raw()) / Fixed{1}.raw(); }
 
 Json toJson(const Frame& frame) {
-  constexpr std::array shapes{"box", "ellipse", "ring", "text", "tiles"};
   Json items = Json::array();
   for (const DrawItem& item : frame.items()) {
-    const auto shape = static_cast<std::size_t>(item.look.shape);
     items.push_back({{"index", item.id.index},
                      {"generation", item.id.generation},
                      {"x", toNumber(item.position.x)},
@@ -28,7 +26,7 @@ Json toJson(const Frame& frame) {
                      {"width", toNumber(item.size.x)},
                      {"height", toNumber(item.size.y)},
                      {"angle", toNumber(item.angle)},
-                     {"shape", shape < shapes.size() ? shapes[shape] : "unknown"},
+                     {"shape", nameOf(item.look.shape)},
                      {"color", fmt::format("#{:08x}", static_cast<std::uint32_t>(item.look.color))},
                      {"texture", item.look.texture},
                      {"text", frame.text(item.look.text)},
@@ -112,7 +110,7 @@ void printReport(const BotCommand& command, const Troop& troop) {
   }
 }
 
-Exit reportTrouble(const BotCommand& command, const Troop& troop) {
+Exit reportTrouble(const BotCommand& command, const Troop& troop, bool wasStopped) {
   for (const Phase phase : {Phase::closed, Phase::reconnecting, Phase::connecting}) {
     const Client* client = troop.find(phase);
     if (client == nullptr) continue;
@@ -125,7 +123,8 @@ Exit reportTrouble(const BotCommand& command, const Troop& troop) {
     return Exit::failed;
   }
   if (!command.untilResult || troop.firstResult()) return Exit::fine;
-  fmt::print(stderr, "bot: no result came in time; allow more --seconds\n");
+  fmt::print(stderr, "bot: no result came {}\n",
+             wasStopped ? "before it was stopped" : "in time; allow more --seconds");
   return Exit::failed;
 }
 
@@ -150,7 +149,7 @@ Exit execute(const BotCommand& command, Games games) {
     }
   }
   printReport(command, troop);
-  return reportTrouble(command, troop);
+  return reportTrouble(command, troop, stop.received().has_value());
 }
 
 }  // namespace tickwire

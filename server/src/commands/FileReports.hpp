@@ -15,13 +15,6 @@ inline std::string shown(const std::filesystem::path& file) {
   return quoted.size() == file.string().size() + 2 ? file.string() : quoted;
 }
 
-/// Throws unless `file` is new or --force was given.
-inline IfExists permitWriting(const std::filesystem::path& file, bool force) {
-  if (force) return IfExists::overwrite;
-  if (!std::filesystem::exists(file)) return IfExists::refuse;
-  throw Error(fmt::format("{:?} exists: move it, or add --force to overwrite it", file.string()));
-}
-
 inline Json toJson(const Damage& damage) {
   return {{"cut", damage.isCut},
           {"offset", damage.offset},

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <tickwire/protocol/Interruption.hpp>
 #include <tickwire/protocol/ScriptFiles.hpp>
 
 #include "commands/FileReports.hpp"
@@ -14,20 +15,6 @@ namespace {
 
 /// Of play, after which a match that has had no result is taken to have none.
 constexpr std::int64_t patienceSeconds = std::int64_t{6} * 3600;
-
-volatile std::sig_atomic_t interrupted = 0;
-
-/// Lets Ctrl-C end the recording properly; a second one ends the process. A file size limit then
-/// fails a write, as a full disk does.
-void protectRecording() {
-  for (const int signal : {SIGINT, SIGTERM}) {
-    std::signal(signal, [](int number) {
-      interrupted = 1;
-      std::signal(number, SIG_DFL);
-    });
-  }
-  std::signal(SIGXFSZ, SIG_IGN);
-}
 
 Match matchOf(const RunCommand& command, const Game& game, const std::optional<Script>& script) {
   Settings settings = script ? script->settings : Settings{};
@@ -71,7 +58,9 @@ class Run {
  private:
   void startRecording(const std::filesystem::path& file) {
     const IfExists ifExists = permitWriting(file, command_.force);
-    protectRecording();
+    catchInterruptions();
+    // A file size limit then fails a write, as a full disk does.
+    std::signal(SIGXFSZ, SIG_IGN);
     recorder_.emplace(match_, replayFile(file, ifExists), RecorderOptions{command_.detail});
     if (!command_.detail && recorder_->detail() == Detail::inputs) {
       fmt::print(
@@ -85,7 +74,7 @@ class Run {
     Progress progress{match_.game().name};
     const Tick end{ticks_.value_or(patienceSeconds * match_.stage().tickRate)};
     if (runner_) match_.checkInvariants();
-    while (match_.tick() < end && (ticks_ || !result_) && interrupted == 0) {
+    while (match_.tick() < end && (ticks_ || !result_) && !isInterrupted()) {
       trying_ = match_.tick() + 1;
       step();
       for (Result& result : match_.results()) result_ = std::move(result);
@@ -95,7 +84,7 @@ class Run {
         progress.show(trying_.count, "ticks");
       }
     }
-    if (interrupted != 0) {
+    if (isInterrupted()) {
       failure_ = "interrupted";
     } else if (!ticks_ && !result_) {
       failure_ = fmt::format("no result in {} hours of play: give --ticks", patienceSeconds / 3600);

@@ -11,6 +11,7 @@
 #include "journal/RecordFolder.hpp"
 #include "monitor/HttpMonitor.hpp"
 #include "monitor/Vitals.hpp"
+#include "udp/Hosts.hpp"
 #include "udp/StopSignals.hpp"
 
 namespace tickwire {

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
+#include "udp/Hosts.hpp"
 #include "udp/UdpSocket.hpp"
 
 namespace tickwire {

@@ -93,11 +93,11 @@ std::string_view Frame::text(TextId id) const {
   return found == table.texts.end() ? std::string_view{} : found->second;
 }
 
-bool hasSecrets(const Table& frame) {
-  // Counted rather than searched, because that vectorises.
-  return std::ranges::count_if(frame.columns[Frame::audience], [](Word word) {
-           return word != 0 && word != static_cast<Word>(Audience::everyone);
-         }) != 0;
+bool hasSecrets(std::span<const Word> audiences) {
+  const auto isSecret = [](Word word) {
+    return word != 0 && word != static_cast<Word>(Audience::everyone);
+  };
+  return findWord(audiences, 0, isSecret) < audiences.size();
 }
 
 Frame Frame::seenBy(Audience viewer) const {

@@ -34,19 +34,6 @@ std::string describeDeed(const Action& action) {
   return fmt::format("{} {}", verb, nameOf(action.key));
 }
 
-void transcribeKey(Action action, const Input& last, const Input& now, std::vector<Action>& out) {
-  const auto add = [&](Kind kind) {
-    action.kind = kind;
-    out.push_back(action);
-  };
-  const bool was = last.held.has(action.key);
-  const bool is = now.held.has(action.key);
-  const bool pressed = now.pressed.has(action.key);
-  if (is && !was) return add(pressed ? Kind::hold : Kind::keep);
-  if (was && !is) add(Kind::release);
-  if (pressed) add(Kind::press);
-}
-
 }  // namespace
 
 std::string toString(const Action& action) {
@@ -72,29 +59,6 @@ std::string toString(const Script& script) {
     text += fmt::format("{} {} expect {}\n", orSooner ? "by" : "at", tick.count, claim);
   }
   return text + fmt::format("at {} end\n", script.end.count);
-}
-
-void Transcriber::add(Tick tick, const TickInputs& inputs, std::vector<Action>& actions) {
-  for (const auto& [seat, occupant, name] : inputs.seatChanges) {
-    actions.push_back({tick, seat, Kind::occupy, {}, {}, occupant, name});
-    last_.at(seat.index) = {};
-  }
-  for (Seat seat; seat.index < inputs.inputs.size(); ++seat.index) {
-    const Input now = controls_.filter(inputs.inputs[seat.index]);
-    Input& last = last_.at(seat.index);
-    if (now == last) continue;
-    for (const Binding& binding : controls_.bindings) {
-      transcribeKey({.tick = tick, .seat = seat, .key = binding.key}, last, now, actions);
-    }
-    for (const Vec2 point : now.clicks) {
-      actions.push_back({tick, seat, Kind::click, {}, point});
-      last.pointer = point;
-    }
-    if (controls_.pointer && now.pointer != last.pointer) {
-      actions.push_back({tick, seat, Kind::point, {}, now.pointer});
-    }
-    last = now.continued();
-  }
 }
 
 }  // namespace tickwire

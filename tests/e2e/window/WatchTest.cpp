@@ -100,7 +100,7 @@ TEST_F(ReplayWindow, ExportsARangeByCommandAndOverwritesOnlyIfAsked) {
                     "--size",      "1000x300"};
   const Outcome refused = run(command, desktop.environment());
   EXPECT_EQ(refused.status, 2);
-  EXPECT_THAT(refused.err, MatchesRegex("[^\n]*match-000201.png[^\n]*--force\n"));
+  EXPECT_THAT(refused.err, MatchesRegex("[^\n]*match-000201.png[^\n]*--force[^\n]*\n"));
   EXPECT_EQ(contentsOf(pictureOf(201)), "mine");
   EXPECT_FALSE(fs::exists(pictureOf(200)));
 
@@ -167,7 +167,7 @@ TEST_F(ReplayWindow, SaysWhenThereIsNoUsableDisplay) {
 TEST_F(ReplayWindow, NeverRecordsOverAFileUnasked) {
   const Desktop desktop{{64, 64}};
   const std::string before = contentsOf(file);
-  expectBadInput({"--local", "pong", "--record", file}, "exists", desktop.environment());
+  expectBadInput({"--local", "pong", "--record", file}, "add --force", desktop.environment());
   EXPECT_TRUE(contentsOf(file) == before);
 }
 

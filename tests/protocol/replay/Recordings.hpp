@@ -67,7 +67,7 @@ inline Game rink(const Rules& rules = {}) {
 }
 
 /// Bots play on, and are recorded.
-inline Bytes record(Match match, std::int64_t ticks, RecorderOptions options = {}) {
+inline Bytes record(Match match, std::int64_t ticks, const RecorderOptions& options = {}) {
   Bytes bytes;
   Recorder recorder{match, replayBytes(bytes), options};
   match.fillWithBots();

@@ -19,8 +19,7 @@ void execute(const PlayLocally& command, Shell& shell, std::span<const Game> gam
   LocalScreen screen{shell.window(), std::move(match), people};
   // Last, so that a failure above leaves no empty file.
   if (command.record) {
-    screen.recordTo(
-        replayFile(*command.record, command.force ? IfExists::overwrite : IfExists::refuse));
+    screen.recordTo(replayFile(*command.record, permitWriting(*command.record, command.force)));
   }
   shell.run(screen);
 }

@@ -38,18 +38,15 @@ Export::Export(ReplayReader& replay, TickRange ticks, ExportTarget target, sf::V
       next_(ticks.first),
       target_(std::move(target)),
       renderer_(picture_, replay.header().stage) {
-  std::error_code error;
-  for (Tick tick = ticks.first; target_.ifExists == IfExists::refuse && tick <= ticks.last;
-       ++tick) {
-    if (const auto file = target_.fileOf(tick); exists(file, error)) {
-      throw Error(fmt::format("{:?} exists: move it, or overwrite it with --force", file.string()));
-    }
+  for (Tick tick = ticks.first; tick <= ticks.last; ++tick) {
+    permitWriting(target_.fileOf(tick), target_.ifExists == IfExists::overwrite);
   }
   const sf::IntRect fitted = Letterbox{replay.header().stage.size, {{}, size}}.pixels();
   if (!picture_.create(static_cast<unsigned>(fitted.width), static_cast<unsigned>(fitted.height))) {
     throw Error(fmt::format("the graphics driver refused {} by {} pixels: use a smaller --size",
                             fitted.width, fitted.height));
   }
+  std::error_code error;
   if (create_directories(target_.folder, error); error) {
     throw Error(
         fmt::format("cannot make the folder {:?}: {}", target_.folder.string(), error.message()));

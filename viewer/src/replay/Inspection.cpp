@@ -8,11 +8,7 @@ namespace tickwire::viewer {
 namespace {
 
 std::string valueOf(const Field& field, Word word, const Table& state) {
-  constexpr std::array shapes{"box", "ellipse", "ring", "text", "tiles", "camera", "sound"};
-  if (const auto shape = static_cast<std::size_t>(word);
-      field.name == "look.shape" && shape < shapes.size()) {
-    return shapes.at(shape);
-  }
+  if (field.name == "look.shape") return nameOf(static_cast<Shape>(word));
   if (const auto text = state.texts.find(static_cast<TextId>(word));
       field.name == "look.text" && text != state.texts.end()) {
     return fmt::format("\"{}\"", text->second);

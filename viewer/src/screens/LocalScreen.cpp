@@ -59,7 +59,7 @@ void LocalScreen::step() {
 
 void LocalScreen::keepFrame() {
   const Frame& frame = match_.draw();
-  frames_.add(hasSecrets(frame.table) ? frame.seenBy(audience_) : frame);
+  frames_.add(hasSecrets(frame.table.columns[Frame::audience]) ? frame.seenBy(audience_) : frame);
 }
 
 void LocalScreen::draw() {

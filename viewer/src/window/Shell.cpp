@@ -1,9 +1,10 @@
 #include "window/Shell.hpp"
 
-#include <csignal>
 #include <utility>
 
 #include <fmt/core.h>
+
+#include <tickwire/protocol/Interruption.hpp>
 
 #include "sound/Speaker.hpp"
 #include "window/Widgets.hpp"
@@ -16,20 +17,6 @@ using Sf = sf::Keyboard;
 
 /// Even a still picture is drawn this often, because SFML does not tell when it is uncovered.
 constexpr Clock::duration longestRest = 250ms;
-
-volatile std::sig_atomic_t interrupted = 0;
-
-void interrupt(int number) {
-  interrupted = 1;
-  std::signal(number, SIG_DFL);
-}
-
-void catchSignals() {
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
-    // Under nohup, a closed terminal must not end it.
-    if (std::signal(number, interrupt) == SIG_IGN && number == SIGHUP) std::signal(number, SIG_IGN);
-  }
-}
 
 }  // namespace
 
@@ -76,11 +63,11 @@ Window& Shell::window(int rows) {
   return *window_;
 }
 
-bool Shell::isQuitting() const { return quitting_ || interrupted != 0; }
+bool Shell::isQuitting() const { return quitting_ || isInterrupted(); }
 bool Shell::canGoBack() const { return visit_ != nullptr && visit_->outer != nullptr; }
 
 void Shell::run(Screen& screen) {
-  if (!isRunning()) catchSignals();
+  if (!isRunning()) catchInterruptions();
   Visit visit{*this, screen};
   const auto goesOn = [&] { return !isQuitting() && !visit.isLeft && !screen.isOver(); };
   const Clock::duration period = Clock::duration{1s} / options_.fps;

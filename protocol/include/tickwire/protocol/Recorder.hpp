@@ -14,6 +14,9 @@ using ReplaySink = std::function<void(std::span<const std::uint8_t>)>;
 
 enum class IfExists { refuse, overwrite };
 
+/// For a command with a --force flag. Throws unless `file` is new or that was given.
+IfExists permitWriting(const std::filesystem::path& file, bool force);
+
 /// Creates the file, and any folder above it. Throws if it cannot.
 ReplaySink replayFile(const std::filesystem::path& file, IfExists ifExists = IfExists::refuse);
 /// Opens the file only for as long as it takes. Throws if it cannot, or if there is none.

@@ -92,8 +92,8 @@ struct Frame {
   bool operator==(const Frame&) const = default;
 };
 
-/// Whether some item in a frame's table is hidden from some viewer.
-bool hasSecrets(const Table& frame);
+/// Whether some item is hidden from some viewer, given a frame's audience column.
+bool hasSecrets(std::span<const Word> audiences);
 
 /// Picks each sound once from the frames that a viewer shows, though some are lost or shown twice,
 /// and though a rollback makes a sound again, or a few ticks sooner or later.

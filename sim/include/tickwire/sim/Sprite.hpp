@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <type_traits>
 
@@ -19,6 +20,13 @@ constexpr FieldKind kindOf(Color /*unused*/) { return FieldKind::bits; }
 /// The values are stored in replay files. The engine makes the last three: see
 /// GameEngine::addTileMap, CameraComponent and Sound.
 enum class Shape : std::uint32_t { box, ellipse, ring, text, tiles, camera, sound };
+
+/// "unknown" for any other value.
+constexpr const char* nameOf(Shape shape) {
+  constexpr std::array names{"box", "ellipse", "ring", "text", "tiles", "camera", "sound"};
+  const auto index = static_cast<std::size_t>(shape);
+  return index < names.size() ? names[index] : "unknown";
+}
 
 enum class Flip : std::uint32_t { none, horizontal, vertical, both };
 
