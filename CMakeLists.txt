@@ -19,6 +19,7 @@ include(cmake/AddGame.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
 include(cmake/Modules.cmake)
+include(cmake/Unity.cmake)
 
 add_subdirectory(sim)
 add_subdirectory(protocol)

@@ -18,6 +18,7 @@ function(tickwire_module name)
   target_include_directories(${target}
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/src)
+  tickwire_unity(${target})
   tickwire_warnings(${target})
   install(TARGETS ${target} EXPORT tickwire INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   install(DIRECTORY include/ TYPE INCLUDE)

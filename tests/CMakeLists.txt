@@ -25,6 +25,7 @@ function(tickwire_tests name)
   target_compile_options(${target} PRIVATE -O0)
   # Nor does the coverage that scripts/fuzz asks for.
   target_compile_options(${target} PRIVATE $<$<CONFIG:Sanitized>:-fno-sanitize=fuzzer-no-link>)
+  tickwire_unity(${target})
   tickwire_warnings(${target})
   gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST WORKING_DIRECTORY ${PROJECT_BINARY_DIR}
     PROPERTIES TIMEOUT 300)

@@ -11,6 +11,8 @@ target_link_libraries(tickwire_viewer
 target_compile_definitions(tickwire_viewer PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")
 # Flag parsing is slow to optimise and runs once.
 set_source_files_properties(src/Viewer.cpp PROPERTIES COMPILE_OPTIONS -O1)
+# Xlib's macros take ordinary names.
+set_source_files_properties(src/window/Display.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(tickwire-viewer main.cpp)
 target_link_libraries(tickwire-viewer PRIVATE tickwire::viewer tickwire::games)
