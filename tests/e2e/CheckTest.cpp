@@ -143,7 +143,7 @@ TEST_F(Checking, NewRulesThatCrashOrHangMidwayFailTheirTickInVerifyUpdateAndDiff
   const std::string before = contentsOf(file);
   for (const auto& [how, hang, cause] : {std::tuple{"abort", "60", "the game crashes: Aborted"},
                                          {"spin", "0.3", "the game hangs"}}) {
-    const auto replay = [&, how = how, hang = hang](std::vector<std::string> words) {
+    const auto replay = [&](std::vector<std::string> words) {
       words.insert(words.begin(), {"tickwire-planted", "replay"});
       words.insert(words.end(), {"--hang", hang});
       return run(words, {std::string{"WORSEN="} + how});

@@ -9,7 +9,7 @@ namespace tickwire {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-constexpr std::chrono::milliseconds period{200};
+constexpr std::chrono::milliseconds refreshEvery{200};
 constexpr std::string_view eraser = "\r\033[K";
 
 }  // namespace
@@ -17,7 +17,7 @@ constexpr std::string_view eraser = "\r\033[K";
 Progress::Progress(std::string label)
     : label_(std::move(label)),
       onTerminal_(isatty(STDERR_FILENO) == 1),
-      due_(Clock::now() + period) {}
+      due_(Clock::now() + refreshEvery) {}
 
 Progress::~Progress() { wipe(); }
 
@@ -27,7 +27,7 @@ void Progress::wipe() {
 
 bool Progress::isDue() {
   if (!onTerminal_ || Clock::now() < due_) return false;
-  due_ = Clock::now() + period;
+  due_ = Clock::now() + refreshEvery;
   shown_ = true;
   return true;
 }

@@ -38,6 +38,8 @@ void Footprint::remove(const void* block) {
 }
 
 void Footprint::prefetch() const {
+  // GCC drops a call to a function that it can see does nothing but prefetch.
+  asm volatile("");
   // Neighbouring blocks share lines.
   std::uintptr_t line = 0;
   for (const std::uintptr_t entry : blocks_) {
