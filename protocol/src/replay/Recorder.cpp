@@ -99,7 +99,7 @@ class Recorder::Writer {
 
   static void encodeNext(const Table& table, TableTrail& trail, Bytes& out) {
     encodeTable(table, trail.baselines(), out);
-    trail.advance() = table;
+    trail.add(table);
   }
 
   void shedDetail() {

@@ -20,6 +20,15 @@ class TableTrail {
     hasOlder_ = true;
     return latest();
   }
+  /// Makes a copy the latest.
+  void add(const Table& table) {
+    Table& next = advance();
+    next.tick = table.tick;
+    next.globals = table.globals;
+    next.columns = table.columns;
+    // Texts seldom change, and copying them allocates.
+    if (next.texts != table.texts) next.texts = table.texts;
+  }
   /// The latest table is a keyframe: a reader knows nothing before it.
   void restart() { hasOlder_ = false; }
 

@@ -92,7 +92,12 @@ class BitWriter {
     if (at_.byte + bytes + 8 > out_.size()) [[unlikely]]
       grow(bytes);
   }
-  [[gnu::noinline]] void grow(std::size_t bytes) { out_.resize(at_.byte + bytes + 64); }
+  [[gnu::noinline]] void grow(std::size_t bytes) {
+    const std::size_t size = at_.byte + bytes + 64;
+    // resize() would double the size and not the capacity, and finish() keeps the size small.
+    if (size > out_.capacity()) out_.reserve(std::max(size, 2 * out_.capacity()));
+    out_.resize(size);
+  }
 
   std::vector<std::uint8_t>& out_;
   Cursor at_;
