@@ -5,7 +5,15 @@
 #include "snapshot/Turnover.hpp"
 
 namespace tickwire {
-namespace snapshot {
+namespace {
+
+using snapshot::damaged;
+using snapshot::PieceHeader;
+
+/// No sender asks a receiver to hold this much.
+constexpr std::size_t mostHeldBytes(SnapshotKind kind) {
+  return std::size_t{kind == SnapshotKind::frames ? 1024U : 128U} << 20;
+}
 
 /// A version of a slice: its parts until all are in, and then its table.
 struct Entry {
@@ -28,20 +36,6 @@ struct SliceState {
     return found == entries.end() ? nullptr : found->second.table.get();
   }
 };
-
-}  // namespace snapshot
-
-namespace {
-
-using snapshot::damaged;
-using snapshot::Entry;
-using snapshot::PieceHeader;
-using snapshot::SliceState;
-
-/// No sender asks a receiver to hold this much.
-constexpr std::size_t mostHeldBytes(SnapshotKind kind) {
-  return std::size_t{kind == SnapshotKind::frames ? 1024U : 128U} << 20;
-}
 
 void requireSlice(const Table& table, std::size_t slice, SnapshotKind kind) {
   const Columns& columns = table.columns;
