@@ -1,6 +1,7 @@
 #include "Channel.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include <tickwire/sim/Error.hpp>
 
@@ -101,7 +102,7 @@ void Channel::settle(const Ack& ack, Instant now, ChannelEvents& events) {
   const RoundTrip& roundTrip = congestion_.roundTrip();
   const Instant overdue = now - roundTrip.smoothed() - 4 * roundTrip.deviation() - 25ms;
 
-  for (Sent& sent : unsettled_) {
+  for (Sent& sent : std::span{sent_}.subspan(firstUnsettled_)) {
     if (sent.packet > ack.newest) break;
     if (sent.isSettled) continue;
     if (ack.covers(sent.packet)) {
@@ -114,7 +115,11 @@ void Channel::settle(const Ack& ack, Instant now, ChannelEvents& events) {
       report(sent, false, events);
     }
   }
-  while (!unsettled_.empty() && unsettled_.front().isSettled) unsettled_.pop_front();
+  while (firstUnsettled_ < sent_.size() && sent_[firstUnsettled_].isSettled) ++firstUnsettled_;
+  if (2 * firstUnsettled_ >= sent_.size()) {
+    const auto settled = static_cast<std::ptrdiff_t>(std::exchange(firstUnsettled_, 0));
+    sent_.erase(sent_.begin(), sent_.begin() + settled);
+  }
   congestion_.adapt(now);
 }
 
@@ -142,7 +147,7 @@ void Channel::flush(Instant now) {
 }
 
 Instant Channel::keepAliveDue() const {
-  return lastSend_ + (unsettled_.empty() ? keepAliveInterval : probeInterval);
+  return lastSend_ + (sent_.empty() ? keepAliveInterval : probeInterval);
 }
 
 Instant Channel::nextDeadline() const {
@@ -174,7 +179,7 @@ void Channel::transmit(Content content, const Chunk& body, Instant now) {
 
   if (content == Content::nothing) return;
   const auto bytes = static_cast<std::uint16_t>(writer.bytes().size() + Link::headerBytes);
-  unsettled_.push_back({packet, now, body.number, bytes, content});
+  sent_.push_back({packet, now, body.number, bytes, content});
   congestion_.sent(bytes, now);
   lastSend_ = now;
 }

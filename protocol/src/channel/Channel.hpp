@@ -1,6 +1,6 @@
 #pragma once
 
-#include <deque>
+#include <vector>
 
 #include "Acks.hpp"
 #include "Congestion.hpp"
@@ -108,7 +108,9 @@ class Channel {
   DatagramSink* sink_;
 
   PacketNumber nextPacket_;
-  std::deque<Sent> unsettled_;
+  /// From `firstUnsettled_` on. A deque would take a kilobyte for the usual handful.
+  std::vector<Sent> sent_;
+  std::size_t firstUnsettled_ = 0;
   Congestion congestion_;
   StreamSender outgoing_;
   Instant lastSend_;
