@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <tickwire/sim/Sprite.hpp>
+
 namespace tickwire::viewer {
 namespace {
 
