@@ -7,8 +7,8 @@
 namespace tickwire {
 
 /// Where one room's small blocks of memory lie. By its next turn a room has left every cache, and
-/// chasing its pointers one miss at a time takes several times as long as its work. With this list
-/// the misses overlap. It is only ever a hint: a stale entry costs time and nothing else.
+/// chasing its pointers would wait for one miss at a time. With this list the misses overlap. It is
+/// only ever a hint: a stale entry costs time and nothing else.
 ///
 ///     footprint.prefetch();
 ///     const Footprint::Scope scope{&footprint};
