@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include <tickwire/protocol/Invitation.hpp>
 #include <tickwire/protocol/RoomList.hpp>
 #include <tickwire/protocol/Snapshot.hpp>
 #include <tickwire/sim/Game.hpp>
@@ -59,6 +60,7 @@ struct Join {
   std::uint64_t firstResult = 0;
   std::vector<Rules> predicts{};
   bool listRooms = false;
+  std::optional<RoomSecret> secret{};
 };
 
 struct Welcome {
@@ -70,6 +72,7 @@ struct Welcome {
   Settings settings{};
   MatchId match{};
   std::uint64_t firstResult = 0;
+  std::string link{};
 };
 
 struct NumberedResult {

@@ -7,6 +7,9 @@
 
 namespace tickwire {
 
+/// Without the spaces and quotes that a line gains as people pass it on.
+std::string_view unwrapped(std::string_view text);
+
 /// For comparing names whatever their letter case. `text` must be valid UTF-8.
 std::string caseFolded(std::string_view text);
 

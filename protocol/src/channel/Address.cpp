@@ -1,6 +1,5 @@
 #include <tickwire/protocol/Address.hpp>
 
-#include <algorithm>
 #include <charconv>
 
 #include <fmt/format.h>
@@ -8,16 +7,10 @@
 #include <tickwire/sim/Error.hpp>
 
 #include "channel/Buffers.hpp"
+#include "channel/Text.hpp"
 
 namespace tickwire {
 namespace {
-
-/// Lines that people pass on come back with spaces and quotes around them.
-std::string_view unwrapped(std::string_view text) {
-  constexpr std::string_view wrapping = " \t\r\n'\"";
-  text.remove_prefix(std::min(text.find_first_not_of(wrapping), text.size()));
-  return text.substr(0, text.find_last_not_of(wrapping) + 1);
-}
 
 bool isHost(std::string_view host) {
   constexpr std::size_t longestName = 253;

@@ -26,7 +26,9 @@ ByteSpan echoOf(const Hello& hello) { return std::span{hello.ephemeralKey}.first
 
 Cookie CookieJar::bake(const Endpoint& holder, Instant time) const {
   const auto period = static_cast<std::uint64_t>(time.time_since_epoch() / cookiePeriod);
-  return Mac::of(secret_, ByteWriter{}.put(holder.ip).put(holder.port).put(period).bytes());
+  return Mac::of(
+      secret_,
+      ByteWriter{}.put(holder.ip).put(holder.port).put(holder.webSocket).put(period).bytes());
 }
 
 bool CookieJar::isValid(const Cookie& cookie, const Endpoint& holder, Instant now) const {

@@ -71,10 +71,12 @@ NoticeOffset store(Builder& builder, const Join& join) {
   Bytes proof;
   if (join.passwordProof)
     proof.assign(join.passwordProof->bytes.begin(), join.passwordProof->bytes.end());
+  Bytes secret;
+  if (join.secret) secret.assign(join.secret->bytes.begin(), join.secret->bytes.end());
   return fb::CreateNotice(
       builder, fb::CreateJoinDirect(builder, join.room.c_str(), join.name.c_str(), join.spectate,
                                     &proof, &identity, static_cast<std::uint64_t>(join.match),
-                                    join.firstResult, &predicts, join.listRooms));
+                                    join.firstResult, &predicts, join.listRooms, &secret));
 }
 
 NoticeOffset store(Builder& builder, const Stage& stage) {
@@ -85,11 +87,12 @@ NoticeOffset store(Builder& builder, const Welcome& welcome) {
   const auto room = builder.CreateString(welcome.room);
   const auto rules = store(builder, welcome.rules);
   const auto settings = builder.CreateVectorOfStrings(welcome.settings);
+  const auto link = builder.CreateString(welcome.link);
   return fb::CreateNotice(
       builder, {}, {},
       fb::CreateWelcome(builder, room, numberOf(welcome.seat), rules, welcome.sendsStates,
                         static_cast<std::uint64_t>(welcome.seed), settings,
-                        static_cast<std::uint64_t>(welcome.match), welcome.firstResult));
+                        static_cast<std::uint64_t>(welcome.match), welcome.firstResult, link));
 }
 
 NoticeOffset store(Builder& builder, const NumberedResult& numbered) {
@@ -188,6 +191,10 @@ Join readJoin(ByteSpan bytes) {
     throw Error("a viewer must start with a Join that has an identity");
   }
   const auto proof = sixteenOf(join->password_proof());
+  const auto secret = sixteenOf(join->secret());
+  if (!secret && flatbuffers::VectorLength(join->secret()) != 0) {
+    throw Error("a room's secret must have sixteen bytes");
+  }
   return {.room = textOf(join->room()),
           .name = textOf(join->name()),
           .spectate = join->spectate(),
@@ -196,7 +203,8 @@ Join readJoin(ByteSpan bytes) {
           .match = MatchId{join->match()},
           .firstResult = join->first_result(),
           .predicts = listOf(join->predicts(), rulesOf),
-          .listRooms = join->list_rooms()};
+          .listRooms = join->list_rooms(),
+          .secret = secret ? std::optional{RoomSecret{*secret}} : std::nullopt};
 }
 
 Notice readNotice(ByteSpan bytes) {
@@ -210,7 +218,8 @@ Notice readNotice(ByteSpan bytes) {
                    .seed = Seed{welcome->seed()},
                    .settings = listOf(welcome->settings(), textOf),
                    .match = MatchId{welcome->match()},
-                   .firstResult = welcome->first_result()};
+                   .firstResult = welcome->first_result(),
+                   .link = textOf(welcome->link())};
   }
   if (const fb::GameResult* result = notice.result()) {
     return NumberedResult{result->number(), {seatOf(result->winner()), textOf(result->summary())}};

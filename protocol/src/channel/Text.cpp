@@ -76,6 +76,12 @@ std::string printable(std::string_view text, std::size_t mostCharacters) {
   return filtered(normalised(filtered(text, mostCharacters * (1 + mostMarks)), 0), mostCharacters);
 }
 
+std::string_view unwrapped(std::string_view text) {
+  constexpr std::string_view wrapping = " \t\r\n'\"";
+  text.remove_prefix(std::min(text.find_first_not_of(wrapping), text.size()));
+  return text.substr(0, text.find_last_not_of(wrapping) + 1);
+}
+
 std::string composed(std::string_view text) {
   const std::string joined = normalised(text, 0);
   return joined.empty() ? std::string{text} : joined;

@@ -45,7 +45,8 @@ class Client::Impl : ChannelEvents, public DatagramSink {
               .name = std::move(options.name),
               .spectate = options.spectate,
               .identity = draw<wire::Identity>(entropy_),
-              .listRooms = options.listRooms},
+              .listRooms = options.listRooms,
+              .secret = options.secret},
         password_(std::move(options.password)),
         recallIdentity_(std::move(options.recallIdentity)),
         decoding_(options.decoding),
@@ -131,6 +132,20 @@ class Client::Impl : ChannelEvents, public DatagramSink {
     return *closing_;
   }
 
+  std::optional<Fingerprint> serverFingerprint() const {
+    return isServerKnown_ ? address_.fingerprint : std::nullopt;
+  }
+
+  std::optional<Invitation> invitation() const {
+    if (!room_) return {};
+    Invitation invitation = serversLink_.value_or(
+        Invitation{.address = address_, .pageUrl = fmt::format("http://{}/", place())});
+    invitation.address.fingerprint = address_.fingerprint;
+    invitation.room = join_.secret ? "" : room_->welcome().room;
+    invitation.secret = join_.secret;
+    return invitation;
+  }
+
   const JoinedRoom* joinedRoom() const { return room_.get(); }
   const World* world() const { return isWelcomed_ && !closing_ ? room_->world() : nullptr; }
   const Frame* frame() {
@@ -157,10 +172,14 @@ class Client::Impl : ChannelEvents, public DatagramSink {
     const Duration limit = room_ ? reconnectTimeout : isBusy ? busyTimeout : connectTimeout;
     if (troubled_ < limit) return dialer_->advance(now_);
     if (isBusy) return closeRefused("too many viewers are connecting at once; try again later");
-    close(fmt::format(
-        "{} {}: check that the server is running, that its router forwards UDP port {} to it, and "
-        "that no firewall blocks it",
-        room_ ? "lost the connection to" : "no answer from", place(), address_.port));
+    const std::string remedy =
+        std::ranges::any_of(endpoints_, &Endpoint::webSocket)
+            ? " and that this device is online"
+            : fmt::format(
+                  ", that its router forwards UDP port {} to it, and that no firewall blocks it",
+                  address_.port);
+    close(fmt::format("{} {}: check that the server is running{}",
+                      room_ ? "lost the connection to" : "no answer from", place(), remedy));
   }
 
   void open(const Dialer::Connected& server, Instant now) {
@@ -172,6 +191,7 @@ class Client::Impl : ChannelEvents, public DatagramSink {
     }
     // Reconnections go to this server or none, as they carry the identity.
     address_.fingerprint = server.fingerprint;
+    isServerKnown_ = true;
     if (const auto recall = std::exchange(recallIdentity_, {}))
       recall(server.fingerprint, join_.identity);
     join_.passwordProof.reset();
@@ -271,6 +291,9 @@ class Client::Impl : ChannelEvents, public DatagramSink {
     hasLostSeat_ = !welcome.seat && (hasLostSeat_ || (room_ && room_->welcome().seat));
     welcome.room = printable(welcome.room, wire::maxRoomNameLength);
     welcome.rules.game = printable(welcome.rules.game, longestServerText);
+    if (!welcome.link.empty()) {
+      serversLink_ = Invitation::parse(printable(welcome.link, welcome.link.size()));
+    }
     sendsStates_ = welcome.sendsStates;
     auto room = std::make_unique<JoinedRoom>(std::move(welcome), stage_, games_, decoding_);
     if (room_ && room_->hasFrame()) lastRoom_ = std::move(room_);
@@ -308,6 +331,8 @@ class Client::Impl : ChannelEvents, public DatagramSink {
   std::optional<std::string> predictionTrouble_;
   /// It was away too long, or the server died before the seat had reached its disk.
   bool hasLostSeat_ = false;
+  bool isServerKnown_ = false;
+  std::optional<Invitation> serversLink_;
 
   // The present channel, and what has come over it.
   std::optional<Channel> channel_;
@@ -343,6 +368,8 @@ void Client::leave() { impl_->leave(); }
 
 Client::Phase Client::phase() const { return impl_->phase(); }
 std::string Client::status() const { return impl_->status(); }
+std::optional<Fingerprint> Client::serverFingerprint() const { return impl_->serverFingerprint(); }
+std::optional<Invitation> Client::invitation() const { return impl_->invitation(); }
 const Frame* Client::frame() { return impl_->frame(); }
 std::vector<Result> Client::takeResults() { return impl_->takeResults(); }
 const World* Client::world() const { return impl_->world(); }

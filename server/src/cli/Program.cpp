@@ -322,8 +322,9 @@ void addConfig(CLI::App& flags) {
 #endif
 }
 
-void addServe(CommandLine& line) {
+void addServe(CommandLine& line, web::PageFiles page) {
   auto [flags, command] = line.add<ServeCommand>(line.app(), "serve", "Host a game");
+  command.page = page;
   addConfig(flags);
   flags.add_option("game", command.game, "One of those that `games` lists");
   flags.add_option("--bind", command.bind, "Where to listen (default 127.0.0.1; 0.0.0.0 for all)")
@@ -398,10 +399,10 @@ void addGames(CommandLine& line) {
 }  // namespace
 
 int runProgram(int argc, const char* const* argv,
-               const std::function<std::vector<Game>()>& makeGames) {
+               const std::function<std::vector<Game>()>& makeGames, web::PageFiles page) {
   return runMain(argc, argv, [&](const std::string& program) {
     CommandLine line{program};
-    addServe(line);
+    addServe(line, page);
     addBot(line);
     addRun(line);
     addCheck(line);

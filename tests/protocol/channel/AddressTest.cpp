@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include <tickwire/protocol/Address.hpp>
+#include <tickwire/protocol/Invitation.hpp>
 
 #include "channel/InputCodec.hpp"
 #include "channel/Text.hpp"
@@ -33,6 +33,48 @@ TEST(Address, NamesWhatIsWrong) {
   }
   for (const char* text : {"host#", "host#0011", "host#g0112233445566778899aabbccddeeff"}) {
     EXPECT_THAT([&] { Address::parse(text); }, throwsAbout("32 hex digits")) << text;
+  }
+}
+
+constexpr const char* someKeys =
+    "#00112233445566778899aabbccddeeff/ffeeddccbbaa99887766554433221100";
+
+TEST(Invitation, ReadsEachPartOfALink) {
+  const auto invitation = Invitation::parse(
+      std::string{" 'HTTP://[::1]:80/a/b?utm=1&room=Zo%C3%AB+%26%2&&name=100%25%"} + someKeys +
+      "'\n");
+  EXPECT_EQ(toString(invitation.address), "[::1]:80#00112233445566778899aabbccddeeff");
+  EXPECT_EQ(invitation.pageUrl, "http://[::1]:80/a/b");
+  EXPECT_EQ(invitation.room, "Zo\u00eb &%2");
+  EXPECT_EQ(invitation.name, "100%%");
+  EXPECT_EQ(invitation.secret.value_or(RoomSecret{}).bytes[0], 0xff);
+  EXPECT_EQ(Invitation::parse(toString(invitation)), invitation);
+  EXPECT_EQ(Invitation::parse("host:9/").pageUrl, "http://host:9/");
+  EXPECT_EQ(Invitation::parse("https://host").address, Address{"host"});
+  EXPECT_EQ(Invitation::parse("https://host/?udp=other:9").address, (Address{"other", 9}));
+}
+
+TEST(Invitation, WritesOnlyThePartsThatItHas) {
+  for (const std::string& link : std::vector<std::string>{
+           "host:7777", "host:9?room=a%20b", std::string{"host:9"} + someKeys, "http://host:9/",
+           "https://host/game/?name=Ada&udp=host:9", "http://host/#/" + std::string(32, 'a')}) {
+    EXPECT_EQ(toString(Invitation::parse(link)), link);
+  }
+  EXPECT_EQ(toString(Invitation{.room = "den", .pageUrl = "http://host/"}),
+            "http://host/?room=den");
+}
+
+TEST(Invitation, NamesWhatIsWrongAndNeverQuotesTheSecret) {
+  const std::string link = std::string{"http://host/"} + someKeys;
+  for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
+           {link.substr(0, link.size() - 1), "secret at its end must be 32 hex digits"},
+           {link.substr(0, link.size() - 32), "its secret is missing"},
+           {"host#00%2Fffeedd", "fingerprint after # must be 32 hex digits"},
+           {std::string{"udp://host"} + someKeys, "must start with http://"},
+           {std::string{"http://me@host/"} + someKeys, "write host"},
+           {std::string{"http://host:0/"} + someKeys, "from 1 to 65535"}}) {
+    EXPECT_THAT([&given = text] { Invitation::parse(given); },
+                testing::AllOf(throwsAbout(cause), testing::Not(throwsAbout("ffeedd"))));
   }
 }
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include <tickwire/protocol/Address.hpp>
+#include <tickwire/protocol/Invitation.hpp>
 #include <tickwire/protocol/Network.hpp>
 #include <tickwire/protocol/RoomList.hpp>
 #include <tickwire/sim/Game.hpp>
@@ -41,6 +41,8 @@ struct ClientOptions {
   /// Called once the server is known, with a new identity, which it may replace by one that it kept
   /// for that server. An IdentityFile does so.
   std::function<void(const Fingerprint& server, Identity& identity)> recallIdentity{};
+  /// Joins this private room, or opens it, whatever `room` says.
+  std::optional<RoomSecret> secret{};
 };
 
 /// What became of the inputs that changed something.
@@ -106,6 +108,10 @@ class Client {
   Phase phase() const;
   /// One printable line, such as "connecting to example.org:7777". Once closed: cause and remedy.
   std::string status() const;
+  /// Known once the server has answered.
+  std::optional<Fingerprint> serverFingerprint() const;
+  /// What brings a friend into this room, once it has joined.
+  std::optional<Invitation> invitation() const;
   /// Null until it has joined. It is another object after each reconnection.
   std::shared_ptr<const Stage> stage() const;
   /// Nothing for a spectator.

@@ -48,6 +48,8 @@ struct Endpoint {
   /// Of a peer: which of this machine's addresses it wrote to, and so expects answers from. All
   /// zero leaves that to the system.
   std::array<std::uint8_t, 16> via{};
+  /// Which WebSocket carries its datagrams, or zero if UDP does.
+  std::uint32_t webSocket = 0;
 
   static Endpoint v4(std::array<std::uint8_t, 4> ip, std::uint16_t port);
   bool isV4() const;

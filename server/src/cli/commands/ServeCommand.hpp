@@ -6,6 +6,7 @@
 
 #include <tickwire/protocol/Address.hpp>
 #include <tickwire/protocol/Password.hpp>
+#include <tickwire/server/Page.hpp>
 
 #include "cli/commands/Command.hpp"
 #include "rooms/ServerLimits.hpp"
@@ -19,6 +20,8 @@ struct ServeCommand {
   std::optional<std::string> publicAddress;
   std::optional<std::filesystem::path> key;
   PasswordSource password;
+
+  web::PageFiles page;
 
   std::optional<std::uint64_t> seed;
   Settings settings;

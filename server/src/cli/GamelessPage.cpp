@@ -1,0 +1,7 @@
+#include <tickwire/server/Page.hpp>
+
+namespace tickwire::web {
+
+PageFiles gamelessPage() { return {}; }
+
+}  // namespace tickwire::web
