@@ -17,18 +17,26 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 include(GNUInstallDirs)
 set(tickwirePackageDir ${CMAKE_INSTALL_LIBDIR}/cmake/tickwire)
-include(cmake/AddGame.cmake)
-include(cmake/Dependencies.cmake)
-include(cmake/Embed.cmake)
 include(cmake/Modules.cmake)
 include(cmake/Unity.cmake)
 
-tickwire_find_dependencies(sim audio protocol server testing)
 # Compiled in, so that a user of the libraries needs none of it.
-find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 add_library(tickwire_xxhash INTERFACE)
-target_include_directories(tickwire_xxhash SYSTEM INTERFACE ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(tickwire_xxhash INTERFACE XXH_INLINE_ALL)
+
+if(wasmTarget)
+  include(cmake/wasm/Tickwire.cmake)
+  return()
+endif()
+
+include(cmake/AddGame.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
+tickwire_find_dependencies(sim audio protocol server testing)
+find_package(FlatBuffers REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+target_include_directories(tickwire_xxhash SYSTEM INTERFACE ${XXHASH_INCLUDE_DIR})
+include(cmake/Page.cmake)
 
 add_subdirectory(sim)
 add_subdirectory(protocol)

@@ -9,24 +9,25 @@ endfunction()
 # to that.
 add_custom_target(tickwire_portable)
 
-# tickwire_library(NAME FOLDER [PORTABLE] [COMPONENT C] [SEES FOLDER...])
+# tickwire_library(NAME FOLDER [PORTABLE] [COMPONENT C] [EXCEPT REGEX] [SEES FOLDER...])
 #
-# Makes tickwire::NAME from the sources in and below FOLDER, with this directory's include/ public.
-# It is installed as part of the package's component C, by default NAME.
+# Makes tickwire::NAME from the sources in and below FOLDER whose paths do not match REGEX, with this
+# directory's include/ public. It is installed as part of the package's component C, by default NAME.
 #
 # Of the private headers it finds only its own and those that it SEES, as "codec/Bits.hpp" for a
 # folder named codec. A library made of all of src/ finds its own by their paths from there.
 function(tickwire_library name folder)
-  cmake_parse_arguments(PARSE_ARGV 2 library PORTABLE COMPONENT SEES)
+  cmake_parse_arguments(PARSE_ARGV 2 library PORTABLE "COMPONENT;EXCEPT" SEES)
   if(NOT library_COMPONENT)
     set(library_COMPONENT ${name})
   endif()
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(library_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX ${library_EXCEPT})
+  endif()
   set(target tickwire_${name})
   add_library(${target} STATIC ${sources})
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
   if(folder STREQUAL src)
     target_include_directories(${target} PRIVATE src)
@@ -38,7 +39,13 @@ function(tickwire_library name folder)
   endif()
   tickwire_unity(${target})
   tickwire_warnings(${target})
-  tickwire_export(${name} ${library_COMPONENT})
+  if(wasmTarget)
+    add_library(tickwire::${name} ALIAS ${target})
+  else()
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    tickwire_export(${name} ${library_COMPONENT})
+  endif()
 endfunction()
 
 # Gives the target tickwire_NAME its public name, and installs it.

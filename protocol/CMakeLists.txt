@@ -1,6 +1,3 @@
-find_package(FlatBuffers REQUIRED)
-find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
-
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(GLOB schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/schemas/*.fbs)
 foreach(schema IN LISTS schemas)
@@ -35,6 +32,13 @@ tickwire_library(replay src/replay PORTABLE COMPONENT protocol SEES internal/rep
 target_link_libraries(tickwire_replay
   PUBLIC tickwire::codec PRIVATE ${flat} fmt::fmt PkgConfig::zstd $<BUILD_INTERFACE:tickwire_xxhash>)
 
+if(wasmTarget)
+  # Without what needs a file or a child process.
+  tickwire_library(verify src/verify EXCEPT "/(Retry|Sandbox|Update)\\.cpp$" SEES src/replay)
+  target_link_libraries(tickwire_verify PUBLIC tickwire::replay PRIVATE fmt::fmt)
+  return()
+endif()
+
 tickwire_library(os src/os COMPONENT protocol SEES internal/channel internal/os)
 target_link_libraries(tickwire_os
   PUBLIC tickwire::channel tickwire::replay PRIVATE fmt::fmt PkgConfig::sodium Threads::Threads)
@@ -46,6 +50,7 @@ add_library(tickwire_protocol INTERFACE)
 target_link_libraries(tickwire_protocol INTERFACE tickwire::client tickwire::verify)
 tickwire_export(protocol protocol)
 
+find_path(ASIO_INCLUDE_DIR asio.hpp REQUIRED)
 tickwire_library(udp src/udp SEES internal/channel internal/os internal/udp)
 target_include_directories(tickwire_udp SYSTEM PRIVATE ${ASIO_INCLUDE_DIR})
 target_link_libraries(tickwire_udp PUBLIC tickwire::protocol PRIVATE fmt::fmt Threads::Threads)

@@ -1,5 +1,9 @@
 tickwire_library(sim src PORTABLE)
 target_link_libraries(tickwire_sim PRIVATE fmt::fmt PNG::PNG $<BUILD_INTERFACE:tickwire_xxhash>)
+add_subdirectory(games)
+if(wasmTarget)
+  return()
+endif()
 
 # Apart, so that only a program that decodes sound files links their decoders.
 tickwire_library(audio audio SEES src/drawing)
@@ -22,5 +26,3 @@ set_target_properties(tickwire-embedder PROPERTIES
 target_link_libraries(tickwire-embedder PRIVATE tickwire_embedding)
 tickwire_warnings(tickwire-embedder)
 install(TARGETS tickwire-embedder EXPORT tickwire-sim DESTINATION ${CMAKE_INSTALL_LIBEXECDIR})
-
-add_subdirectory(games)

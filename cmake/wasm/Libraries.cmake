@@ -1,0 +1,55 @@
+# In the WebAssembly build, this stands for Dependencies.cmake: it makes the same targets, from the
+# source folders that Sources.cmake found.
+enable_language(C)
+
+# _tickwire_c_library(NAME ALIAS FOLDER PATTERN...) has the folder's headers. What is never called is
+# left out when a program is linked.
+function(_tickwire_c_library name alias folder)
+  list(TRANSFORM ARGN PREPEND ${folder}/)
+  file(GLOB sources ${ARGN})
+  add_library(${name} STATIC ${sources})
+  add_library(${alias} ALIAS ${name})
+  target_include_directories(${name} SYSTEM PUBLIC ${folder})
+  target_compile_options(${name} PRIVATE -w)
+endfunction()
+
+set(headers ${PROJECT_BINARY_DIR}/headers)
+file(MAKE_DIRECTORY ${headers})
+include_directories(SYSTEM ${headers} ${PROJECT_SOURCE_DIR}/viewer/src/web/runtime/include)
+
+# These need no building. Links to them keep the rest of this machine's headers out.
+foreach(header IN LISTS wasmHeaders)
+  cmake_path(GET header FILENAME name)
+  file(CREATE_LINK ${header} ${headers}/${name} SYMBOLIC)
+endforeach()
+foreach(name fmt::fmt flatbuffers::flatbuffers)
+  add_library(${name} INTERFACE IMPORTED GLOBAL)
+endforeach()
+target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
+add_executable(flatbuffers::flatc IMPORTED GLOBAL)
+set_target_properties(flatbuffers::flatc PROPERTIES IMPORTED_LOCATION ${wasmFlatc})
+
+_tickwire_c_library(z ZLIB::ZLIB ${zlibSource} adler32.c crc32.c deflate.c inf*.c trees.c zutil.c)
+
+configure_file(${pngSource}/scripts/pnglibconf.h.prebuilt ${headers}/pnglibconf.h COPYONLY)
+_tickwire_c_library(png PNG::PNG ${pngSource} png.c png[egmrsw]*.c pngtrans.c)
+target_link_libraries(png PRIVATE z)
+
+_tickwire_c_library(zstd PkgConfig::zstd ${zstdSource}/lib common/*.c compress/*.c decompress/*.c)
+target_compile_definitions(zstd PRIVATE ZSTD_DISABLE_ASM ZSTD_NO_INLINE ZSTD_TRACE=0
+  HUF_FORCE_DECOMPRESS_X1 ZSTD_FORCE_DECOMPRESS_SEQUENCES_SHORT)
+
+_tickwire_c_library(utf8proc PkgConfig::utf8proc ${utf8procSource} utf8proc.c)
+
+set(sodium ${sodiumSource}/src/libsodium)
+_tickwire_c_library(sodium PkgConfig::sodium ${sodium} */*.c */*/*.c */*/*/*.c)
+# Nothing here asks for its version.
+file(CONFIGURE OUTPUT ${headers}/sodium/version.h CONTENT "")
+set_source_files_properties(${sodium}/sodium/version.c PROPERTIES HEADER_FILE_ONLY ON)
+target_include_directories(sodium SYSTEM PUBLIC ${sodium}/include
+  PRIVATE ${sodium}/include/sodium ${headers}/sodium)
+target_compile_definitions(sodium PRIVATE CONFIGURED=1 NATIVE_LITTLE_ENDIAN _WASI_EMULATED_SIGNAL)
+
+# libpng reports an error with longjmp, which the compiler must turn into an exception.
+add_compile_options("SHELL:-mllvm -wasm-enable-sjlj")
+target_compile_options(png PRIVATE "SHELL:-mllvm -wasm-enable-sjlj")
