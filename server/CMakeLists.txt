@@ -7,11 +7,11 @@ set(internal ${PROJECT_SOURCE_DIR}/protocol/internal)
 tickwire_library(rooms src/rooms PORTABLE COMPONENT server SEES ${internal}/channel ${internal}/replay)
 target_link_libraries(tickwire_rooms PUBLIC tickwire::channel tickwire::replay PRIVATE fmt::fmt)
 
-tickwire_library(http src/http COMPONENT server)
+tickwire_library(http src/http COMPONENT server SEES ${internal}/channel)
 target_include_directories(tickwire_http SYSTEM PRIVATE ${BOOST_INCLUDE_DIR})
 target_link_libraries(tickwire_http PUBLIC tickwire::channel
-  PRIVATE fmt::fmt ${json} Threads::Threads)
-# It is slow to optimise, and runs seldom.
+  PRIVATE fmt::fmt ${json} Threads::Threads ZLIB::ZLIB)
+# It is slow to optimise, and its time goes to system calls.
 target_compile_options(tickwire_http PRIVATE -O1)
 
 tickwire_library(host src/host COMPONENT server

@@ -8,7 +8,7 @@
 
 namespace tickwire {
 
-/// Once raised, it ends every wait that heeds it, on any thread.
+/// Ends the waits that heed it, from any thread.
 class Interrupt {
  public:
   Interrupt();
@@ -16,11 +16,15 @@ class Interrupt {
   Interrupt& operator=(const Interrupt&) = delete;
   ~Interrupt();
 
-  void raise();
+  /// Ends them all, from now on.
+  void raise() const;
+  /// Ends one that is under way, or else the next.
+  void nudge() const;
 
  private:
   friend class UdpSocket;
-  std::array<int, 2> pipe_{};
+  int raised_;
+  int nudged_;
 };
 
 /// A socket that sends and receives in batches, and blocks only in wait(). One on an IPv6 address

@@ -123,8 +123,9 @@ class Client::Impl : ChannelEvents, public DatagramSink {
       case Phase::reconnecting:
         return "reconnecting to " + place();
       case Phase::joined:
-        return fmt::format("{} {} in room {}{}", room_->welcome().seat ? "playing" : "watching",
-                           room_->welcome().rules.game, room_->welcome().room,
+        return fmt::format("{} {} in {}{}", room_->welcome().seat ? "playing" : "watching",
+                           room_->welcome().rules.game,
+                           join_.secret ? "a private room" : "room " + room_->welcome().room,
                            hasLostSeat_ ? " until a seat is free, as yours was given away" : "");
       case Phase::closed:
         break;

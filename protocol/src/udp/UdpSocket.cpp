@@ -4,6 +4,7 @@
 #include <thread>
 
 #include <poll.h>
+#include <sys/eventfd.h>
 #include <unistd.h>
 #include <asio/io_context.hpp>
 #include <asio/ip/udp.hpp>
@@ -101,24 +102,30 @@ void UdpSocket::drain(const Receiver& receiver) const {
 void UdpSocket::wait(Instant deadline, const Interrupt& interrupt) {
   const Duration span = deadline - Instant::clock::now();
   if (span <= blindWait) return std::this_thread::sleep_until(deadline);
-  std::array watched{pollfd{descriptor_, POLLIN, 0}, pollfd{interrupt.pipe_[0], POLLIN, 0}};
+  std::array watched{pollfd{descriptor_, POLLIN, 0}, pollfd{interrupt.raised_, POLLIN, 0},
+                     pollfd{interrupt.nudged_, POLLIN, 0}};
   const auto milliseconds = std::min<Duration>(span, 1h) / 1ms;
   poll(watched.data(), watched.size(), static_cast<int>(milliseconds) - 1);
+  if (eventfd_t count = 0; watched.back().revents != 0) eventfd_read(interrupt.nudged_, &count);
 }
 
 std::uint64_t UdpSocket::drops() const { return dropsOf(descriptor_); }
 
-Interrupt::Interrupt() {
-  if (pipe(pipe_.data()) != 0) throw std::system_error(errno, std::generic_category(), "pipe");
+Interrupt::Interrupt()
+    : raised_(eventfd(0, EFD_CLOEXEC)), nudged_(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)) {
+  if (raised_ >= 0 && nudged_ >= 0) return;
+  const int cause = errno;
+  close(std::max(raised_, nudged_));
+  throw std::system_error(cause, std::generic_category(), "eventfd");
 }
 
 Interrupt::~Interrupt() {
-  raise();
-  close(pipe_[0]);
+  close(raised_);
+  close(nudged_);
 }
 
-void Interrupt::raise() {
-  if (pipe_[1] >= 0) close(std::exchange(pipe_[1], -1));
-}
+void Interrupt::raise() const { eventfd_write(raised_, 1); }
+
+void Interrupt::nudge() const { eventfd_write(nudged_, 1); }
 
 }  // namespace tickwire

@@ -23,6 +23,8 @@ constexpr auto examples = std::to_array<Example>({
     {"serve", "serve {}", "For this machine alone"},
     {"serve", "serve {} --bind 0.0.0.0 --password-file secret", "For friends"},
     {"serve", "serve {} --bots 2 --record matches", "With opponents, and a replay of each room"},
+    {"serve", "serve {} --public-url https://example.org/ --trust-proxy 127.0.0.1",
+     "Behind a TLS proxy"},
     {"bot", "bot localhost --count 2 --until-result", "Play one match"},
     {"bot", "bot localhost --count 100 --seconds 10 --json", "Load a server"},
     {"bot", "bot localhost --spectate --dump --seconds 1", "Print what a viewer is sent"},
@@ -39,6 +41,7 @@ constexpr auto examples = std::to_array<Example>({
     {"update", "replay update matches", "Accept a deliberate change of the rules"},
     {"shrink", "replay shrink failure.twr --script", "Write failure.min.twr and failure.min.tws"},
     {"diff", "replay diff before.twr after.twr", "Name the first tick and field that differ"},
+    {"site", "site public", "Then index.html?replay=match.twr shows a replay from that folder"},
     {"games", "games", "What there is to play, and what --set takes"},
 });
 

@@ -23,6 +23,7 @@
 #include "cli/commands/RunCommand.hpp"
 #include "cli/commands/ServeCommand.hpp"
 #include "cli/commands/ShrinkCommand.hpp"
+#include "cli/commands/SiteCommand.hpp"
 
 namespace tickwire {
 namespace {
@@ -254,6 +255,15 @@ void addCapacity(CLI::App& flags, ServeCommand& command) {
   addSeconds(flags, "--watchdog", command.watchdogSeconds, "After which a tick hangs");
 }
 
+void addBrowsers(CLI::App& flags, ServeCommand& command) {
+  flags.add_flag("--no-browser", command.noBrowser, "Serve no page, and open no TCP port for it");
+  flags.add_option("--public-url", command.publicUrl, "Where a proxy shows the page")
+      ->type_name("URL");
+  flags.add_option("--trust-proxy", command.trustedProxies, "Believe its X-Forwarded-For")
+      ->type_name("ADDR[/BITS]")
+      ->allow_extra_args(false);
+}
+
 void addHosting(CLI::App& flags, ServeCommand& command) {
   flags
       .add_option("--http-port", command.httpPort,
@@ -329,7 +339,7 @@ void addServe(CommandLine& line, web::PageFiles page) {
   flags.add_option("game", command.game, "One of those that `games` lists");
   flags.add_option("--bind", command.bind, "Where to listen (default 127.0.0.1; 0.0.0.0 for all)")
       ->type_name("ADDR");
-  flags.add_option("--port", command.port, "The UDP port (default 7777; 0 for any free one)")
+  flags.add_option("--port", command.port, "For UDP and TCP (default 7777; 0 for any free one)")
       ->type_name("N")
       ->transform(wholeNumber(65'535));
   flags.add_option("--public-address", command.publicAddress, "The host in the line to join")
@@ -357,13 +367,16 @@ void addServe(CommandLine& line, web::PageFiles page) {
       ->type_name("TICK")
       ->transform(wholeNumber(std::uint64_t{1} << 60))
       ->needs("--from");
+  addBrowsers(flags, command);
   addCapacity(flags, command);
   addHosting(flags, command);
 }
 
 void addBot(CommandLine& line) {
   auto [flags, command] = line.add<BotCommand>(line.app(), "bot", "Play or watch on a server");
-  flags.add_option("address", command.address, "host, host:port, or the line that serve prints")
+  flags
+      .add_option("address", command.address,
+                  "host, host:port, the line that serve prints, or a link")
       ->required();
   flags.add_option("--room", command.client.room, "The room to join (default any)")
       ->type_name("NAME");
@@ -392,6 +405,15 @@ void addBot(CommandLine& line) {
   addJsonFlag(flags, command.json);
 }
 
+void addSite(CommandLine& line, web::PageFiles page) {
+  auto [flags, command] = line.add<SiteCommand>(
+      line.app(), "site", "Write the page as static files, for local play and replays");
+  command.page = page;
+  flags.add_option("folder", command.folder, "Its other files are left alone")
+      ->type_name("DIR")
+      ->required();
+}
+
 void addGames(CommandLine& line) {
   line.add<GamesCommand>(line.app(), "games", "List the games, with their options and keys");
 }
@@ -407,6 +429,7 @@ int runProgram(int argc, const char* const* argv,
     addRun(line);
     addCheck(line);
     addReplay(line);
+    addSite(line, page);
     addGames(line);
     return line.run(argc, argv, makeGames);
   });

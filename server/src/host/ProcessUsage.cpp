@@ -21,6 +21,14 @@ std::uint64_t descriptorLimit() {
   return limit.rlim_cur;
 }
 
+std::uint64_t raiseDescriptorLimit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+  return descriptorLimit();
+}
+
 std::uint64_t residentBytes() {
   std::uint64_t mappedPages = 0;
   std::uint64_t residentPages = 0;

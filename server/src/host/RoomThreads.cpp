@@ -57,7 +57,22 @@ void RoomThreads::workQuickLane() {
       const std::scoped_lock lock{mutex_};
       changed_.notify_one();
     }
-    socket_.wait(server_.nextDeadline(Lane::quick), interrupt_);
+    // Cleared first, or work that receive() makes just now could be slept through.
+    nextLook_ = Instant::max();
+    const Instant deadline = server_.nextDeadline(Lane::quick);
+    nextLook_ = deadline;
+    socket_.wait(deadline, interrupt_);
+  }
+}
+
+void RoomThreads::receive(const Endpoint& from, ByteSpan datagram) {
+  const std::scoped_lock lock{receiving_};
+  if (isStopping_) return;
+  server_.receive(from, datagram, Instant::clock::now());
+  // It may have answered others in the same room.
+  socket_.flush();
+  if (const Instant deadline = server_.nextDeadline(Lane::quick); deadline < nextLook_.load()) {
+    interrupt_.nudge();
   }
 }
 
@@ -91,7 +106,7 @@ bool RoomThreads::isHealthy() const {
 }
 
 void RoomThreads::askToStop() {
-  const std::scoped_lock lock{mutex_};
+  const std::scoped_lock lock{mutex_, receiving_};
   isStopping_ = true;
   interrupt_.raise();
   changed_.notify_all();

@@ -23,6 +23,8 @@ class RoomThreads {
   RoomThreads& operator=(const RoomThreads&) = delete;
   ~RoomThreads();
 
+  /// For datagrams that do not come by the socket, from any thread. After stop() they are dropped.
+  void receive(const Endpoint& from, ByteSpan datagram);
   /// Call it each Watchdog::interval. False if a room hangs.
   bool watch();
   /// Whether watch() has lately found every thread responding. Any thread may ask.
@@ -46,6 +48,10 @@ class RoomThreads {
 
   std::atomic<bool> isStopping_ = false;
   Interrupt interrupt_;
+  /// By then, some quick thread looks at the server again.
+  std::atomic<Instant> nextLook_ = Instant::max();
+  /// Held during receive(), so that none is under way after stop().
+  std::mutex receiving_;
   std::mutex mutex_;
   /// The slow lane has changed, a thread has ended, or all are to stop.
   std::condition_variable changed_;

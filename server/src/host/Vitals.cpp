@@ -108,6 +108,8 @@ std::string metricsOf(const Vitals& vitals) {
   page.counter("tickwire_send_errors_total", vitals.socket.sendErrors(),
                "Datagrams that the kernel refused to send.");
   page.gauge("tickwire_disk_queue_bytes", vitals.diskBacklog, "Recordings that wait for the disk.");
+  page.gauge("tickwire_browser_connections", vitals.browserConnections,
+             "TCP connections to the page, WebSockets among them.");
   addProcess(page);
   return page.text();
 }

@@ -11,6 +11,7 @@ struct Vitals {
   const UdpSocket& socket;
   /// Of recordings that wait for the disk.
   std::size_t diskBacklog;
+  std::size_t browserConnections;
 };
 
 /// In Prometheus's text format. It holds nothing that a user wrote.

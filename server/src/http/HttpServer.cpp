@@ -1,110 +1,20 @@
 #include "http/HttpServer.hpp"
 
-#include <list>
+#include <mutex>
 #include <system_error>
 #include <thread>
 
-#include "http/Beast.hpp"
+#include "http/Connections.hpp"
 
 #include <boost/asio/ip/v6_only.hpp>
-#include <boost/asio/read_until.hpp>
 
 namespace tickwire {
 namespace {
 
-constexpr std::chrono::milliseconds pauseAfterFailedAccept{100};
-
-/// Serves one connection after another, so the number of these bounds the connections.
-class Attendant {
- public:
-  Attendant(Tcp::acceptor& acceptor, const HttpServer::Handler& handler,
-            const HttpServerLimits& limits)
-      : acceptor_(acceptor),
-        handler_(handler),
-        limits_(limits),
-        stream_(acceptor.get_executor()),
-        pause_(acceptor.get_executor()) {}
-
-  void accept() {
-    stream_.close();
-    response_ = {};
-    acceptor_.async_accept(stream_.socket(), [this](beast::error_code error) {
-      if (!error) return read();
-      // With no descriptor left, the client stays in the queue and would fail again at once.
-      pause_.expires_after(pauseAfterFailedAccept);
-      pause_.async_wait([this](beast::error_code) { accept(); });
-    });
-  }
-
- private:
-  /// The parser gets the head whole, as what its own limit counts varies with Boost's version.
-  void read() {
-    received_.clear();
-    stream_.expires_after(limits_.patience);
-    net::async_read_until(stream_, net::dynamic_buffer(received_, limits_.headBytes), "\r\n\r\n",
-                          [this](beast::error_code error, std::size_t) {
-                            if (!error) return answer();
-                            if (error != net::error::not_found) return accept();
-                            write({431, "the request's headers are too large\n"});
-                          });
-  }
-
-  void answer() {
-    http::request_parser<http::empty_body> parser;
-    parser.header_limit(std::numeric_limits<std::uint32_t>::max());
-    parser.body_limit(anyLength);
-    beast::error_code error;
-    parser.put(net::buffer(received_), error);
-    if (error) return write({400, "the request is malformed\n"});
-
-    const http::verb method = parser.get().method();
-    if (method != http::verb::get && method != http::verb::head) {
-      return write({.status = 405, .body = "use GET\n", .headers = {{"Allow", "GET, HEAD"}}});
-    }
-    const auto target = parser.get().target();
-    write(handle({std::string{target.substr(0, target.find('?'))}}), method);
-  }
-
-  HttpResponse handle(const HttpRequest& request) const {
-    try {
-      return handler_(request);
-    } catch (const std::exception&) {
-      return {500, "the page could not be made\n"};
-    }
-  }
-
-  void write(HttpResponse response, http::verb method = http::verb::get) {
-    response_.result(response.status);
-    response_.set(http::field::content_type, response.type);
-    for (const auto& [name, value] : response.headers) response_.set(name, value);
-    response_.keep_alive(false);
-    response_.content_length(response.body.size());
-    if (method != http::verb::head) response_.body() = std::move(response.body);
-
-    stream_.expires_after(limits_.patience);
-    http::async_write(stream_, response_, [this](beast::error_code error, std::size_t) {
-      // NOLINTNEXTLINE(bugprone-unused-return-value): it returns a copy of `error`.
-      if (!error) stream_.socket().shutdown(Tcp::socket::shutdown_send, error);
-      error ? accept() : awaitHangUp();
-    });
-  }
-
-  /// To close with bytes unread would reset the connection, and the client could lose the answer.
-  void awaitHangUp() {
-    received_.resize(limits_.headBytes);
-    stream_.async_read_some(net::buffer(received_), [this](beast::error_code error, std::size_t) {
-      error ? accept() : awaitHangUp();
-    });
-  }
-
-  Tcp::acceptor& acceptor_;
-  const HttpServer::Handler& handler_;
-  HttpServerLimits limits_;
-  beast::tcp_stream stream_;
-  net::steady_timer pause_;
-  std::string received_;
-  http::response<http::string_body> response_;
-};
+constexpr std::chrono::milliseconds pauseWhileFull{20};
+constexpr std::chrono::milliseconds longestFarewell{200};
+/// Of datagrams that the thread has yet to take up. Only a starved thread is so far behind.
+constexpr std::size_t mostOutgoing = 32'768;
 
 Tcp::acceptor listenOn(net::io_context& io, const Endpoint& local) {
   const net::ip::address_v6 ip{local.ip, local.scope};
@@ -118,23 +28,72 @@ Tcp::acceptor listenOn(net::io_context& io, const Endpoint& local) {
   return acceptor;
 }
 
+Endpoint endpointOf(const Tcp::endpoint& peer) {
+  const net::ip::address ip = peer.address();
+  if (ip.is_v4()) return Endpoint::v4(ip.to_v4().to_bytes(), peer.port());
+  return {.ip = ip.to_v6().to_bytes(), .port = peer.port()};
+}
+
 }  // namespace
+
+ConnectionTicket::~ConnectionTicket() {
+  release();
+  --all_.count;
+}
+
+bool ConnectionTicket::chargeTo(const Endpoint& peer) {
+  release();
+  if (all_.limits.standsForMany(peer)) return true;
+  host_ = peer.host();
+  return ++all_.countByHost[*host_] <= all_.limits.connectionsOfOneHost;
+}
+
+void ConnectionTicket::release() {
+  if (host_ && --all_.countByHost[*host_] == 0) all_.countByHost.erase(*host_);
+  host_.reset();
+}
 
 struct HttpServer::Impl {
   Impl(const Endpoint& wanted, const HttpServerLimits& limits)
-      : acceptor(listenOn(io, wanted)), local(wanted) {
+      : all{limits}, acceptor(listenOn(io, wanted)), local(wanted) {
     local.port = acceptor.local_endpoint().port();
-    while (attendants.size() < limits.connections) {
-      attendants.emplace_back(acceptor, handler, limits).accept();
-    }
   }
 
-  net::io_context io;
+  void accept() {
+    if (all.count >= all.limits.connections) return acceptLater();
+    acceptor.async_accept(io, peer, [this](beast::error_code error, HttpSocket socket) {
+      // With no descriptor left, the client stays in the queue and would fail again at once.
+      if (error) return acceptLater();
+      serveHttp(all, std::move(socket), endpointOf(peer));
+      accept();
+    });
+  }
+
+  void acceptLater() {
+    pause.expires_after(pauseWhileFull);
+    pause.async_wait([this](beast::error_code) { accept(); });
+  }
+
+  void sendOutgoing() {
+    std::unique_lock lock{mutex};
+    Outgoing taken = std::exchange(outgoing, {});
+    lock.unlock();
+    for (auto& [webSocket, datagram] : taken)
+      sendOverWebSocket(all, webSocket, std::move(datagram));
+  }
+
+  /// Before `io`, whose end is that of the connections.
+  Connections all;
+  net::io_context io{1};
   Tcp::acceptor acceptor;
+  Tcp::endpoint peer;
+  net::steady_timer pause{io};
   Endpoint local;
-  Handler handler;
-  std::list<Attendant> attendants;
-  std::jthread thread;
+
+  using Outgoing = std::vector<std::pair<std::uint32_t, Bytes>>;
+  std::mutex mutex;
+  Outgoing outgoing;
+  std::thread thread;
 };
 
 HttpServer::HttpServer(const Endpoint& local, const HttpServerLimits& limits) try
@@ -143,13 +102,36 @@ HttpServer::HttpServer(const Endpoint& local, const HttpServerLimits& limits) tr
   throw std::system_error(error.code().value(), std::generic_category());
 }
 
-HttpServer::~HttpServer() { impl_->io.stop(); }
+HttpServer::~HttpServer() { stop(); }
 
 Endpoint HttpServer::local() const { return impl_->local; }
 
-void HttpServer::start(Handler handler) {
-  impl_->handler = std::move(handler);
-  impl_->thread = std::jthread{[&io = impl_->io] { io.run(); }};
+std::size_t HttpServer::connections() const { return impl_->all.count; }
+
+void HttpServer::start(Handler handler, Receiver receiver) {
+  impl_->all.handler = std::move(handler);
+  impl_->all.receiver = std::move(receiver);
+  impl_->accept();
+  impl_->thread = std::thread{[&io = impl_->io] { io.run(); }};
+}
+
+void HttpServer::stop() {
+  if (!impl_->thread.joinable()) return;
+  impl_->io.stop();
+  impl_->thread.join();
+  impl_->io.restart();
+  const Instant end = Instant::clock::now() + longestFarewell;
+  while (impl_->io.poll_one() > 0 && Instant::clock::now() < end) {
+  }
+}
+
+void HttpServer::send(const Endpoint& to, ByteSpan datagram) {
+  std::unique_lock lock{impl_->mutex};
+  if (impl_->outgoing.size() == mostOutgoing) return;
+  impl_->outgoing.emplace_back(to.webSocket, Bytes{datagram.begin(), datagram.end()});
+  if (impl_->outgoing.size() > 1) return;
+  lock.unlock();
+  net::post(impl_->io, [impl = impl_.get()] { impl->sendOutgoing(); });
 }
 
 }  // namespace tickwire

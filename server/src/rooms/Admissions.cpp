@@ -44,8 +44,11 @@ void Admissions::countOut(const Endpoint& enteredFrom) {
 void Admissions::checkPassword(const std::optional<Mac>& proof, const Channel& channel,
                                bool holdsSeat, Instant now) {
   if (!password_) return;
-  if (!proof) throw Error("it needs a password; enter it, or use --password");
   const Endpoint& from = channel.peer();
+  if (!proof) {
+    throw Error(fmt::format("it needs a password; enter it{}",
+                            from.webSocket != 0 ? "" : ", or use --password"));
+  }
   RateLimit& wrongGuesses = holdsSeat ? holdersGuesses_ : strangersGuesses_;
   // Refused unseen, or the answer would still tell a right guess from a wrong one.
   if (!wrongGuesses.allows(from, now)) throw Error("too many wrong passwords; wait a minute");

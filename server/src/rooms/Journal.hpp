@@ -13,6 +13,9 @@ namespace tickwire {
 /// Claims a seat again. It is a MAC of the viewer's identity, so knowing it is of no use to anyone.
 using SeatToken = Mac;
 
+/// Stands for a private room's secret, of which it is a MAC. The secret itself is kept nowhere.
+using SecretTag = Mac;
+
 struct HeldSeat {
   Seat seat{};
   SeatToken token{};
@@ -36,6 +39,7 @@ struct RoomNote {
   std::vector<HeldSeat> seats{};
   /// The latest, for players who have yet to hear them.
   std::vector<DatedResult> results{};
+  std::optional<SecretTag> secretTag{};
 };
 
 /// Where one room keeps what outlives the server. No call but read() waits for a disk.

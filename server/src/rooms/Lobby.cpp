@@ -18,10 +18,18 @@ constexpr Rate openingsOfAll{.burst = 1000, .interval = 10ms};
 
 std::string roomName(std::string_view wanted) { return printable(wanted, wire::maxRoomNameLength); }
 
+std::string keyOfRoom(const RoomEntry& entry) {
+  // No name keeps a line break.
+  return entry.secretTag ? fmt::format("\n{}", entry.number) : caseFolded(entry.summary.name);
+}
+
 }  // namespace
 
-Lobby::Lobby(const ServerOptions& options, Entropy entropy)
-    : options_(options), entropy_(std::move(entropy)), openings_(openingsOfOneHost, openingsOfAll) {
+Lobby::Lobby(const ServerOptions& options, const ServerKey& key, Entropy entropy)
+    : options_(options),
+      tagKey_(key.derive("private rooms")),
+      entropy_(std::move(entropy)),
+      openings_(openingsOfOneHost, openingsOfAll) {
   const Match sample = options.makeMatch(options.seed.value_or(Seed{}));
   game_ = sample.game();
   settings_ = sample.settings();
@@ -44,17 +52,22 @@ RoomEntry* Lobby::roomOf(const SeatToken& token) const {
   return found != byToken_.end() ? found->second : nullptr;
 }
 
+std::optional<SecretTag> Lobby::tagOf(const wire::Join& join) const {
+  return join.secret ? std::optional{Mac::of(tagKey_, join.secret->bytes)} : std::nullopt;
+}
+
 RoomEntry* Lobby::ownRoomOf(const wire::Join& join, const SeatToken& token) {
   RoomEntry* own = nullptr;
   if (join.match != wire::MatchId::none) {
     const auto found = byMatch_.find(join.match);
-    if (found == byMatch_.end())
+    if (found == byMatch_.end() || found->second->secretTag != tagOf(join))
       throw Error("the match that you were in is gone; join again for a new one");
     own = found->second;
   } else if (!join.spectate) {
     // A viewer that was started again, unless it now asks for something else.
     own = roomOf(token);
-    if (!join.room.empty() && own != find(join.room)) own = nullptr;
+    if (own != nullptr && own->secretTag != tagOf(join)) own = nullptr;
+    if (!join.secret && !join.room.empty() && own != find(join.room)) own = nullptr;
   }
   if (own == nullptr || !own->isShelved) return own;
   // Once told, its player may start another match.
@@ -63,13 +76,18 @@ RoomEntry* Lobby::ownRoomOf(const wire::Join& join, const SeatToken& token) {
 }
 
 RoomEntry* Lobby::liveliest() const {
-  const std::vector<RoomEntry*> all = entries();
+  const std::vector<RoomEntry*> all = publicEntries();
   const auto best = std::ranges::max_element(
       all, {}, [](const RoomEntry* entry) { return entry->summary.people; });
   return best != all.end() ? *best : nullptr;
 }
 
 RoomEntry* Lobby::roomFor(const wire::Join& join) const {
+  if (const auto tag = tagOf(join)) {
+    const auto found = byTag_.find(tag->bytes);
+    if (found != byTag_.end() && found->second->isShelved) throw Error(shelvedNotice);
+    return found != byTag_.end() ? found->second : nullptr;
+  }
   if (join.room.empty()) {
     if (!needsSeat(join)) return liveliest();
     return vacancies_.empty() ? nullptr : vacancies_.begin()->second;
@@ -87,7 +105,7 @@ RoomEntry* Lobby::roomFor(const wire::Join& join) const {
 }
 
 bool Lobby::stillSuits(const RoomEntry& entry, const wire::Join& join) const {
-  return !join.room.empty() || !needsSeat(join) || entry.summary.freeSeats > 0;
+  return join.secret || !join.room.empty() || !needsSeat(join) || entry.summary.freeSeats > 0;
 }
 
 RoomEntry& Lobby::open(const wire::Join& join, const Endpoint& from, Instant now) {
@@ -98,7 +116,12 @@ RoomEntry& Lobby::open(const wire::Join& join, const Endpoint& from, Instant now
     if (!openings_.allows(from, now)) throw Error("rooms are opening too fast; try again later");
     openings_.count(from, now);
   }
-  RoomEntry& entry = add({.name = roomName(join.room), .isNamed = !join.room.empty()}, false);
+  const std::optional<SecretTag> tag = tagOf(join);
+  RoomEntry& entry =
+      add({.name = tag ? "private-" + toHex(tag->bytes).substr(0, 8) : roomName(join.room),
+           .isNamed = tag || !join.room.empty(),
+           .secretTag = tag},
+          false);
   entry.seed = options_.seed ? Seed{static_cast<std::uint64_t>(*options_.seed) + entry.number}
                              : Seed{draw<std::uint64_t>(entropy_)};
   if (options_.record) entry.journal = options_.record(entry.summary.name);
@@ -122,20 +145,25 @@ void Lobby::setShelved(RoomEntry& entry, bool isShelved) {
 
 RoomEntry& Lobby::add(RoomNote note, bool isPaused) {
   const std::uint64_t number = opened_++;
-  for (std::uint64_t n = number + 1; note.name.empty() || find(note.name) != nullptr; ++n) {
+  const auto isTaken = [&] { return !note.secretTag && find(note.name) != nullptr; };
+  for (std::uint64_t n = number + 1; note.name.empty() || isTaken(); ++n) {
     note.name = std::to_string(n);
   }
   while (note.match == wire::MatchId::none || byMatch_.contains(note.match)) {
     note.match = draw<wire::MatchId>(entropy_);
   }
-  auto& entry = rooms_[caseFolded(note.name)];
-  entry = std::make_unique<RoomEntry>(RoomEntry{.number = number,
-                                                .isNamed = note.isNamed,
-                                                .match = note.match,
-                                                .summary = {.name = note.name}});
-  byMatch_[note.match] = entry.get();
-  setSeats(*entry, std::move(note.seats), isPaused);
-  return *entry;
+  auto made = std::make_unique<RoomEntry>(RoomEntry{.number = number,
+                                                    .isNamed = note.isNamed,
+                                                    .secretTag = note.secretTag,
+                                                    .match = note.match,
+                                                    .summary = {.name = note.name}});
+  RoomEntry& entry = *made;
+  rooms_[keyOfRoom(entry)] = std::move(made);
+  byMatch_[note.match] = &entry;
+  // A crash may leave two notes of one secret. The later is of the room that was open.
+  if (note.secretTag) byTag_[note.secretTag->bytes] = &entry;
+  setSeats(entry, std::move(note.seats), isPaused);
+  return entry;
 }
 
 void Lobby::refresh(RoomEntry& entry) {
@@ -170,7 +198,9 @@ void Lobby::unlist(const RoomEntry& entry) {
 std::unique_ptr<RoomEntry> Lobby::remove(const RoomEntry& entry) {
   unlist(entry);
   byMatch_.erase(entry.match);
-  return std::move(rooms_.extract(caseFolded(entry.summary.name)).mapped());
+  const auto tagged = entry.secretTag ? byTag_.find(entry.secretTag->bytes) : byTag_.end();
+  if (tagged != byTag_.end() && tagged->second == &entry) byTag_.erase(tagged);
+  return std::move(rooms_.extract(keyOfRoom(entry)).mapped());
 }
 
 std::vector<RoomEntry*> Lobby::entries() const {
@@ -182,14 +212,21 @@ std::vector<RoomEntry*> Lobby::entries() const {
   return all;
 }
 
+std::vector<RoomEntry*> Lobby::publicEntries() const {
+  std::vector<RoomEntry*> all = entries();
+  std::erase_if(all, [](const RoomEntry* entry) { return entry->secretTag.has_value(); });
+  return all;
+}
+
 RoomList Lobby::list() const {
   const auto rank = [](const RoomEntry* entry) {
     const RoomSummary& room = entry->summary;
     return std::tuple{room.freeSeats > 0, room.people + room.spectators, ~entry->number};
   };
-  std::vector<RoomEntry*> best(std::min(rooms_.size() - shelved_, RoomList::longest));
-  std::ranges::partial_sort_copy(entries(), best, std::greater{}, rank, rank);
-  RoomList list{.game = game_.name, .seats = seats_, .total = rooms_.size() - shelved_};
+  const std::vector<RoomEntry*> all = publicEntries();
+  std::vector<RoomEntry*> best(std::min(all.size(), RoomList::longest));
+  std::ranges::partial_sort_copy(all, best, std::greater{}, rank, rank);
+  RoomList list{.game = game_.name, .seats = seats_, .total = all.size()};
   for (const RoomEntry* entry : best) list.rooms.push_back(entry->summary);
   return list;
 }

@@ -15,8 +15,9 @@ class Lobby {
       "cause";
 
   /// Throws if the options make no match.
-  Lobby(const ServerOptions& options, Entropy entropy);
+  Lobby(const ServerOptions& options, const ServerKey& key, Entropy entropy);
 
+  /// No name finds a private room.
   RoomEntry* find(std::string_view name) const;
   /// The room that has a seat for this token.
   RoomEntry* roomOf(const SeatToken& token) const;
@@ -44,18 +45,22 @@ class Lobby {
   bool isEmpty() const { return rooms_.empty(); }
   std::size_t shelved() const { return shelved_; }
   std::size_t capacity() const { return capacity_; }
-  /// In order of name, but for those that are shelved.
+  /// But for those that are shelved.
   std::vector<RoomEntry*> entries() const;
+  /// In order of name.
+  std::vector<RoomEntry*> publicEntries() const;
   RoomList list() const;
 
  private:
   bool needsSeat(const wire::Join& join) const { return !join.spectate && seats_ > 0; }
+  std::optional<SecretTag> tagOf(const wire::Join& join) const;
   RoomEntry* liveliest() const;
   RoomEntry& add(RoomNote note, bool isPaused);
   void setSeats(RoomEntry& entry, std::vector<HeldSeat> seats, bool isPaused);
   void unlist(const RoomEntry& entry);
 
   const ServerOptions& options_;
+  noise::Key tagKey_;
   Entropy entropy_;
   Game game_;
   Settings settings_;
@@ -64,9 +69,10 @@ class Lobby {
   RateLimit openings_;
   std::uint64_t opened_ = 0;
   std::size_t shelved_ = 0;
-  /// By case-folded name.
+  /// By case-folded name or, if private, by a key that is no name.
   std::map<std::string, std::unique_ptr<RoomEntry>> rooms_;
   std::map<wire::MatchId, RoomEntry*> byMatch_;
+  std::map<decltype(SecretTag::bytes), RoomEntry*> byTag_;
   std::map<decltype(SeatToken::bytes), RoomEntry*> byToken_;
   /// Those that take a stranger, by free seats and then by age: the fullest first, so people meet.
   std::map<std::pair<std::size_t, std::uint64_t>, RoomEntry*> vacancies_;

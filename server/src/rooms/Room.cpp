@@ -49,6 +49,7 @@ const Table& scratchStateOf(const Match& match) {
 Room::Room(Setup setup, const ServerOptions& options, ServerStats& stats, Instant now)
     : name_(std::move(setup.note.name)),
       isNamed_(setup.note.isNamed),
+      secretTag_(setup.note.secretTag),
       id_(setup.note.match),
       options_(options),
       stats_(stats),
@@ -114,6 +115,7 @@ void Room::admit(const std::shared_ptr<Session>& session, const wire::Join& join
 
   wire::Welcome welcome{
       .room = name_, .seat = seat, .rules = wire::Rules::of(match_.game()), .match = id_};
+  if (options_.isLinkPublic || session->channel().peer().isLoopback()) welcome.link = options_.link;
   const std::uint64_t unheard = seat ? seating_.firstUnheardResult(*seat) : results_.next();
   welcome.firstResult = join.match == id_ ? std::min(join.firstResult, results_.next()) : unheard;
   welcome.sendsStates =
@@ -315,8 +317,8 @@ void Room::writeNote() {
   notedSeats_ = seating_.version();
   if (journal_ == nullptr) return;
   const Footprint::Scope unlisted{nullptr};
-  journal_->note(
-      {match_.game().name, name_, isNamed_, id_, seating_.heldSeats(), results_.latest()});
+  journal_->note({match_.game().name, name_, isNamed_, id_, seating_.heldSeats(), results_.latest(),
+                  secretTag_});
 }
 
 void Room::close(const std::string& reason, Instant now) {

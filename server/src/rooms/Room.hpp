@@ -103,6 +103,7 @@ class Room {
 
   std::string name_;
   bool isNamed_;
+  std::optional<SecretTag> secretTag_;
   wire::MatchId id_;
   const ServerOptions& options_;
   ServerStats& stats_;

@@ -38,6 +38,8 @@ struct RoomEntry {
   // These never change.
   std::uint64_t number = 0;
   bool isNamed = false;
+  /// Only a private room has one.
+  std::optional<SecretTag> secretTag{};
   wire::MatchId match{};
   std::shared_ptr<Journal> journal{};
 

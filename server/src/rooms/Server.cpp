@@ -14,6 +14,13 @@ constexpr Duration sweepInterval = 100ms;
 constexpr std::size_t usualQueued = 16;
 constexpr std::size_t mostQueued = 128;
 
+std::vector<RoomSummary> summariesOf(const std::vector<RoomEntry*>& entries) {
+  std::vector<RoomSummary> summaries;
+  summaries.reserve(entries.size());
+  for (const RoomEntry* entry : entries) summaries.push_back(entry->summary);
+  return summaries;
+}
+
 }  // namespace
 
 Server::Server(ServerOptions options, const ServerKey& key, DatagramSink& sink, Entropy entropy)
@@ -22,7 +29,7 @@ Server::Server(ServerOptions options, const ServerKey& key, DatagramSink& sink, 
       entropy_(std::move(entropy)),
       gate_(key, sink, entropy_, options_.limits.handshakesPerSecond, !options_.password.empty()),
       admissions_(options_, key),
-      lobby_(options_, entropy_) {}
+      lobby_(options_, key, entropy_) {}
 
 void Server::receive(const Endpoint& from, ByteSpan datagram, Instant now) {
   const Lock lock{mutex_};
@@ -134,9 +141,12 @@ void Server::setDraining(bool drains) {
 
 std::vector<RoomSummary> Server::rooms() const {
   const Lock lock{mutex_};
-  std::vector<RoomSummary> summaries;
-  for (const RoomEntry* entry : lobby_.entries()) summaries.push_back(entry->summary);
-  return summaries;
+  return summariesOf(lobby_.entries());
+}
+
+std::vector<RoomSummary> Server::publicRooms() const {
+  const Lock lock{mutex_};
+  return summariesOf(lobby_.publicEntries());
 }
 
 std::size_t Server::sessions() const {

@@ -52,8 +52,9 @@ class Server {
   void recordFatalTick(std::uint64_t turn, Fault::Kind kind, const std::string& cause);
 
   const std::string& gameName() const { return lobby_.game().name; }
-  /// In order of name.
+  /// The private ones, and then the others in order of name.
   std::vector<RoomSummary> rooms() const;
+  std::vector<RoomSummary> publicRooms() const;
   /// The most rooms that it will open.
   std::size_t capacity() const { return lobby_.capacity(); }
   std::size_t sessions() const;

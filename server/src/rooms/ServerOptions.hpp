@@ -32,6 +32,10 @@ struct ServerOptions {
   /// What viewers wrote is cleaned before it gets here.
   Log log = [](Severity, const std::string&) {};
   ServerLimits limits{};
+  /// What viewers build invitations on. Unless it is public, only those on this machine are told
+  /// it: the others have an address that is known to work.
+  std::string link{};
+  bool isLinkPublic = false;
 };
 
 }  // namespace tickwire

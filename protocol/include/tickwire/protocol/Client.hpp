@@ -43,6 +43,13 @@ struct ClientOptions {
   std::function<void(const Fingerprint& server, Identity& identity)> recallIdentity{};
   /// Joins this private room, or opens it, whatever `room` says.
   std::optional<RoomSecret> secret{};
+
+  /// Takes a link's secret, and its room and name where none is set.
+  void follow(const Invitation& invitation) {
+    if (room.empty()) room = invitation.room;
+    if (name.empty()) name = invitation.name;
+    secret = invitation.secret;
+  }
 };
 
 /// What became of the inputs that changed something.

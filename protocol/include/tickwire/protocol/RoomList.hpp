@@ -27,7 +27,7 @@ struct RoomList {
   std::string game{};
   /// In each room.
   std::size_t seats = 0;
-  /// Of all open rooms, listed or not.
+  /// Of all open rooms that are not private, listed or not.
   std::size_t total = 0;
   /// Those with a free seat first, and then the liveliest.
   std::vector<RoomSummary> rooms{};

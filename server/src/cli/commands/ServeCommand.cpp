@@ -8,16 +8,13 @@
 #include <tickwire/protocol/IdentityFile.hpp>
 #include <tickwire/protocol/Interruption.hpp>
 
-#include "host/RoomThreads.hpp"
+#include "cli/commands/ServerPorts.hpp"
 #include "host/StderrLog.hpp"
 #include "host/Vitals.hpp"
 #include "host/agones/Agones.hpp"
 #include "host/journal/DiskThread.hpp"
 #include "host/journal/RealDisk.hpp"
-#include "http/HttpMonitor.hpp"
 #include "os/KeyFile.hpp"
-#include "os/SystemError.hpp"
-#include "udp/Hosts.hpp"
 
 namespace tickwire {
 namespace {
@@ -78,40 +75,6 @@ ServerOptions optionsFor(const ServeCommand& command, std::function<Match(Seed)>
   return options;
 }
 
-Endpoint localEndpoint(const std::string& bind, std::uint16_t port) {
-  const Address address = Address::parse(bind, port);
-  return resolve(address.host, address.port).front();
-}
-
-/// The flags are `prefix` followed by "port" and "bind".
-[[noreturn]] void throwCannotListen(std::string_view how, const Endpoint& local,
-                                    std::error_code cause, std::string_view prefix) {
-  throwSystemError(
-      fmt::format("cannot listen {} {}", how, toString(local)), cause,
-      cause.value() == EADDRINUSE || cause.value() == EACCES
-          ? fmt::format("choose another port with {}port, or 0 for any free one", prefix)
-          : fmt::format("give {}bind an address of this machine", prefix));
-}
-
-UdpSocket listen(const ServeCommand& command) {
-  const Endpoint local = localEndpoint(command.bind, command.port);
-  try {
-    return UdpSocket{local, command.socketBuffer.value_or(UdpSocket::usualBufferBytes)};
-  } catch (const std::system_error& error) {
-    throwCannotListen("on UDP", local, error.code(), "--");
-  }
-}
-
-std::unique_ptr<HttpMonitor> listenForHttp(const ServeCommand& command) {
-  if (!command.httpPort) return nullptr;
-  const Endpoint local = localEndpoint(command.httpBind, *command.httpPort);
-  try {
-    return std::make_unique<HttpMonitor>(local);
-  } catch (const std::system_error& error) {
-    throwCannotListen("for HTTP on", local, error.code(), "--http-");
-  }
-}
-
 std::optional<Agones::Setup> agonesSetup(const ServeCommand& command, const ServerKey& key) {
   if (!command.agones) return {};
   return Agones::Setup{.port = Sidecar::port(),
@@ -128,24 +91,6 @@ bool supervise(RoomThreads& threads, std::optional<Agones>& agones) {
     if (drains) agones->drain();
     if (drains ? agones->isDrained() : signal.has_value()) return true;
     if (!threads.watch()) return false;
-  }
-}
-
-Address addressToJoin(const ServeCommand& command, const Endpoint& local) {
-  if (command.publicAddress) return Address::parse(*command.publicAddress, local.port);
-  const bool isEverywhere = local.ip == Endpoint{}.ip || local.ip == Endpoint::v4({}, 0).ip;
-  return {isEverywhere ? localNetworkAddress() : local.ipText(), local.port};
-}
-
-void advise(const Log& log, const ServeCommand& command, const Endpoint& local) {
-  log(Severity::info, "listening on UDP " + toString(local));
-  if (local.isLoopback()) {
-    log(Severity::info, "only this machine can join; add --bind 0.0.0.0 to let others in");
-  } else if (!command.publicAddress) {
-    log(Severity::info,
-        fmt::format(
-            "behind a router, forward UDP port {} and give its address with --public-address",
-            local.port));
   }
 }
 
@@ -177,31 +122,35 @@ Exit execute(const ServeCommand& command, Games games) {
     options.flush = [&] { recording->thread.flush(patienceForDisk); };
   }
   const ServerKey key = keyFor(command, recording);
-  UdpSocket socket = listen(command);
-  socket.answerAsAddressed();
-  std::unique_ptr<HttpMonitor> http = listenForHttp(command);
+  // First, so that a port that both are given stays the monitor's.
+  std::unique_ptr<HttpMonitor> http = listenForMonitor(command);
+  ServerPorts ports{command, key.fingerprint()};
+  UdpSocket& socket = ports.udp();
   const std::optional<Agones::Setup> sidecar = agonesSetup(command, key);
-  Server server{std::move(options), key, socket, systemEntropy()};
-  Address address = addressToJoin(command, socket.local());
-  address.fingerprint = key.fingerprint();
+  options.link = toString(ports.link());
+  options.isLinkPublic = command.publicAddress || command.publicUrl;
+  Server server{std::move(options), key, ports, systemEntropy()};
+  const Address& address = ports.address();
 
-  advise(log, command, socket.local());
+  ports.advise(log);
   if (http) log(Severity::info, "listening for HTTP on " + toString(http->local()));
   log(Severity::info, hasPassword ? "viewers need the password" : "no password is set");
   if (recording) recording->folder.resumeRooms(server);
 
   RoomThreads threads{server, socket, command.threads, fromSeconds(command.watchdogSeconds), log};
   if (recording) threads.beforeDying = [&] { recording->thread.flush(patienceAfterCrash); };
+  ServerPorts::Serving browsers = ports.serveBrowsers(threads, server.gameName(), hasPassword);
   // Moved, so that it ends before the threads that it reads.
   const std::unique_ptr<HttpMonitor> monitor = std::move(http);
   if (monitor) {
     monitor->start({.metrics =
                         [&] {
                           return metricsOf({server, threads, socket,
-                                            recording ? recording->folder.backlog() : 0});
+                                            recording ? recording->folder.backlog() : 0,
+                                            ports.browserConnections()});
                         },
                     .isHealthy = [&] { return threads.isHealthy(); },
-                    .rooms = [&] { return server.rooms(); },
+                    .rooms = [&] { return server.publicRooms(); },
                     .game = server.gameName(),
                     .capacity = server.capacity()});
   }
@@ -222,6 +171,7 @@ Exit execute(const ServeCommand& command, Games games) {
     areRoomsSaved = server.suspend(now);
   }
   socket.flush();
+  browsers.reset();
   const bool isWritten = !recording || recording->thread.flush(patienceForDisk);
   if (!isWritten)
     log(Severity::warning,

@@ -22,6 +22,9 @@ struct ServeCommand {
   PasswordSource password;
 
   web::PageFiles page;
+  bool noBrowser = false;
+  std::optional<std::string> publicUrl;
+  std::vector<std::string> trustedProxies;
 
   std::optional<std::uint64_t> seed;
   Settings settings;

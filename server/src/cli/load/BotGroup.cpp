@@ -40,11 +40,15 @@ double ratio(std::uint64_t count, double whole) {
 }  // namespace
 
 BotGroup::BotGroup(const BotCommand& command, Games games)
+    : BotGroup(command, games, Invitation::parse(command.address)) {}
+
+BotGroup::BotGroup(const BotCommand& command, Games games, const Invitation& invitation)
     : command_(command),
       games_(games),
-      address_(Address::parse(command.address)),
+      address_(invitation.address),
       servers_(resolve(address_.host, address_.port)),
       options_(command.client) {
+  options_.follow(invitation);
   options_.password = command.password.read();
   allowSockets(command.count);
   members_.reserve(command.count);

@@ -53,6 +53,8 @@ class BotGroup {
   LoadReport report() const;
 
  private:
+  BotGroup(const BotCommand& command, Games games, const Invitation& invitation);
+
   /// Where a bot stood when its measurement began.
   struct Baseline {
     Instant time;

@@ -21,6 +21,10 @@ NoteFile NoteFile::read(std::istream& in) {
                .name = stored.at("room"),
                .isNamed = stored.at("named"),
                .match = stored.value("match", wire::MatchId::none)}};
+  if (stored.contains("private") &&
+      !fromHex(stored["private"].get<std::string>(), note.room.secretTag.emplace().bytes)) {
+    throw Error("a private room's tag is malformed");
+  }
   for (const Json& seat : stored.at("seats")) {
     HeldSeat held{.seat = Seat{seat.at("seat").get<std::uint32_t>()}, .name = seat.at("name")};
     if (!fromHex(seat.at("token").get<std::string>(), held.token.bytes)) {
@@ -51,9 +55,10 @@ std::string NoteFile::text() const {
                                            {"summary", numbered.result.summary}});
     if (numbered.result.winner) each["winner"] = numbered.result.winner->index;
   }
-  const Json note{{"serial", serial},    {"recording", recording}, {"fingerprint", fingerprint},
-                  {"game", room.game},   {"room", room.name},      {"named", room.isNamed},
-                  {"match", room.match}, {"seats", seats},         {"results", results}};
+  Json note{{"serial", serial},    {"recording", recording}, {"fingerprint", fingerprint},
+            {"game", room.game},   {"room", room.name},      {"named", room.isNamed},
+            {"match", room.match}, {"seats", seats},         {"results", results}};
+  if (room.secretTag) note["private"] = toHex(room.secretTag->bytes);
   return note.dump(-1, ' ', false, Json::error_handler_t::ignore) + '\n';
 }
 
