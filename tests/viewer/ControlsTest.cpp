@@ -9,6 +9,7 @@
 
 #include "app/replay/Inspection.hpp"
 #include "app/replay/Playhead.hpp"
+#include "picture/InputMapper.hpp"
 #include "sfml/Versions.hpp"
 #include "tests/Throws.hpp"
 
@@ -57,6 +58,28 @@ sf::Event clickAt(int x, int y, SfButton button) {
   return event;
 }
 #endif
+
+TEST(Touch, AButtonHoldsItsKeyAndClicksNowhere) {
+  InputMapper mapper{{.bindings = {{Key::MouseLeft, "Fire"}}, .clicks = true}};
+  const Viewport viewport{{800, 600}, {0, 0, 800, 600}};
+  mapper.handle(Pushed{Key::MouseLeft, true}, viewport);
+  const Keys fire = Keys::of({Key::MouseLeft});
+  EXPECT_EQ(mapper.take(), (Input{.held = fire, .pressed = fire}));
+  mapper.handle(Pushed{Key::MouseLeft, false}, viewport);
+  EXPECT_EQ(mapper.take(), Input{});
+}
+
+TEST(Touch, AThumbAimsTheSameWayFromEveryCornerOfTheScreen) {
+  InputMapper mapper{{.pointer = true}};
+  const Viewport viewport{{800, 600}, {0, 0, 400, 300}};
+  mapper.handle(MouseMoved{{10, 10}}, viewport);
+  mapper.handle(Aimed{{0.6F, 0.8F}}, viewport);
+  mapper.follow(viewport);
+  const Vec2 pointer = mapper.take().pointer;
+  for (const Vec2 corner : {Vec2{0, 0}, Vec2{800, 0}, Vec2{0, 600}, Vec2{800, 600}}) {
+    EXPECT_NEAR(angleOf(pointer - corner).toFloat(), angleOf({3, 4}).toFloat(), 4);
+  }
+}
 
 TEST(Letterbox, CentersTheWorldAndKeepsItsShape) {
   EXPECT_EQ(Letterbox({800, 600}, {{0, 0}, {1000, 300}}).pixels(),

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "app/Captions.hpp"
 #include "picture/Keycaps.hpp"
 #include "picture/Soundtrack.hpp"
 #include "picture/Surface.hpp"
@@ -25,6 +26,8 @@ class Device {
   virtual ~Device() = default;
 
   virtual Surface& surface() = 0;
+  /// A page sets words, and a timeline, around its picture. With none, they are drawn in bars.
+  virtual Captions* ownCaptions() { return nullptr; }
   /// Shows what has been drawn.
   virtual void present(const std::string& title) = 0;
   virtual void setFullScreen(FullScreen wish) = 0;

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,8 +41,13 @@ struct OpenReplay {
   std::string name;
   /// It needs no game, or has been given it.
   ReplayReader reader;
-  AlbumMaker makeAlbum;
+  /// Empty where pictures cannot be exported.
+  AlbumMaker makeAlbum{};
 };
+
+/// Gives a replay its game, if it needs one. Throws, with the `name` of its file, if that is
+/// lacking.
+void supplyGame(ReplayReader& replay, std::string_view name, std::span<const Game> games);
 
 /// A place that holds replays. Only the Host knows what a path means.
 struct Folder {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include <tickwire/sim/Error.hpp>
+#include <tickwire/sim/Input.hpp>
 
 #include "app/Words.hpp"
 #include "picture/Event.hpp"
@@ -32,6 +33,8 @@ class Screen {
   virtual Panel help() const = 0;
   /// What F3 shows below the window's own figures.
   virtual Panel figures() const { return {}; }
+  /// Null unless someone here has a seat.
+  virtual const Controls* controls() const { return nullptr; }
 
   /// It has come to the top of the stack: it was pushed, or the screen above it has ended, perhaps
   /// with an error's message.

@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "app/Widgets.hpp"
-
 namespace tickwire::viewer {
 namespace {
 
@@ -19,7 +17,8 @@ constexpr Duration longestRest = 250ms;
 Shell::Shell(Device& device, Host& host, bool muted)
     : device_(device),
       host_(host),
-      window_(device.surface()),
+      window_(device.surface(), device.ownCaptions() == nullptr),
+      captions_(device.ownCaptions() != nullptr ? *device.ownCaptions() : drawnCaptions_),
       muted_(muted),
       pace_{.since = host.now()} {
   device_.setMuted(muted_);
@@ -62,11 +61,19 @@ void Shell::attempt(const std::function<void()>& work) {
   }
 }
 
+void Shell::handle(const Event& event) {
+  attempt([&] { dispatch(event, top()); });
+}
+
 void Shell::frame(std::span<const Event> events) {
-  for (const Event& event : events) attempt([&] { dispatch(event, top()); });
+  for (const Event& event : events) handle(event);
   attempt([this] {
     if (isStale_ || !top().isStill() || host_.now() - drawn_ > longestRest) show(top());
   });
+}
+
+void Shell::goBack() {
+  if (canGoBack()) attempt([this] { closeTop(); });
 }
 
 void Shell::poll() {
@@ -93,7 +100,7 @@ void Shell::show(Screen& screen) {
   if (muted_) keys.emplace_back("F2 Unmute");
   if (canGoBack()) keys.emplace_back("Esc Back");
   keys.emplace_back("F1 Help");
-  drawStatus(window_, screen.status(), keys);
+  captions_.status(screen.status(), keys);
   pace_.add(started, host_.now());
   device_.present(screen.title());
 }
@@ -114,13 +121,13 @@ void Shell::drawOverlay(const Screen& screen) {
                 {"F3", "Speed and network figures"},
                 {"F11, Alt+Enter", "Full screen"}}};
     if (canGoBack()) keys.lines.push_back({"Esc", "Back to the menu"});
-    firstLine_ = drawPanel(window_, screen.help().append(keys), {Align::left, firstLine_});
+    firstLine_ = captions_.panel(screen.help().append(keys), {Align::left, firstLine_});
   } else if (overlay_ == Overlay::figures) {
     Panel figures{"Drawing",
                   {{"Pictures", fmt::format("{:.0f} a second", pace_.perSecond)},
                    {"Time to make one", fmt::format("{:.1f} ms", 1000 * pace_.work.count())}}};
-    firstLine_ = drawPanel(window_, figures.append(screen.figures()),
-                           {.side = Align::right, .firstLine = firstLine_, .isSlight = true});
+    firstLine_ = captions_.panel(figures.append(screen.figures()),
+                                 {.side = Align::right, .firstLine = firstLine_, .isSlight = true});
   }
 }
 

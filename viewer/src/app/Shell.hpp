@@ -9,7 +9,7 @@
 #include "app/Device.hpp"
 #include "app/Host.hpp"
 #include "app/Screen.hpp"
-#include "app/Window.hpp"
+#include "app/Widgets.hpp"
 
 namespace tickwire::viewer {
 
@@ -26,13 +26,20 @@ class Shell {
   Device& device() const { return device_; }
   Host& host() const { return host_; }
   Window& window() { return window_; }
+  Captions& captions() const { return captions_; }
 
   /// A screen may push another. When that one is over, fails or is left by Escape, it resumes.
   void push(std::unique_ptr<Screen> screen);
   bool isRunning() const { return !stack_.empty(); }
+  /// Only while it is running.
+  Screen& top() const { return *stack_.back(); }
+  /// Closes the top screen.
+  void goBack();
   /// Closes every screen, once the present event has been handled.
   void quit() { isQuitting_ = true; }
 
+  /// It throws as `frame` does.
+  void handle(const Event& event);
   /// Handles the events, and shows a picture unless it would be the same as the last. Throws a
   /// screen's error if there is no screen left to show it; the shell is then of no more use.
   void frame(std::span<const Event> events);
@@ -56,7 +63,6 @@ class Shell {
     void add(Instant started, Instant now);
   };
 
-  Screen& top() const { return *stack_.back(); }
   bool canGoBack() const { return stack_.size() > 1; }
   /// Does some of the top screen's work, and then takes off the stack whatever has ended.
   void attempt(const std::function<void()>& work);
@@ -75,6 +81,8 @@ class Shell {
   Device& device_;
   Host& host_;
   Window window_;
+  DrawnCaptions drawnCaptions_{window_};
+  Captions& captions_;
   std::vector<std::unique_ptr<Screen>> stack_;
   bool isQuitting_ = false;
   bool muted_;

@@ -8,11 +8,11 @@
 
 namespace tickwire::viewer {
 
-void drawStatus(Window& window, const Status& status, std::span<const std::string> keys) {
+void DrawnCaptions::status(const Status& status, std::span<const std::string> keys) {
   constexpr std::string_view dot = "  ·  ";
-  Canvas& canvas = window.canvas();
-  const RectF bar{window.row(0)};
-  const float unit = textHeight * window.zoom();
+  Canvas& canvas = window_.canvas();
+  const RectF bar{window_.row(0)};
+  const float unit = textHeight * window_.zoom();
   const float middle = bar.top + bar.height / 2;
   Label left{.anchor = {unit, middle},
              .height = unit,
@@ -20,7 +20,7 @@ void drawStatus(Window& window, const Status& status, std::span<const std::strin
              .align = Align::left,
              .widest = bar.width - 2 * unit};
   const Label right{{bar.width - unit, middle}, unit, palette::quiet, Align::right};
-  canvas.begin(window.row(0));
+  canvas.begin(window_.row(0));
   canvas.cover(palette::bar);
   left.anchor.x += canvas.write(status.text, left) + unit;
   const float room = right.anchor.x - left.anchor.x - unit;
@@ -39,13 +39,13 @@ void drawStatus(Window& window, const Status& status, std::span<const std::strin
   canvas.end();
 }
 
-void drawNotice(Window& window, std::string_view headline, std::string_view detail) {
-  Canvas& canvas = window.canvas();
-  const RectF scene{window.scene()};
-  const float unit = 16 * window.zoom();
+void DrawnCaptions::notice(std::string_view headline, std::string_view detail) {
+  Canvas& canvas = window_.canvas();
+  const RectF scene{window_.scene()};
+  const float unit = 16 * window_.zoom();
   const float widest = std::min(scene.width - 2 * unit, 36 * unit);
   const std::vector<std::string_view> lines = canvas.wrap(detail, unit, widest);
-  canvas.begin(window.scene());
+  canvas.begin(window_.scene());
   canvas.fill(scene, rgb(0x0b0e14, 0xd8));
   const float height = (1.25F + 1.5F * static_cast<float>(lines.size())) * unit;
   Vec2f at{scene.width / 2, std::max((scene.height - height) / 2, unit)};
@@ -59,10 +59,10 @@ void drawNotice(Window& window, std::string_view headline, std::string_view deta
   canvas.end();
 }
 
-int drawPanel(Window& window, const Panel& panel, const PanelStyle& style) {
-  Canvas& canvas = window.canvas();
-  const RectF scene{window.scene()};
-  const float unit = textHeight * window.zoom();
+int DrawnCaptions::panel(const Panel& panel, const PanelStyle& style) {
+  Canvas& canvas = window_.canvas();
+  const RectF scene{window_.scene()};
+  const float unit = textHeight * window_.zoom();
   const float pitch = 1.45F * unit;
   const int count = static_cast<int>(panel.lines.size());
   const int shown = std::min(count, std::max(1, static_cast<int>(scene.height / pitch) - 3));
@@ -83,7 +83,7 @@ int drawPanel(Window& window, const Panel& panel, const PanelStyle& style) {
     y += pitch;
   };
 
-  canvas.begin(window.scene());
+  canvas.begin(window_.scene());
   canvas.fill(box, rgb(0x1a202c, style.isSlight ? 0xe0 : 0xff));
   const std::string part = fmt::format("{}-{} of {}: scroll", first + 1, first + shown, count);
   writeLine(panel.title, shown < count ? part : "", true);

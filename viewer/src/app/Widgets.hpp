@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "app/Captions.hpp"
 #include "app/Window.hpp"
-#include "app/Words.hpp"
 #include "picture/Event.hpp"
 
 // The parts that screens are made of.
@@ -25,22 +25,19 @@ inline constexpr Color warning = rgb(0xf2cc60);
 /// The height of text at a zoom of 1.
 inline constexpr float textHeight = 13;
 
-/// In the window's lowest row. The hints for the window's own `keys` always show.
-void drawStatus(Window& window, const Status& status, std::span<const std::string> keys);
+/// Draws the status in the window's lowest row, and the rest over its scene.
+class DrawnCaptions : public Captions {
+ public:
+  explicit DrawnCaptions(Window& window) : window_(window) {}
 
-/// Dims the scene, and says something in its middle. `detail` is broken into lines.
-void drawNotice(Window& window, std::string_view headline, std::string_view detail);
+  void status(const Status& status, std::span<const std::string> keys) override;
+  void notice(std::string_view headline, std::string_view detail) override;
+  int panel(const Panel& panel, const PanelStyle& style) override;
 
-struct PanelStyle {
-  Align side = Align::right;
-  /// Where it starts, if not all lines fit.
-  int firstLine = 0;
-  /// Narrow and translucent, so that one can play on behind it.
-  bool isSlight = false;
+ private:
+  Window& window_;
 };
 
-/// Returns the line that it did start at.
-int drawPanel(Window& window, const Panel& panel, const PanelStyle& style);
 /// How far a turn of the wheel moves a list toward its end.
 int linesScrolled(WheelTurned wheel);
 

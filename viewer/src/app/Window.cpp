@@ -12,7 +12,7 @@ float Window::zoom() const {
 
 RectI Window::row(int index) const {
   const RectI all = canvas_.bounds();
-  const auto height = static_cast<int>(rowHeight * zoom());
+  const auto height = static_cast<int>(barHeight_ * zoom());
   return {0, all.height - (index + 1) * height, all.width, height};
 }
 

@@ -17,7 +17,7 @@ class Window {
     return {sceneWidth, sceneHeight + rows * rowHeight};
   }
 
-  explicit Window(Surface& surface) : canvas_(surface) {}
+  Window(Surface& surface, bool hasBars) : canvas_(surface), barHeight_(hasBars ? rowHeight : 0) {}
 
   Canvas& canvas() { return canvas_; }
 
@@ -30,6 +30,7 @@ class Window {
 
  private:
   Canvas canvas_;
+  float barHeight_;
   int rows_ = 1;
 };
 

@@ -19,11 +19,8 @@ TickRange chosenTicks(const WatchReplay& command, const ReplayReader& replay) {
   const TickRange all{replay.firstTick(), replay.lastTick()};
   const Tick first{command.at.value_or(all.first.count)};
   const Tick last{command.to.value_or(first.count)};
-  for (const Tick tick : {first, last}) {
-    if (all.contains(tick)) continue;
-    throw Error(fmt::format("tick {} is not in the replay: choose from {} to {}", tick.count,
-                            all.first.count, all.last.count));
-  }
+  all.require(first);
+  all.require(last);
   if (last < first) throw Error("--to is before --at: swap them");
   return {first, last};
 }

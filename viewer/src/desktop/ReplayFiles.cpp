@@ -49,16 +49,7 @@ std::string percentDecoded(std::string text) {
 
 ReplayReader readerOf(const std::filesystem::path& file, std::span<const Game> games) {
   ReplayReader replay{file};
-  if (replay.needsGame()) {
-    const auto game = std::ranges::find(games, replay.header().game, &Game::name);
-    if (game == games.end()) {
-      throw Error(
-          fmt::format("{:?} holds only inputs, and this viewer lacks the game {:?}: open it in "
-                      "that game's viewer, or record with --detail full",
-                      file.string(), replay.header().game));
-    }
-    replay.useGame(*game);
-  }
+  supplyGame(replay, file.string(), games);
   if (replay.damage()) fmt::print(stderr, "{}: {}\n", file.string(), replay.damage()->text());
   return replay;
 }

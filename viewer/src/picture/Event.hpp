@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <variant>
 
+#include <tickwire/sim/Input.hpp>
+
 #include "picture/Pixels.hpp"
 
 namespace tickwire::viewer {
@@ -63,13 +65,23 @@ struct WheelTurned {
   /// Positive toward the top of a list.
   float notches = 0;
 };
+/// A button on a touch screen, which stands for one of the game's keys.
+struct Pushed {
+  Key key{};
+  bool isDown = false;
+};
+/// A thumb points in a direction, and at no place.
+struct Aimed {
+  /// Of length 1.
+  Vec2f direction{};
+};
 struct FocusLost {};
 struct QuitAsked {};
 /// Anything else that calls for a new picture, such as another size.
 struct WindowChanged {};
 
 using Event = std::variant<WindowChanged, KeyDown, KeyUp, Typed, MouseDown, MouseUp, MouseMoved,
-                           MouseGone, WheelTurned, FocusLost, QuitAsked>;
+                           MouseGone, WheelTurned, Pushed, Aimed, FocusLost, QuitAsked>;
 
 template <class... Kinds>
 constexpr bool isAny(const Event& event) {

@@ -1,5 +1,7 @@
 #include "picture/InputMapper.hpp"
 
+#include <cmath>
+
 namespace tickwire::viewer {
 namespace {
 
@@ -50,6 +52,8 @@ void InputMapper::handle(const Event& event, const Viewport& viewport) {
     mouse_ = move->pixel;
     return follow(viewport);
   }
+  if (const auto* thumb = std::get_if<Aimed>(&event)) return aim(thumb->direction, viewport);
+  if (const auto* button = std::get_if<Pushed>(&event)) buttons_.set(button->key, button->isDown);
   if (const auto* key = std::get_if<KeyDown>(&event)) down_.insert(key->code);
   if (const auto* key = std::get_if<KeyUp>(&event)) down_.erase(key->code);
   if (const auto* mouse = std::get_if<MouseDown>(&event)) click(*mouse, viewport);
@@ -70,6 +74,15 @@ void InputMapper::click(const MouseDown& mouse, const Viewport& viewport) {
   follow(viewport);
   if (button == Key::MouseLeft) queue_.click(toUnits(viewport.toWorld(mouse.pixel)));
   buttons_.set(*button);
+}
+
+// So far off that the direction is nearly the same from anywhere on the screen.
+void InputMapper::aim(Vec2f direction, const Viewport& viewport) {
+  constexpr float reach = worldLimit / 2.F * Fixed::rawOne;
+  const auto along = [](float share) { return Fixed::saturate(std::llround(share * reach)); };
+  const Vec2 middle = viewport.toWorld(viewport.pixels().middle());
+  mouse_.reset();
+  queue_.point(toUnits(middle + Vec2{along(direction.x), along(direction.y)}));
 }
 
 void InputMapper::follow(const Viewport& viewport) {

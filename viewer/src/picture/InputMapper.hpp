@@ -29,6 +29,7 @@ class InputMapper : public AbstractInputWrapper {
 
  private:
   void click(const MouseDown& mouse, const Viewport& viewport);
+  void aim(Vec2f direction, const Viewport& viewport);
   void updateKeys();
   Vec2 toUnits(Vec2 worldPoint) const;
 

@@ -4,6 +4,7 @@
 
 #include <tickwire/sim/Error.hpp>
 
+#include "picture/Shaders.hpp"
 #include "sfml/Versions.hpp"
 
 namespace tickwire::embedded {
@@ -12,54 +13,6 @@ std::span<const std::uint8_t> viewerFont();
 
 namespace tickwire::viewer {
 namespace {
-
-// They draw what quadOf makes of a Figure.
-constexpr const char* vertexShader = R"(
-varying vec2 place;
-varying vec2 flags;
-void main() {
-  flags = floor(gl_MultiTexCoord0.xy / 8.0 + 0.5);
-  place = gl_MultiTexCoord0.xy - flags * 8.0;
-  gl_Position = gl_ModelViewProjectionMatrix * gl_Vertex;
-  gl_FrontColor = vec4(gl_Color.rgb * gl_Color.a, gl_Color.a);
-})";
-
-constexpr const char* fragmentShader = R"(
-uniform sampler2D image;
-uniform vec2 cells;
-uniform vec2 texel;
-varying vec2 place;
-varying vec2 flags;
-
-// How much of this pixel lies in an ellipse. All lengths are pixels.
-float inEllipse(vec2 point, vec2 radii) {
-  vec2 unit = point / radii;
-  float reach = length(unit) + 1e-6;
-  return clamp(0.5 + (1.0 - reach) * reach / (length(unit / radii) + 1e-12), 0.0, 1.0);
-}
-
-void main() {
-  vec2 across = dFdx(place);
-  vec2 down = dFdy(place);
-  vec2 radii = inversesqrt(across * across + down * down + 1e-14);
-  vec2 point = place * radii;
-  vec2 inBox = clamp(radii - abs(point) + 0.5, 0.0, 1.0);
-  float cover = inBox.x * inBox.y;
-  if (flags.x > 0.5) {
-    cover = inEllipse(point, radii);
-    vec2 hole = radii - radii.x / 4.0;
-    if (flags.x > 1.5 && hole.y > 0.0) cover -= inEllipse(point, hole);
-  }
-  gl_FragColor = gl_Color * cover;
-#ifdef TEXTURED
-  // Kept half a texel in from the cell's edge, and a hair for rounding, so that no neighbour shows.
-  vec2 inset = min(texel * 1.004, 1.0);
-  float cell = floor(flags.y + 0.5);
-  float row = floor((cell + 0.5) / cells.x);
-  vec2 within = clamp(place, inset - 1.0, 1.0 - inset) * 0.5 + 0.5;
-  gl_FragColor *= texture2D(image, (vec2(cell - row * cells.x, row) + within) / cells);
-#endif
-})";
 
 /// Member by member, because SFML 2's constructors are calls into its library.
 void assign(sf::Color& to, Color color) {
@@ -73,8 +26,14 @@ void assign(sf::Color& to, Color color) {
 }  // namespace
 
 SfmlSurface::SfmlSurface(sf::RenderTarget& target) : target_(target) {
-  if (!plain_.loadFromMemory(vertexShader, fragmentShader) ||
-      !textured_.loadFromMemory(vertexShader, std::string{"#define TEXTURED"} + fragmentShader)) {
+  const std::string vertex = std::string{shaders::vertex} + R"(void main() {
+    gl_Position = gl_ModelViewProjectionMatrix * gl_Vertex;
+    gl_FrontColor = unpack(gl_MultiTexCoord0.xy, gl_Color);
+  })";
+  const std::string fragment =
+      std::string{shaders::fragment} + "void main() { gl_FragColor = shade(gl_Color); }";
+  if (!plain_.loadFromMemory(vertex, fragment) ||
+      !textured_.loadFromMemory(vertex, "#define TEXTURED" + fragment)) {
     throw Error("the graphics driver has no OpenGL 2 shaders: install Mesa (libgl1-mesa-dri)");
   }
   textured_.setUniform("image", sf::Shader::CurrentTexture);

@@ -2,19 +2,12 @@
 
 #include "app/menu/Menu.hpp"
 #include "app/menu/Menus.hpp"
+#include "app/screens/Legends.hpp"
 #include "app/screens/NetworkScreen.hpp"
-#include "picture/Text.hpp"
+#include "app/screens/RoomQuestion.hpp"
 
 namespace tickwire::viewer {
 namespace {
-
-std::string describe(const RoomSummary& room, std::size_t seats) {
-  std::string watching = fmt::format("{} watching", room.spectators);
-  if (seats == 0) return watching;
-  return fmt::format("{} playing, {}{}", room.people,
-                     room.freeSeats == 0 ? "full" : counted(room.freeSeats, "seat") + " free",
-                     room.spectators == 0 ? "" : ", " + watching);
-}
 
 class RoomsMenu : public Menu {
  public:
@@ -39,18 +32,12 @@ class RoomsMenu : public Menu {
   }
 
  private:
-  void ask() {
-    ClientOptions options = options_;
-    options.listRooms = true;
-    question_ = host().connect(address_, options);
-  }
+  void ask() { question_.emplace(host(), address_, options_); }
 
   void awaitAnswer() {
-    InputMapper nothing;
-    question_->poll(nothing);
-    if (question_->phase() != Client::Phase::closed) return;
-    if (!question_->client()->rooms()) throw Failure(question_->status());
-    list_ = question_->client()->rooms();
+    std::optional<RoomList> answer = question_->poll();
+    if (!answer) return;
+    list_ = std::move(answer);
     question_.reset();
   }
 
@@ -83,9 +70,7 @@ class RoomsMenu : public Menu {
     const std::string place = toString(Address{address_.host, address_.port});
     if (!list_) return {"Rooms", "Asking " + place + "…", {{"Cancel", "", [this] { leave(); }}}};
 
-    std::string count = list_->total == 0 ? "no room is open" : counted(list_->total, "room");
-    if (list_->rooms.size() < list_->total) count += fmt::format(", {} shown", list_->rooms.size());
-    Page page{"Rooms", fmt::format("{} at {}: {}", list_->game, place, count)};
+    Page page{"Rooms", fmt::format("{} at {}: {}", list_->game, place, countOf(*list_))};
     const bool hasSeats = list_->seats > 0;
     page.rows = {
         {hasSeats ? "Quick match" : "Watch",
@@ -99,7 +84,7 @@ class RoomsMenu : public Menu {
 
   Address address_;
   ClientOptions options_;
-  std::unique_ptr<Connection> question_;
+  std::optional<RoomQuestion> question_;
   std::optional<RoomList> list_;
   TextField newRoom_{"A name to tell your friends"};
 };

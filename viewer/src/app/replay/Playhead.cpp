@@ -6,6 +6,12 @@
 
 namespace tickwire::viewer {
 
+void TickRange::require(Tick tick) const {
+  if (contains(tick)) return;
+  throw Error(fmt::format("tick {} is not in the replay: choose from {} to {}", tick.count,
+                          first.count, last.count));
+}
+
 void Playhead::toggle() {
   if (playing_) return pause();
   if (tick_ == range_.last) seek(range_.first);

@@ -18,6 +18,8 @@ struct TickRange {
 
   std::int64_t count() const { return last - first + 1; }
   bool contains(Tick tick) const { return first <= tick && tick <= last; }
+  /// Throws unless a replay of this range has the tick.
+  void require(Tick tick) const;
   bool operator==(const TickRange&) const = default;
 };
 

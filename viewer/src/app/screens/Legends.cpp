@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "picture/Text.hpp"
+
 namespace tickwire::viewer {
 namespace {
 
@@ -77,6 +79,20 @@ Panel playersPanel(const Roster& roster, std::optional<Seat> own) {
         {fmt::format("Seat {}", seat.index + 1), describe(roster[seat.index], seat == own)});
   }
   return panel;
+}
+
+std::string describe(const RoomSummary& room, std::size_t seats) {
+  std::string watching = fmt::format("{} watching", room.spectators);
+  if (seats == 0) return watching;
+  return fmt::format("{} playing, {}{}", room.people,
+                     room.freeSeats == 0 ? "full" : counted(room.freeSeats, "seat") + " free",
+                     room.spectators == 0 ? "" : ", " + watching);
+}
+
+std::string countOf(const RoomList& list) {
+  std::string count = list.total == 0 ? "no room is open" : counted(list.total, "room");
+  if (list.rooms.size() < list.total) count += fmt::format(", {} shown", list.rooms.size());
+  return count;
 }
 
 }  // namespace tickwire::viewer

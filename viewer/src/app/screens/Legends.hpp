@@ -23,4 +23,9 @@ Panel controlsPanel(const Controls& controls, std::size_t people, const Keycaps&
 std::string namesOf(const Roster& roster, std::optional<Seat> own);
 Panel playersPanel(const Roster& roster, std::optional<Seat> own);
 
+/// Such as "1 playing, 1 seat free", in a game of so many seats.
+std::string describe(const RoomSummary& room, std::size_t seats);
+/// Such as "2 rooms".
+std::string countOf(const RoomList& list);
+
 }  // namespace tickwire::viewer

@@ -27,6 +27,9 @@ class LocalScreen : public Screen {
   std::string title() const override { return match_.game().name; }
   Status status() const override;
   Panel help() const override;
+  const Controls* controls() const override {
+    return people_.empty() ? nullptr : &match_.stage().controls;
+  }
   void handle(const Event& event) override;
   void advance(Seconds elapsed) override;
   void draw() override;

@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "app/Widgets.hpp"
 #include "app/screens/Legends.hpp"
 #include "picture/Text.hpp"
 
@@ -61,12 +60,12 @@ void NetworkScreen::draw() {
   }
   const std::string detail = capitalised(connection_->status());
   if (connection_->phase() == Phase::closed) {
-    drawNotice(shell_.window(), stage_ ? "Disconnected" : "Could not join", detail);
+    shell_.captions().notice(stage_ ? "Disconnected" : "Could not join", detail);
   } else if (connection_->phase() == Phase::reconnecting) {
-    drawNotice(shell_.window(), "Reconnecting…",
-               "The server has gone silent. If it answers soon, the match goes on.");
+    shell_.captions().notice("Reconnecting…",
+                             "The server has gone silent. If it answers soon, the match goes on.");
   } else if (frame == nullptr) {
-    drawNotice(shell_.window(), "Connecting…", stage_ ? "Waiting for the first picture" : detail);
+    shell_.captions().notice("Connecting…", stage_ ? "Waiting for the first picture" : detail);
   }
 }
 

@@ -21,6 +21,9 @@ class NetworkScreen : public Screen {
   Status status() const override;
   Panel help() const override;
   Panel figures() const override { return meter_.panel(); }
+  const Controls* controls() const override {
+    return stage_ && client().seat() ? &stage_->controls : nullptr;
+  }
   void handle(const Event& event) override;
   void advance(Seconds elapsed) override;
   void draw() override;
@@ -30,6 +33,9 @@ class NetworkScreen : public Screen {
   bool isOver() const override;
   /// Throws Failure if the connection was refused or lost.
   void close() override;
+
+  /// Null until it has joined.
+  const Client* joined() const { return stage_ ? &client() : nullptr; }
 
  private:
   /// Only once there is a stage.

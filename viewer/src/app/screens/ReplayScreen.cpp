@@ -10,6 +10,7 @@ namespace tickwire::viewer {
 
 ReplayScreen::ReplayScreen(Shell& shell, OpenReplay replay)
     : window_(shell.window()),
+      captions_(shell.captions()),
       host_(shell.host()),
       device_(shell.device()),
       name_(std::move(replay.name)),
@@ -18,6 +19,11 @@ ReplayScreen::ReplayScreen(Shell& shell, OpenReplay replay)
       playhead_({replay_.firstTick(), replay_.lastTick()}, replay_.header().stage.tickRate),
       timeline_(window_, playhead_),
       makeAlbum_(std::move(replay.makeAlbum)) {}
+
+void ReplayScreen::pauseAt(Tick tick) {
+  playhead_.range().require(tick);
+  playhead_.step(tick - playhead_.tick());
+}
 
 void ReplayScreen::handle(const Event& event) {
   const auto* mouse = std::get_if<MouseDown>(&event);
@@ -35,18 +41,21 @@ bool ReplayScreen::repeats(KeyCode key) const {
 
 Panel ReplayScreen::help() const {
   const Keycaps& caps = device_.keycaps();
-  return {"Replay",
-          {{"Space", "Play or pause"},
-           {"← →", "Step one tick"},
-           {"Shift ← →", "Step one second"},
-           {"↑ ↓", "Faster, slower"},
-           {"Home, End", "Go to the start, the end"},
-           {"Click the timeline", "Seek"},
-           {"Click a sprite", "Show its fields"},
-           {caps.of(Key::G), "Show the game's state"},
-           {caps.of(Key::I) + ", " + caps.of(Key::O), "Mark a range's start, its end"},
-           {caps.of(Key::E), "Export the range or tick as PNG"},
-           {"Esc", "Cancel, close or unmark"}}};
+  Panel help{"Replay",
+             {{"Space", "Play or pause"},
+              {"← →", "Step one tick"},
+              {"Shift ← →", "Step one second"},
+              {"↑ ↓", "Faster, slower"},
+              {"Home, End", "Go to the start, the end"},
+              {"Click the timeline", "Seek"},
+              {"Click a sprite", "Show its fields"},
+              {caps.of(Key::G), "Show the game's state"}}};
+  if (!makeAlbum_) return help;
+  help.lines.insert(help.lines.end(),
+                    {{caps.of(Key::I) + ", " + caps.of(Key::O), "Mark a range's start, its end"},
+                     {caps.of(Key::E), "Export the range or tick as PNG"},
+                     {"Esc", "Cancel, close or unmark"}});
+  return help;
 }
 
 void ReplayScreen::press(const KeyDown& key) {
@@ -106,7 +115,7 @@ bool ReplayScreen::dismiss() {
 }
 
 void ReplayScreen::startExport() {
-  if (export_) return;
+  if (export_ || !makeAlbum_) return;
   playhead_.pause();
   try {
     export_.emplace(replay_, marked_.value_or(TickRange{playhead_.tick(), playhead_.tick()}),
@@ -169,8 +178,7 @@ void ReplayScreen::draw() {
   const Frame& shown = frame();
   view_.show(shown, isHeard_);
   if (showing_ == Showing::sprite) outlineSprite(shown);
-  if (showing_ != Showing::nothing)
-    panelStyle_.firstLine = drawPanel(window_, panel(), panelStyle_);
+  if (showing_ != Showing::nothing) panelStyle_.firstLine = captions_.panel(panel(), panelStyle_);
   timeline_.draw(marked_);
 }
 
@@ -213,10 +221,11 @@ Status ReplayScreen::status() const {
   if (news_) return *news_;
   const Tick tick = playhead_.tick();
   const Tick last = playhead_.range().last;
-  Status status{.text = fmt::format("{} / {}    tick {}", playhead_.timeOf(tick),
-                                    playhead_.timeOf(last), tick.count),
-                .hints = {playhead_.isPlaying() ? "Space Pause" : "Space Play", "←/→ Step",
-                          "↑/↓ Speed", device_.keycaps().of(Key::E) + " Export"}};
+  Status status{
+      .text = fmt::format("{} / {}    tick {}", playhead_.timeOf(tick), playhead_.timeOf(last),
+                          tick.count),
+      .hints = {playhead_.isPlaying() ? "Space Pause" : "Space Play", "←/→ Step", "↑/↓ Speed"}};
+  if (makeAlbum_) status.hints.push_back(device_.keycaps().of(Key::E) + " Export");
   if (const double speed = playhead_.speed(); speed != 1) {
     status.text += speed > 1 ? fmt::format("    {}×", speed) : fmt::format("    1/{}×", 1 / speed);
   }

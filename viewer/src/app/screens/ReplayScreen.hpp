@@ -18,7 +18,9 @@ class ReplayScreen : public Screen {
 
   ReplayScreen(Shell& shell, OpenReplay replay);
 
-  void pauseAt(Tick tick) { playhead_.step(tick - playhead_.tick()); }
+  /// Throws unless the replay has that tick.
+  void pauseAt(Tick tick);
+  Playhead& playhead() { return playhead_; }
 
   int rows() const override { return bars; }
   std::string title() const override { return name_; }
@@ -37,7 +39,9 @@ class ReplayScreen : public Screen {
   void press(const KeyDown& key);
   void show(Showing panel);
   void inspect(Vec2i pixel);
-  void mark(Tick first, Tick last) { marked_ = {first, last}; }
+  void mark(Tick first, Tick last) {
+    if (makeAlbum_) marked_ = {first, last};
+  }
   void startExport();
   void continueExport();
   void report(const Error& error);
@@ -47,6 +51,7 @@ class ReplayScreen : public Screen {
   Panel panel();
 
   Window& window_;
+  Captions& captions_;
   Host& host_;
   Device& device_;
   std::string name_;
