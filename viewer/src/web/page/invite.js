@@ -1,0 +1,51 @@
+// The link to the room that one is in.
+import { call, on } from "./core.js";
+import { find, onClick, say } from "./dom.js";
+
+/** @param {string} url */
+const isLoopback = (url) => /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(url).hostname);
+
+export function offerInvitations() {
+  const card = find("invitation", HTMLElement);
+  const field = find("link", HTMLInputElement);
+
+  /** @param {boolean} isShown */
+  function show(isShown) {
+    card.hidden = !isShown;
+    opener.ariaExpanded = String(isShown);
+    if (!isShown) return;
+    field.value = call("invite");
+    find("only-here", HTMLElement).hidden = !isLoopback(field.value);
+    say("copy", "Copy");
+  }
+
+  const opener = onClick("invite", () => {
+    show(card.hidden !== false);
+  });
+  onClick("close-invitation", () => {
+    show(false);
+  });
+  onClick("copy", () => {
+    say("copy", copy(field) ? "Copied" : "Copy it by hand");
+  });
+  const share = onClick("share", () => navigator.share({ url: field.value }).catch(console.warn));
+  share.hidden = !("share" in navigator);
+
+  let people = 0;
+  on("room", (room) => {
+    opener.hidden = room === null;
+    // It shows for as long as one waits alone in a private room.
+    if (room?.people !== people) show(room !== null && room.isPrivate && room.people === 1);
+    people = room?.people ?? 0;
+  });
+}
+
+/**
+ * Returns whether that worked. Unlike the Clipboard API, this does on a plain http page.
+ * @param {HTMLInputElement} field
+ */
+function copy(field) {
+  field.select();
+  // eslint-disable-next-line @typescript-eslint/no-deprecated
+  return document.execCommand("copy");
+}

@@ -1,0 +1,53 @@
+// The sounds of WebDevice.cpp.
+import { on } from "./core.js";
+import * as heap from "./heap.js";
+
+const mostVoices = 16;
+
+/** @type {Map<number, AudioBuffer>} */
+const clips = new Map();
+/** @type {Set<AudioBufferSourceNode>} */
+const voices = new Set();
+/** @type {AudioContext | undefined} */
+let output;
+let isMuted = false;
+
+// A browser lets a page sound only after its user has done something.
+for (const gesture of ["keydown", "pointerup"]) {
+  const wake = () => {
+    if (!navigator.userActivation || navigator.userActivation.isActive) {
+      void (output ??= new AudioContext()).resume();
+    }
+  };
+  addEventListener(gesture, wake, { capture: true });
+}
+
+on("muted", (muted) => {
+  isMuted = muted;
+  if (muted) for (const voice of voices) voice.stop();
+});
+
+/** @type {Record<string, (...numbers: number[]) => unknown>} */
+export const speaker = {
+  load(id, at, count, sampleRate) {
+    const clip = new AudioBuffer({ length: Math.max(count, 1), sampleRate });
+    const samples = Float32Array.from(heap.view(Int16Array, at, count), (sample) => sample / 32768);
+    clip.copyToChannel(samples, 0);
+    clips.set(id, clip);
+  },
+  release: (id) => clips.delete(id),
+  play(id, pan) {
+    // Sounds that were queued for a sleeping output would all come at once when it woke.
+    if (isMuted || output?.state !== "running") return;
+    const [oldest] = voices;
+    if (oldest && voices.size === mostVoices) {
+      oldest.stop();
+      voices.delete(oldest);
+    }
+    const voice = new AudioBufferSourceNode(output, { buffer: clips.get(id) ?? null });
+    voice.connect(new StereoPannerNode(output, { pan })).connect(output.destination);
+    voice.addEventListener("ended", () => voices.delete(voice));
+    voices.add(voice);
+    voice.start();
+  },
+};
