@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <string>
@@ -76,6 +77,7 @@ struct FakeDevice : Device {
   }
   void setFullScreen(FullScreen wish) override { wishes.push_back(wish); }
   std::string clipboard() override { return copied; }
+  void setClipboard(const std::string& text) override { copied = text; }
   const Keycaps& keycaps() override { return caps; }
   std::unique_ptr<Speaker> speakerFor(std::span<const Clip> /*clips*/) override {
     return std::make_unique<Ear>(heard);
@@ -113,6 +115,9 @@ struct FakeHost : Host {
 
   Instant now() override { return time; }
   Seed randomSeed() override { return Seed{1}; }
+  Entropy entropy() override {
+    return [](std::span<std::uint8_t> bytes) { std::ranges::fill(bytes, 0x77); };
+  }
   void print(std::string_view line) override { printed.emplace_back(line); }
   void complain(std::string_view line) override { complaints.emplace_back(line); }
 

@@ -260,6 +260,19 @@ TEST_F(Screens, JoinAPastedAddressAndComeBackWithTheReasonWhenThatFails) {
   EXPECT_THAT(text(), HasSubstr("No such host"));
 }
 
+TEST_F(Screens, FollowAPastedLinkOrInviteToARoomOfTheirOwn) {
+  openMenu();
+  device.copied = "Come! https://example.test:9/game/?name=Bo#/01" + std::string(30, '0') + " now";
+  tap({Enter});
+  send(KeyDown{.code = V, .control = true});
+  tap({Enter, Escape, Up, Enter});
+  ASSERT_EQ(host.asked.size(), 2U);
+  EXPECT_EQ(host.asked[0].first, (Address{"example.test", 9}));
+  EXPECT_EQ(host.asked[0].second.name, "Bo");
+  EXPECT_EQ(host.asked[0].second.secret, RoomSecret{{1}});
+  EXPECT_EQ(host.asked[1].second.secret, newRoomSecret(host.entropy()));
+}
+
 TEST_F(Screens, PlayAMatchsSoundsAndMuteOnF2) {
   shell.push(std::make_unique<LocalScreen>(shell, Match{someGames[0], Seed{1}}, 0));
   pass(10s);

@@ -48,6 +48,7 @@ class Client::Impl : ChannelEvents, public DatagramSink {
               .listRooms = options.listRooms,
               .secret = options.secret},
         password_(std::move(options.password)),
+        pageUrl_(options.pageUrl.empty() ? fmt::format("http://{}/", place()) : options.pageUrl),
         recallIdentity_(std::move(options.recallIdentity)),
         decoding_(options.decoding),
         now_(now) {
@@ -139,8 +140,8 @@ class Client::Impl : ChannelEvents, public DatagramSink {
 
   std::optional<Invitation> invitation() const {
     if (!room_) return {};
-    Invitation invitation = serversLink_.value_or(
-        Invitation{.address = address_, .pageUrl = fmt::format("http://{}/", place())});
+    Invitation invitation =
+        serversLink_.value_or(Invitation{.address = address_, .pageUrl = pageUrl_});
     invitation.address.fingerprint = address_.fingerprint;
     invitation.room = join_.secret ? "" : room_->welcome().room;
     invitation.secret = join_.secret;
@@ -320,6 +321,7 @@ class Client::Impl : ChannelEvents, public DatagramSink {
   Entropy entropy_;
   wire::Join join_;
   std::string password_;
+  std::string pageUrl_;
   std::function<void(const Fingerprint&, Identity&)> recallIdentity_;
   std::vector<Game> games_;
   Decoding decoding_;

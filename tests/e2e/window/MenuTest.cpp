@@ -15,7 +15,7 @@ constexpr std::uint32_t warning = 0xf2cc60;
 /// In a menu, in a window of the usual size.
 constexpr Point row(int index, int x = 200) { return {x, 157 + 56 * index}; }
 constexpr Point backButton{670, 68};
-constexpr Area belowFiveRows{{90, 410}, {620, 60}};
+constexpr Area belowSixRows{{90, 466}, {620, 60}};
 
 bool comesTo(const Seated& person, const std::string& title) {
   return eventually([&] {
@@ -38,7 +38,7 @@ TEST(Menu, JoinsByAPastedLineAfterAskingForThePasswordAndComesBack) {
   person.desktop.xdotool("key Return");
   pasteFrom("scripts/play --join '" + server.address + "'\n");
   person.desktop.xdotool("key Tab A d a Return");
-  ASSERT_TRUE(shows(person, warning, belowFiveRows)) << "it needs a password";
+  ASSERT_TRUE(shows(person, warning, belowSixRows)) << "it needs a password";
 
   person.desktop.xdotool("key Tab");
   pasteFrom("sésame\n");
@@ -52,7 +52,7 @@ TEST(Menu, JoinsByAPastedLineAfterAskingForThePasswordAndComesBack) {
 
   // Editing the address forgets the password, even if it ends up the same.
   person.desktop.xdotool("key Up Up x BackSpace Return");
-  ASSERT_TRUE(shows(person, warning, belowFiveRows));
+  ASSERT_TRUE(shows(person, warning, belowSixRows));
   person.desktop.xdotool("key Escape Up Return");
   EXPECT_EQ(person.viewer.wait(), 0);
   EXPECT_EQ(person.viewer.err(), "");
@@ -82,6 +82,21 @@ TEST(Menu, OpensARoomThatAnotherFindsAndJoinsByMouse) {
   server.process.stop(SIGINT);
   EXPECT_TRUE(comesTo(host, "Rooms")) << "an ended session leads back";
   EXPECT_TRUE(shows(host, warning, {{90, 290}, {620, 100}})) << "and says why";
+}
+
+TEST(Menu, CopiesTheLinkToAPrivateRoomWhichAnotherViewerFollows) {
+  const Server server{{"pong"}};
+  const Seated host{{"tickwire-viewer", server.address, "--invite"}};
+  constexpr Area banner{{20, 510}, {760, 80}};
+  ASSERT_TRUE(shows(host, accent, banner));
+  const std::string link =
+      run({"xclip", "-out", "-selection", "clipboard"}, host.desktop.environment()).out;
+  EXPECT_THAT(link, ::testing::MatchesRegex(".*127.0.0.1:[0-9]+/?#[0-9a-f]{32}/[0-9a-f]{32}"));
+
+  const Seated guest{{"bare-viewer", link}};
+  ASSERT_TRUE(comesTo(guest, "pong"));
+  guest.desktop.xdotool("keydown Down");
+  EXPECT_TRUE(showsPaddles(host, {middle, bottom}));
 }
 
 TEST(Menu, RecordsALocalMatchAndOpensItsReplayWithNoSocket) {

@@ -33,6 +33,7 @@ class Device {
   virtual void setFullScreen(FullScreen wish) = 0;
   /// In UTF-8.
   virtual std::string clipboard() = 0;
+  virtual void setClipboard(const std::string& text) = 0;
   /// In the layout that is in use now.
   virtual const Keycaps& keycaps() = 0;
 

@@ -71,6 +71,8 @@ class Host {
 
   virtual Instant now() = 0;
   virtual Seed randomSeed() = 0;
+  /// Fit for secrets.
+  virtual Entropy entropy() = 0;
   /// A line to be copied, such as a result. It may be a stranger's text.
   virtual void print(std::string_view line) = 0;
   virtual void complain(std::string_view line) = 0;

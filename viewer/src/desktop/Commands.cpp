@@ -5,7 +5,6 @@
 #include <fmt/format.h>
 
 #include "app/screens/LocalScreen.hpp"
-#include "app/screens/NetworkScreen.hpp"
 #include "app/screens/ReplayScreen.hpp"
 #include "desktop/DesktopHost.hpp"
 #include "desktop/ReplayFiles.hpp"
@@ -29,12 +28,11 @@ TickRange chosenTicks(const WatchReplay& command, const ReplayReader& replay) {
 
 void execute(const JoinServer& command, const WindowOptions& window, std::span<const Game> games) {
   const ServerChoice& server = command.server;
-  const auto address =
-      server.address.empty() ? std::nullopt : std::optional{Address::parse(server.address)};
+  if (!server.address.empty()) Invitation::parse(server.address);  // Throws if it is malformed.
   DesktopHost host{games, command.badLink};
   Session session{window, host};
-  if (!address) return session.run(mainMenu(session.shell(), games, server));
-  session.run(std::make_unique<NetworkScreen>(session.shell(), *address, server.client));
+  session.run(server.address.empty() ? mainMenu(session.shell(), games, server)
+                                     : matchOn(session.shell(), server, command.invites));
 }
 
 void execute(const PlayLocally& command, const WindowOptions& window, std::span<const Game> games) {

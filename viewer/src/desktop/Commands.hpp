@@ -20,6 +20,7 @@ struct JoinServer {
   /// With no address, the menu opens, and the rest fills in its fields.
   ServerChoice server{};
   BadLink badLink{};
+  bool invites = false;
 };
 
 struct PlayLocally {

@@ -17,6 +17,7 @@ class DesktopHost : public Host {
 
   Instant now() override { return Instant::clock::now(); }
   Seed randomSeed() override;
+  Entropy entropy() override { return systemEntropy(); }
   void print(std::string_view line) override;
   void complain(std::string_view line) override;
 

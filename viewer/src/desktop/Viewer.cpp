@@ -42,11 +42,12 @@ Vec2i parseSize(std::string_view text) {
       fmt::format("--size {:?} is not like 1280x720, with sides from {} to {}", text, least, most));
 }
 
-/// No host's name has a slash in it, or ends in .twr.
+/// No host's name has a slash in it, or ends in .twr. A link has its slashes after :// or #.
 bool namesFile(const std::string& source) {
-  std::error_code ignored;
-  return source.find('/') != std::string::npos || isReplayName(source) ||
-         std::filesystem::is_regular_file(source, ignored);
+  if (std::error_code ignored; std::filesystem::is_regular_file(source, ignored)) return true;
+  if (source.find("://") != std::string::npos) return false;
+  return isReplayName(source) ||
+         (source.find('/') != std::string::npos && source.find_first_of("#?") == std::string::npos);
 }
 
 class CommandLine {
@@ -71,7 +72,7 @@ class CommandLine {
         [examples](const CLI::App* app, const std::string& name, CLI::AppFormatMode mode) {
           return fmt::format("{}\n{}\n", CLI::Formatter{}.make_help(app, name, mode), examples);
         });
-    app_.add_option("source", source_, "A server (host, host:port or [v6]:port), or a replay file")
+    app_.add_option("source", source_, "A server (host, host:port or a link), or a replay file")
         ->type_name("ADDRESS|FILE.twr");
     app_.add_option_function<std::string>(
             "--size", [this](const std::string& text) { window_.size = parseSize(text); },
@@ -133,6 +134,9 @@ class CommandLine {
     ClientOptions& client = join_.server.client;
     app_.add_option("--room", client.room, "The room to join or open")->type_name("NAME");
     app_.add_option("--name", client.name, "What others see you as")->type_name("NAME");
+    app_.add_flag("--invite", join_.invites, "Open a private room, and copy its link")
+        ->needs("source")
+        ->excludes("--room");
     app_.add_flag("--spectate", client.spectate, "Watch, and take no seat");
     app_.add_option("--password", password_.text, "The server's; also from TICKWIRE_PASSWORD")
         ->type_name("TEXT");

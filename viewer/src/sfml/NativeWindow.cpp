@@ -61,6 +61,10 @@ class SfmlWindow final : public NativeWindow {
     return toUtf8(std::u32string(text.begin(), text.end()));
   }
 
+  void setClipboard(const std::string& text) override {
+    sf::Clipboard::setString(sf::String::fromUtf8(text.begin(), text.end()));
+  }
+
   const Keycaps& keycaps() override { return keys_.caps(); }
 
   std::unique_ptr<Speaker> speakerFor(std::span<const Clip> clips) override {

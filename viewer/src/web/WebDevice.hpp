@@ -16,6 +16,7 @@ class WebDevice : public viewer::Device, viewer::Captions {
   void setFullScreen(viewer::FullScreen wish) override;
   /// The browser pastes into the page's fields by itself.
   std::string clipboard() override { return {}; }
+  void setClipboard(const std::string& /*text*/) override {}
   const viewer::Keycaps& keycaps() override { return keycaps_; }
   /// A browser tells what is printed on a key only as it is pressed.
   void setKeycap(viewer::KeyCode code, char32_t letter);

@@ -24,6 +24,8 @@ Seed WebHost::randomSeed() {
   return Seed{std::bit_cast<std::uint32_t>(bytes)};
 }
 
+Entropy WebHost::entropy() { return fillRandomly; }
+
 void WebHost::print(std::string_view line) { tell("print", showable(line)); }
 
 void WebHost::complain(std::string_view line) { tell("complain", showable(line)); }

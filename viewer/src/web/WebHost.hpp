@@ -11,6 +11,7 @@ class WebHost : public viewer::Host {
 
   Instant now() override;
   Seed randomSeed() override;
+  Entropy entropy() override;
   void print(std::string_view line) override;
   void complain(std::string_view line) override;
 

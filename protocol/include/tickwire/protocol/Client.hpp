@@ -43,12 +43,15 @@ struct ClientOptions {
   std::function<void(const Fingerprint& server, Identity& identity)> recallIdentity{};
   /// Joins this private room, or opens it, whatever `room` says.
   std::optional<RoomSecret> secret{};
+  /// Of the link that led here, for Client::invitation().
+  std::string pageUrl{};
 
-  /// Takes a link's secret, and its room and name where none is set.
+  /// Takes a link's secret and page, and its room and name where none is set.
   void follow(const Invitation& invitation) {
     if (room.empty()) room = invitation.room;
     if (name.empty()) name = invitation.name;
     secret = invitation.secret;
+    pageUrl = invitation.pageUrl;
   }
 };
 

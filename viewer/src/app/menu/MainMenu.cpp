@@ -12,7 +12,7 @@ class MainMenu : public Menu {
  private:
   Page compose() override {
     Page page{"Tickwire", "Play, watch and replay"};
-    page.rows = {{"Join a server", "By its address, or the line that its host sent you",
+    page.rows = {{"Join a server", "By its address or a link, or invite a friend to a private room",
                   [this] { open(serverMenu(shell(), server_, ServerGoal::join)); }},
                  {"See a server's rooms", "Join a match, watch one, or open a room for friends",
                   [this] { open(serverMenu(shell(), server_, ServerGoal::listRooms)); }}};

@@ -9,7 +9,7 @@
 // Each makes a menu to push on `shell`. What it is given by reference must outlive it.
 namespace tickwire::viewer {
 
-/// A server as it was typed, and how to join it.
+/// An address or a link as it was typed, and how to join it.
 struct ServerChoice {
   std::string address{};
   ClientOptions client{};
@@ -26,8 +26,11 @@ std::unique_ptr<Screen> serverMenu(Shell& shell, ServerChoice& server, ServerGoa
 std::unique_ptr<Screen> roomsMenu(Shell& shell, const ServerChoice& server);
 std::unique_ptr<Screen> localMenu(Shell& shell, std::span<const Game> games);
 std::unique_ptr<Screen> replayMenu(Shell& shell);
+/// No menu, but where they lead. With `invites`, it opens a private room and copies its link.
+std::unique_ptr<Screen> matchOn(Shell& shell, const ServerChoice& server, bool invites = false);
 
-/// The address in a line that was passed on whole, such as "scripts/play --join 'host#key'".
+/// The address or link in a line that was passed on whole, such as "scripts/play --join
+/// 'host#key'".
 std::string addressIn(const std::string& line);
 
 }  // namespace tickwire::viewer

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
+#include "app/menu/InvitingScreen.hpp"
 #include "app/menu/Menu.hpp"
 #include "app/menu/Menus.hpp"
 #include "app/screens/Legends.hpp"
-#include "app/screens/NetworkScreen.hpp"
 #include "app/screens/RoomQuestion.hpp"
 
 namespace tickwire::viewer {
@@ -12,7 +12,7 @@ namespace {
 class RoomsMenu : public Menu {
  public:
   RoomsMenu(Shell& shell, const ServerChoice& server)
-      : Menu(shell), address_(Address::parse(server.address)), options_(server.client) {
+      : Menu(shell), address_(Invitation::parse(server.address).address), options_(server.client) {
     ask();
   }
 
@@ -47,7 +47,7 @@ class RoomsMenu : public Menu {
     options.spectate = spectate;
     // It is polled, and so sent, only once the match is over, when the list is out of date.
     ask();
-    open(std::make_unique<NetworkScreen>(shell(), address_, options));
+    open(std::make_unique<InvitingScreen>(shell(), address_, options, false));
   }
 
   void openRoom() {

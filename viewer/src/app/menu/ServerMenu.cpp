@@ -1,6 +1,5 @@
 #include "app/menu/Menu.hpp"
 #include "app/menu/Menus.hpp"
-#include "app/screens/NetworkScreen.hpp"
 
 namespace tickwire::viewer {
 namespace {
@@ -22,27 +21,26 @@ class ServerMenu : public Menu {
       server_.client.password.clear();
       password_.setText({});
     }
-    Row first{"Join", "Take a free seat in any room", [this] { join(read()); }};
+    Row first{"Join", "Take a free seat in any room", [this] { open(matchOn(shell(), read())); }};
+    if (address_.text().find_first_of("/?") != std::string::npos) first.detail = "Follow the link";
     if (!server_.client.room.empty()) first.detail = "Room " + server_.client.room;
     Row second{"See the rooms", "Who is playing there now",
                [this] { open(roomsMenu(shell(), read())); }};
     if (goal_ == ServerGoal::listRooms) std::swap(first, second);
     return {goal_ == ServerGoal::join ? "Join a server" : "Which server?",
-            "Type host or host:port, or paste the line that the host sent you",
+            "Type host or host:port, or paste the link or line that you were sent",
             {{.label = "Address", .action = first.action, .field = &address_},
              {.label = "Your name", .action = first.action, .field = &name_},
              {.label = "Password", .action = first.action, .field = &password_},
              first,
-             second}};
-  }
-
-  void join(const ServerChoice& server) {
-    open(std::make_unique<NetworkScreen>(shell(), Address::parse(server.address), server.client));
+             second,
+             {"Invite a friend", "Open a private room, and copy its link",
+              [this] { open(matchOn(shell(), read(), true)); }}}};
   }
 
   const ServerChoice& read() {
     address_.setText(addressIn(address_.text()));
-    Address::parse(address_.text());  // Throws, before the password counts as used.
+    Invitation::parse(address_.text());  // Throws, before the password counts as used.
     server_.address = address_.text();
     server_.client.name = name_.text();
     server_.client.password = password_.text();
@@ -61,10 +59,10 @@ class ServerMenu : public Menu {
 std::string addressIn(const std::string& line) {
   constexpr std::string_view around = " '\"`";
   if (line.find_first_not_of(around) == std::string::npos) return "localhost";
-  const std::size_t hash = line.find('#');
-  if (hash == std::string::npos) return line;
-  const std::size_t start = line.find_last_of(around, hash) + 1;
-  return line.substr(start, line.find_first_of(around, hash) - start);
+  const std::size_t mark = std::min(line.find('#'), line.find("://"));
+  if (mark == std::string::npos) return line;
+  const std::size_t start = line.find_last_of(around, mark) + 1;
+  return line.substr(start, line.find_first_of(around, mark) - start);
 }
 
 std::unique_ptr<Screen> serverMenu(Shell& shell, ServerChoice& server, ServerGoal goal) {

@@ -15,14 +15,16 @@ using Phase = Client::Phase;
 /// Long enough to read why it closed, and to let go of the keys.
 constexpr Seconds farewell{3};
 
-bool isAlone(const Roster& roster) {
-  const auto free = std::ranges::count(roster, Occupant::nobody, &RosterEntry::occupant);
-  return free > 0 && free + 1 == std::ssize(roster);
-}
-
 }  // namespace
 
 std::string NetworkScreen::title() const { return stage_ ? client().gameName() : "Connecting"; }
+
+bool NetworkScreen::isWaiting() const {
+  if (!stage_) return false;
+  const Roster& roster = client().roster();
+  const auto free = std::ranges::count(roster, Occupant::nobody, &RosterEntry::occupant);
+  return free > 0 && free + 1 == std::ssize(roster);
+}
 
 void NetworkScreen::handle(const Event& event) {
   if (view_) input_.handle(event, view_->viewport());
@@ -78,7 +80,7 @@ Status NetworkScreen::status() const {
   const std::optional<Seat> seat = client().seat();
   const std::string names = namesOf(client().roster(), seat);
   if (!seat) return {.text = capitalised(connection_->status()), .aside = names};
-  const bool waits = isAlone(client().roster());
+  const bool waits = isWaiting();
   return {.text = (waits ? "Waiting for others in room " : "Room ") + client().room(),
           .isWarning = waits,
           .hints = hintsFor(stage_->controls, shell_.device().keycaps()),

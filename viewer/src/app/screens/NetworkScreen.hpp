@@ -36,6 +36,8 @@ class NetworkScreen : public Screen {
 
   /// Null until it has joined.
   const Client* joined() const { return stage_ ? &client() : nullptr; }
+  /// Whether it has joined, and every other seat is empty.
+  bool isWaiting() const;
 
  private:
   /// Only once there is a stage.
