@@ -37,6 +37,12 @@ HttpMessage messageIn(const std::string& bytes) {
   return {bytes.substr(0, end + 2), bytes.substr(end + 4)};
 }
 
+std::size_t numberIn(std::string_view bigEndian) {
+  std::size_t number = 0;
+  for (const char byte : bigEndian) number = number << 8 | static_cast<std::uint8_t>(byte);
+  return number;
+}
+
 }  // namespace
 
 int HttpMessage::status() const {
@@ -62,13 +68,13 @@ bool Connection::write(std::string_view bytes) const {
   return send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL) == std::ssize(bytes);
 }
 
-bool Connection::readMore(std::string& bytes) const {
+bool Connection::readMore(std::string& bytes, std::size_t most) const {
   pollfd wanted{socket_, POLLIN, 0};
   if (poll(&wanted, 1, std::chrono::milliseconds{patience}.count()) == 0) {
     throw std::runtime_error("the other end neither writes nor hangs up");
   }
   std::array<char, 4096> block{};
-  const ssize_t size = recv(socket_, block.data(), block.size(), 0);
+  const ssize_t size = recv(socket_, block.data(), std::min(block.size(), most), 0);
   if (size > 0) bytes.append(block.data(), static_cast<std::size_t>(size));
   return size > 0;
 }
@@ -82,13 +88,61 @@ std::string Connection::read() const {
 
 HttpMessage Connection::readAnswer() const { return messageIn(read()); }
 
-HttpMessage Connection::readRequest() const {
-  for (std::string bytes; readMore(bytes);) {
-    HttpMessage request = messageIn(bytes);
-    const std::size_t length = std::stoul("0" + request.header("Content-Length"));
-    if (!request.head.empty() && request.body.size() >= length) return request;
+std::string Connection::read(std::size_t count) const {
+  std::string bytes;
+  while (bytes.size() < count && readMore(bytes, count - bytes.size())) {
   }
+  return bytes;
+}
+
+bool Connection::hasInput() const {
+  pollfd wanted{socket_, POLLIN, 0};
+  return poll(&wanted, 1, 0) > 0;
+}
+
+HttpMessage Connection::readMessage() const {
+  std::string head;
+  while (!head.ends_with("\r\n\r\n")) {
+    if (!readMore(head, 1)) return {};
+  }
+  HttpMessage message = messageIn(head);
+  const std::size_t length = std::stoul("0" + message.header("Content-Length"));
+  message.body = read(length);
+  return message.body.size() == length ? message : HttpMessage{};
+}
+
+WebSocket::WebSocket(int port, const std::string& headers, const std::string& path)
+    : connection(Connection::tcp(port)) {
+  connection.write(fmt::format(
+      "GET {} HTTP/1.1\r\n{}{}Upgrade: websocket\r\nConnection: keep-alive, Upgrade\r\n"
+      "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n",
+      path, headers.starts_with("Host") ? "" : "Host: localhost\r\n", headers));
+  answer = connection.readMessage();
+}
+
+std::string WebSocket::frame(std::string_view payload, Kind kind) {
+  const std::size_t size = payload.size();
+  std::string bytes{static_cast<char>(kind),
+                    static_cast<char>(0x80 | std::min<std::size_t>(size, 126))};
+  if (size >= 126) bytes += {static_cast<char>(size >> 8), static_cast<char>(size)};
+  // A mask of zeros leaves the payload as it is.
+  return bytes.append(4, '\0').append(payload);
+}
+
+std::optional<std::string> WebSocket::receive() {
+  const std::string head = farewell.empty() ? connection.read(2) : "";
+  if (head.size() < 2) return {};
+  const std::string payload =
+      connection.read(numberIn(head[1] == 126 ? connection.read(2) : head.substr(1)));
+  if (numberIn(head.substr(0, 1)) != closing) return payload;
+  farewell = fmt::format("{} {}", numberIn(payload.substr(0, 2)), payload.substr(2));
   return {};
+}
+
+std::string WebSocket::awaitClose() {
+  while (receive()) {
+  }
+  return farewell;
 }
 
 Listener::Listener() : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
@@ -112,9 +166,11 @@ void Listener::start(std::function<void(Connection)> serve) {
   }};
 }
 
-HttpMessage askHttp(int port, const std::string& method, const std::string& path) {
+HttpMessage askHttp(int port, const std::string& method, const std::string& path,
+                    const std::string& headers) {
   const Connection connection = Connection::tcp(port);
-  connection.write(fmt::format("{} {} HTTP/1.1\r\nHost: localhost\r\n\r\n", method, path));
+  connection.write(
+      fmt::format("{} {} HTTP/1.1\r\n{}Connection: close\r\n\r\n", method, path, headers));
   return connection.readAnswer();
 }
 

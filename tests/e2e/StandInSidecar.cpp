@@ -61,7 +61,7 @@ void StandInSidecar::settle() {
 }
 
 void StandInSidecar::serve(Connection client) {
-  const HttpMessage request = client.readRequest();
+  const HttpMessage request = client.readMessage();
   if (request.head.empty()) return;
   const std::scoped_lock lock{mutex_};
   const std::string call = request.head.substr(0, request.head.find(" HTTP/1.1\r\n"));

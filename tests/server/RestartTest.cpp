@@ -54,6 +54,30 @@ TEST_F(Restart, AfterEachKillThePlayersReturnAtMostASecondBackAndOneRecordingVer
   EXPECT_TRUE(fs::is_empty(path / ".open"));
 }
 
+TEST_F(Restart, APrivateRoomComesBackPrivateAndItsSecretIsWrittenNowhere) {
+  start();
+  const RoomSecret secret = newRoomSecret(seededEntropy(Seed{5}));
+  Peer& ada = network.join({.name = "Ada", .secret = secret});
+  network.run(1s);
+  terminate();
+  std::string written = network.log;
+  for (const auto& file : fs::recursive_directory_iterator{path}) {
+    written += file.path().string() + (file.is_regular_file() ? contentsOf(file) : "");
+  }
+  EXPECT_THAT(written, HasSubstr(ada->room()));
+  EXPECT_THAT(written, Not(HasSubstr(toHex(secret.bytes).substr(0, 8))));
+  EXPECT_THAT(written, Not(HasSubstr(std::string(secret.bytes.begin(), secret.bytes.end()))));
+
+  const Tick reached = ada->stats().lastTick;
+  start();
+  ASSERT_TRUE(network.runUntil([&] { return ada->stats().lastTick > reached + 10; }));
+  EXPECT_NE(network.join({.spectate = true})->room(), ada->room());
+  EXPECT_NE(network.join({.room = ada->room()})->roster().at(0).name, "Ada");
+  Peer& bo = network.join({.secret = secret});
+  EXPECT_EQ(bo->roster().at(0).name, "Ada");
+  EXPECT_EQ(bo->seat(), Seat{1});
+}
+
 TEST_F(Restart, AfterASuspensionEveryGameGoesOnFromItsVeryTick) {
   for (const Game& game : games::all()) {
     start(game);

@@ -64,6 +64,56 @@ TEST(Rooms, APlayerTakesAFreeSeatOrElseOpensARoom) {
   }
 }
 
+TEST(Rooms, OnlyItsSecretReachesAPrivateRoom) {
+  SimulatedNetwork network{serving(games::pong())};
+  const RoomSecret secret{{1}};
+  const auto sameViewer = [](const Fingerprint&, Identity& identity) { identity = {7}; };
+  Peer& ada = network.join({.room = "den", .recallIdentity = sameViewer, .secret = secret});
+  EXPECT_EQ(ada->status(), "playing pong in a private room");
+
+  Peer& lister = network.connect({.listRooms = true});
+  ASSERT_TRUE(network.runUntil([&] { return lister->rooms().has_value(); }));
+  EXPECT_THAT(*lister->rooms(), FieldsAre(_, _, 0U, SizeIs(0)));
+  EXPECT_THAT(network.server().publicRooms(), SizeIs(0));
+  for (const ClientOptions& options : std::vector<ClientOptions>{{.spectate = true},
+                                                                 {},
+                                                                 {.room = "den"},
+                                                                 {.room = ada->room()},
+                                                                 {.secret = RoomSecret{{2}}}}) {
+    EXPECT_EQ(network.join(options)->invitation()->secret, options.secret);
+    EXPECT_THAT(network.server().rooms(), Contains(FieldsAre(ada->room(), 1U, 0U, _, _)));
+    EXPECT_EQ(ada->roster().at(1).occupant, Occupant::nobody);
+  }
+
+  ClientOptions invited{.name = "Bo"};
+  invited.follow(Invitation::parse(toString(*ada->invitation())));
+  EXPECT_EQ(network.join(invited)->roster().at(0), ada->roster().at(0));
+  EXPECT_EQ(network.join(invited)->status(), "watching pong in a private room");
+  EXPECT_EQ(ada->roster().at(1).name, "Bo");
+
+  ada.client.reset();
+  EXPECT_EQ(network.join({.recallIdentity = sameViewer})->room(), "2");
+  EXPECT_EQ(network.join({.recallIdentity = sameViewer, .secret = secret})->seat(), Seat{0});
+}
+
+TEST(Rooms, AnInvitationHasTheAddressThatWorkedUnlessTheServerHasAPublicOne) {
+  for (const bool isPublic : {false, true}) {
+    ServerOptions options = serving(games::pong());
+    options.link = "https://public.test/game/?udp=public.test:9";
+    options.isLinkPublic = isPublic;
+    SimulatedNetwork network{options};
+    EXPECT_EQ(network.connect()->serverFingerprint(), std::nullopt);
+    Peer& peer = network.join({.room = "a b"});
+    EXPECT_EQ(peer->serverFingerprint(), network.fingerprint());
+    EXPECT_EQ(network.join({.pageUrl = "https://proxy.test/"})->invitation()->pageUrl,
+              isPublic ? "https://public.test/game/" : "https://proxy.test/");
+    EXPECT_EQ(toString(*peer->invitation()),
+              (isPublic ? "https://public.test/game/?room=a%20b&udp=public.test:9#"
+                        : "http://server:7777/?room=a%20b#") +
+                  toString(network.fingerprint()));
+  }
+}
+
 TEST(Rooms, WhoeverJoinsAFullNamedRoomWatchesAndStrangersAreNotSentThere) {
   SimulatedNetwork network{serving(games::pong())};
   EXPECT_EQ(network.join({.room = "Ours"})->seat(), Seat{0});

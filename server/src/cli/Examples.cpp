@@ -41,7 +41,7 @@ constexpr auto examples = std::to_array<Example>({
     {"update", "replay update matches", "Accept a deliberate change of the rules"},
     {"shrink", "replay shrink failure.twr --script", "Write failure.min.twr and failure.min.tws"},
     {"diff", "replay diff before.twr after.twr", "Name the first tick and field that differ"},
-    {"site", "site public", "Then index.html?replay=match.twr shows a replay from that folder"},
+    {"site", "site public", "Then ?replay=match.twr&at=600 shows a replay from that folder"},
     {"games", "games", "What there is to play, and what --set takes"},
 });
 

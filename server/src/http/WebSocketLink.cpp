@@ -82,7 +82,8 @@ class WebSocketLink : public std::enable_shared_from_this<WebSocketLink> {
   void close(std::string_view reason) {
     if (std::exchange(isClosing_, true)) return;
     beginWriting();
-    const std::size_t size = std::min(reason.size(), websocket::reason_string::max_size_n);
+    constexpr std::size_t longestReason = 123;
+    const std::size_t size = std::min(reason.size(), longestReason);
     socket_.async_close({websocket::close_code::policy_error, {reason.data(), size}},
                         [self = shared_from_this()](beast::error_code) { self->hangUp(); });
   }

@@ -20,7 +20,7 @@ class HttpAsking : public ::testing::Test {
   /// The server sends these bytes, and leaves it to the client to hang up.
   void answerWith(const std::string& bytes) {
     server.start([bytes](const Connection& client) {
-      client.readRequest();
+      client.readMessage();
       client.write(bytes);
       client.read();
     });
@@ -58,7 +58,7 @@ TEST_F(HttpAsking, EndlessHeadersAreNoAnswer) {
 TEST_F(HttpAsking, ARefusedConnectionAndHalfAnAnswerAreNoAnswer) {
   EXPECT_FALSE(call());
   server.start([](const Connection& client) {
-    client.readRequest();
+    client.readMessage();
     client.write("HTTP/1.1 200 OK\r\nContent-Length: 99999999999999\r\n\r\n{");
   });
   EXPECT_FALSE(call());

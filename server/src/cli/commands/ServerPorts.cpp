@@ -35,6 +35,10 @@ Address addressToJoin(const ServeCommand& command, const Endpoint& local) {
 }
 
 Invitation linkOfPublicUrl(const std::string& url) {
+  // Each viewer is sent it.
+  constexpr std::size_t longest = 256;
+  if (url.size() > longest)
+    throw Error(fmt::format("--public-url may have {} characters; shorten it", longest));
   const auto isOdd = [](char c) { return c <= ' ' || c > '~' || c == '?' || c == '#'; };
   if (url.find("://") == std::string::npos || std::ranges::any_of(url, isOdd)) {
     throw Error(
@@ -98,14 +102,12 @@ void ServerPorts::send(const Endpoint& to, ByteSpan datagram) {
   page_->http().send(to, datagram);
 }
 
-std::string ServerPorts::shareUrl() const {
-  return fmt::format("http://{}/", toString(Address{address_.host, address_.port}));
-}
-
 Invitation ServerPorts::link() const {
   Invitation link{.address = address_};
   if (!page_ || command_.page.empty()) return link;
-  link.pageUrl = publicLink_ ? publicLink_->pageUrl : shareUrl();
+  link.pageUrl = publicLink_
+                     ? publicLink_->pageUrl
+                     : fmt::format("http://{}/", toString(Address{address_.host, address_.port}));
   if (publicLink_ && !command_.publicAddress) link.address.host = publicLink_->address.host;
   return link;
 }
@@ -143,14 +145,12 @@ ServerPorts::Serving ServerPorts::serveBrowsers(RoomThreads& threads, const std:
                                                 bool hasPassword) {
   if (!page_) return {nullptr, nullptr};
   std::vector<std::string> names = namesOfThisMachine();
-  names.push_back(command_.bind);
+  names.insert(names.end(), {command_.bind, address_.host});
   page_->start(
       {.page = command_.page,
-       .facts = {.game = game,
-                 .hasPassword = hasPassword,
-                 .shareUrl = shareUrl(),
-                 .publicUrl = publicLink_ ? publicLink_->pageUrl : ""},
-       .names = std::move(names)},
+       .facts = {game, hasPassword},
+       .names = std::move(names),
+       .publicUrl = publicLink_ ? publicLink_->pageUrl : ""},
       [&threads](const Endpoint& from, ByteSpan datagram) { threads.receive(from, datagram); });
   return {&page_->http(), [](HttpServer* http) { http->stop(); }};
 }

@@ -34,8 +34,6 @@ class ServerPorts : public DatagramSink {
   Serving serveBrowsers(RoomThreads& threads, const std::string& game, bool hasPassword);
 
  private:
-  std::string shareUrl() const;
-
   const ServeCommand& command_;
   std::optional<Invitation> publicLink_;
   std::optional<UdpSocket> udp_;

@@ -22,9 +22,6 @@ std::string asOrigin(std::string text) {
   return text;
 }
 
-/// Of `http://HOST:PORT/PATH`: where its path starts.
-std::size_t pathOfUrl(const std::string& url) { return url.find('/', url.find("://") + 3); }
-
 /// Of `HOST:PORT`. Empty if it is malformed.
 std::string hostNameOf(std::string_view place) {
   try {
@@ -66,15 +63,14 @@ PageServer::PageServer(const Endpoint& local, HttpServerLimits limits, Proxies p
 void PageServer::start(const Setup& setup, HttpServer::Receiver receiver) {
   site_.emplace(setup.page, setup.facts);
   for (const std::string& name : setup.names) names_.push_back(hostNameOf(name));
-  for (const std::string& url : {setup.facts.shareUrl, setup.facts.publicUrl}) {
-    if (url.empty()) continue;
-    names_.push_back(hostNameOf(url.substr(0, pathOfUrl(url)).substr(url.find("://") + 3)));
+  if (const std::string& url = setup.publicUrl; !url.empty()) {
+    const std::size_t host = url.find("://") + 3;
+    const std::size_t path = url.find('/', host);
+    names_.push_back(hostNameOf(url.substr(host, path - host)));
+    publicOrigin_ = asOrigin(url.substr(0, path));
+    publicPath_ = url.substr(path);
   }
   std::erase(names_, "");
-  if (const std::string& url = setup.facts.publicUrl; !url.empty()) {
-    publicOrigin_ = asOrigin(url.substr(0, pathOfUrl(url)));
-    publicPath_ = url.substr(pathOfUrl(url));
-  }
   http_.start([this](const HttpRequest& request) { return answer(request); }, std::move(receiver));
 }
 

@@ -13,8 +13,10 @@ class PageServer {
   struct Setup {
     web::PageFiles page{};
     SiteFacts facts{};
-    /// What the server may be called, besides an IP address, localhost and the hosts of its URLs.
+    /// What the server may be called, besides an IP address, localhost and the host of its URL.
     std::vector<std::string> names{};
+    /// Empty for none. It ends in a slash.
+    std::string publicUrl{};
   };
 
   /// For a server with these limits on viewers, which may open so many files.

@@ -68,8 +68,6 @@ Site::Site(web::PageFiles page, const std::optional<SiteFacts>& facts) {
   nlohmann::ordered_json json{{"build", hashOfFile(bytesOf(hashes))}};
   if (facts) {
     json["game"] = facts->game;
-    json["shareUrl"] = facts->shareUrl;
-    if (!facts->publicUrl.empty()) json["publicUrl"] = facts->publicUrl;
     if (facts->hasPassword) json["hasPassword"] = true;
   }
   json_ = json.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';

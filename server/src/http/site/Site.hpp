@@ -10,9 +10,6 @@ namespace tickwire {
 struct SiteFacts {
   std::string game{};
   bool hasPassword = false;
-  std::string shareUrl{};
-  /// Empty for none.
-  std::string publicUrl{};
 };
 
 /// The page's files and site.json, and nothing from any disk.
