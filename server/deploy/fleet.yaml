@@ -16,7 +16,8 @@ spec:
         - name: default
           portPolicy: Dynamic
           containerPort: 7777
-          protocol: UDP
+          # One number for both: desktop viewers use UDP, and browsers TCP.
+          protocol: TCPUDP
       # A node may be drained: on SIGTERM the matches play out. The default, Never, blocks that.
       eviction:
         safe: OnUpgrade
