@@ -12,7 +12,7 @@ namespace tickwire {
 
 struct BotCommand {
   std::string address;
-  ClientOptions client{.name = "Bot"};
+  ClientOptions client;
   PasswordSource password;
   BadLink link;
   std::size_t count = 1;

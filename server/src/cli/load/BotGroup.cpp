@@ -49,6 +49,7 @@ BotGroup::BotGroup(const BotCommand& command, Games games, const Invitation& inv
       servers_(resolve(address_.host, address_.port)),
       options_(command.client) {
   options_.follow(invitation);
+  if (options_.name.empty()) options_.name = "Bot";
   options_.password = command.password.read();
   allowSockets(command.count);
   members_.reserve(command.count);
