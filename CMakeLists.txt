@@ -17,6 +17,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 include(GNUInstallDirs)
 set(tickwirePackageDir ${CMAKE_INSTALL_LIBDIR}/cmake/tickwire)
+include(cmake/AddGame.cmake)
 include(cmake/Modules.cmake)
 include(cmake/Unity.cmake)
 
@@ -29,7 +30,6 @@ if(wasmTarget)
   return()
 endif()
 
-include(cmake/AddGame.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
 tickwire_find_dependencies(sim audio protocol server testing)

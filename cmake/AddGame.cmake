@@ -1,3 +1,5 @@
+include(${CMAKE_CURRENT_LIST_DIR}/GamePage.cmake)
+
 # tickwire_add_game(NAME SOURCES FILE... [ASSETS DIR])
 #
 # The sources define `tickwire::Game makeGame()`. This makes three targets:
@@ -42,10 +44,12 @@ std::vector<tickwire::Game> embeddedGames() {
 ]])
 
   if(TARGET tickwire::server)
-    _tickwire_add_program(${name} server Program)
+    _tickwire_add_program(${name} server Program
+      "#include <tickwire/server/BuiltPage.hpp>" ", tickwire::web::builtPage()")
+    _tickwire_add_game_page(${name} ${generated})
   endif()
   if(TARGET tickwire::viewer)
-    _tickwire_add_program(${name}-viewer viewer Viewer)
+    _tickwire_add_program(${name}-viewer viewer Viewer "" "")
   endif()
 endfunction()
 
@@ -70,11 +74,12 @@ function(_tickwire_embed_assets name folder generated)
     COMPILE_OPTIONS -Wno-overlength-strings)
 endfunction()
 
-macro(_tickwire_add_program target module entry)
+macro(_tickwire_add_program target module entry include argument)
   file(CONFIGURE OUTPUT ${generated}/${entry}.cpp CONTENT "#include <${name}/Games.hpp>
 #include <tickwire/${module}/${entry}.hpp>
+${include}
 
-int main(int argc, char** argv) { return tickwire::run${entry}(argc, argv, embeddedGames); }
+int main(int argc, char** argv) { return tickwire::run${entry}(argc, argv, embeddedGames${argument}); }
 ")
   add_executable(${target} ${generated}/${entry}.cpp)
   target_link_libraries(${target} PRIVATE ${name}-game tickwire::${module})

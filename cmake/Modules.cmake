@@ -5,14 +5,11 @@ function(tickwire_warnings target)
     -Wnon-virtual-dtor -Woverloaded-virtual $<$<BOOL:${TICKWIRE_WERROR}>:-Werror>)
 endfunction()
 
-# The libraries that use no file, process, clock, signal or environment. scripts/portable holds them
-# to that.
-add_custom_target(tickwire_portable)
-
 # tickwire_library(NAME FOLDER [PORTABLE] [COMPONENT C] [EXCEPT REGEX] [SEES FOLDER...])
 #
 # Makes tickwire::NAME from the sources in and below FOLDER whose paths do not match REGEX, with this
 # directory's include/ public. It is installed as part of the package's component C, by default NAME.
+# A PORTABLE one uses no file, process, clock, signal or environment: scripts/portable holds it to that.
 #
 # Of the private headers it finds only its own and those that it SEES, as "codec/Bits.hpp" for a
 # folder named codec. A library made of all of src/ finds its own by their paths from there.
@@ -35,7 +32,7 @@ function(tickwire_library name folder)
     _tickwire_show(${target} ${folder} ${library_SEES})
   endif()
   if(library_PORTABLE)
-    add_dependencies(tickwire_portable ${target})
+    set_property(GLOBAL APPEND PROPERTY TICKWIRE_PORTABLE $<TARGET_FILE:${target}>)
   endif()
   tickwire_unity(${target})
   tickwire_warnings(${target})

@@ -18,10 +18,19 @@ set(compiledIn libasio-dev ${boost} libcli11-dev
 # What a game of one's own is built with. The programs need none of it.
 set(forGames cmake g++ libfmt-dev libgmock-dev libmpg123-dev libpng-dev libsndfile1-dev
   libsodium-dev libspdlog-dev libtomlplusplus-dev libutf8proc-dev libxxhash-dev libzstd-dev pkgconf
-  prometheus-cpp-dev)
+  prometheus-cpp-dev zlib1g-dev)
 if(TICKWIRE_BUILD_VIEWER)
   list(APPEND compiledIn fonts-dejavu-core)
   list(APPEND forGames libsfml-dev libx11-dev libxkbcommon-dev)
+endif()
+
+if(tickwireWasm)
+  # The page's module holds these, and each Debian package's licence covers all of its source.
+  set(clang ${tickwireWasmVersion})
+  set(toolchain libc++-${clang}-dev-wasm32 libclang-rt-${clang}-dev-wasm32 wasi-libc)
+  list(APPEND compiledIn ${toolchain} libfmt-dev libpng-dev libsodium-dev libutf8proc-dev libzstd-dev
+    zlib1g-dev)
+  list(APPEND forGames ${toolchain} clang-${clang} lld-${clang} nodejs)
 endif()
 
 foreach(package IN LISTS compiledIn)

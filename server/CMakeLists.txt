@@ -21,15 +21,23 @@ target_link_libraries(tickwire_host
   PRIVATE fmt::fmt spdlog::spdlog ${json} PkgConfig::prometheus)
 set_source_files_properties(src/host/FootprintNew.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+# All its sources are generated.
+add_library(tickwire_page STATIC)
+set_target_properties(tickwire_page PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_features(tickwire_page PRIVATE cxx_std_20)
+target_include_directories(tickwire_page PRIVATE include)
+tickwire_export(page server)
+
 tickwire_library(server src/cli
   SEES src/rooms src/http src/host ${internal}/channel ${internal}/os ${internal}/replay ${internal}/udp)
 target_link_libraries(tickwire_server
   PUBLIC tickwire::sim
-  PRIVATE tickwire::host fmt::fmt $<BUILD_INTERFACE:CLI11::CLI11> ${json} tomlplusplus::tomlplusplus)
+  PRIVATE tickwire::host tickwire::page fmt::fmt $<BUILD_INTERFACE:CLI11::CLI11> ${json} tomlplusplus::tomlplusplus)
 target_compile_definitions(tickwire_server PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(src/cli/Program.cpp src/cli/ConfigFile.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 add_executable(tickwire main.cpp)
 target_link_libraries(tickwire PRIVATE tickwire::server tickwire::games)
+tickwire_embed_pages(tickwire_page tickwire)
 tickwire_warnings(tickwire)
 install(TARGETS tickwire)

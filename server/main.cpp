@@ -1,4 +1,7 @@
 #include <tickwire/games/Games.hpp>
+#include <tickwire/server/BuiltPage.hpp>
 #include <tickwire/server/Program.hpp>
 
-int main(int argc, char** argv) { return tickwire::runProgram(argc, argv, tickwire::games::all); }
+int main(int argc, char** argv) {
+  return tickwire::runProgram(argc, argv, tickwire::games::all, tickwire::web::builtPage());
+}

@@ -125,6 +125,17 @@ endif()
 add_library(matrix_main OBJECT EXCLUDE_FROM_ALL matrix/main.cpp)
 target_link_libraries(matrix_main PRIVATE tickwire::games tickwire::protocol fmt::fmt)
 
+find_program(TICKWIRE_NODE NAMES node nodejs)
+if(tickwireWasm AND TICKWIRE_NODE)
+  set(runWasm ${TICKWIRE_NODE} ${PROJECT_SOURCE_DIR}/cmake/wasm/run.mjs)
+  add_test(NAME Wasm.runtime COMMAND ${runWasm} ${tickwireWasm}/runtime-test.wasm)
+  add_test(NAME Wasm.goldens COMMAND ${runWasm} ${tickwireWasm}/verify.wasm
+    ${CMAKE_CURRENT_SOURCE_DIR}/golden)
+  add_test(NAME Outsider.page COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/outsider/page.sh
+    ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+  set_tests_properties(Outsider.page PROPERTIES TIMEOUT 900 COST 500 LABELS outsider)
+endif()
+
 # The starter, built here for the window tests and the linter, and then as its user would.
 set(starter ${PROJECT_SOURCE_DIR}/sim/games/starter)
 tickwire_add_game(starter SOURCES ${starter}/Starter.cpp ASSETS ${starter}/assets)
@@ -132,9 +143,10 @@ tickwire_warnings(starter-game)
 target_sources(helpers_tests PRIVATE ${starter}/ReplayTest.cpp)
 target_link_libraries(helpers_tests PRIVATE starter-game)
 add_dependencies(e2e_tests starter)
+set(has $<IF:$<BOOL:${TICKWIRE_BUILD_VIEWER}>,ON,OFF> $<IF:$<BOOL:${tickwireWasm}>,ON,OFF>)
 foreach(how installed fetched frozen)
   add_test(NAME Outsider.${how} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/outsider/starter.sh ${how}
-    ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} $<IF:$<BOOL:${TICKWIRE_BUILD_VIEWER}>,ON,OFF>)
+    ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${has})
   set_tests_properties(Outsider.${how} PROPERTIES TIMEOUT 1800 COST 1000 LABELS outsider)
 endforeach()
 add_test(NAME Outsider.components COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/outsider/components.sh
@@ -146,7 +158,7 @@ set_tests_properties(Outsider.firstErrors PROPERTIES TIMEOUT 300 LABELS outsider
 find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
 if(DPKG_SHLIBDEPS)
   add_test(NAME Outsider.packaged COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/outsider/package.sh
-    ${PROJECT_BINARY_DIR} $<IF:$<BOOL:${TICKWIRE_BUILD_VIEWER}>,ON,OFF>)
+    ${PROJECT_BINARY_DIR} ${has})
   set_tests_properties(Outsider.packaged PROPERTIES TIMEOUT 300 LABELS outsider)
 endif()
 

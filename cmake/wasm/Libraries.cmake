@@ -25,11 +25,11 @@ endforeach()
 foreach(name fmt::fmt flatbuffers::flatbuffers)
   add_library(${name} INTERFACE IMPORTED GLOBAL)
 endforeach()
-target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
 add_executable(flatbuffers::flatc IMPORTED GLOBAL)
 set_target_properties(flatbuffers::flatc PROPERTIES IMPORTED_LOCATION ${wasmFlatc})
 
 _tickwire_c_library(z ZLIB::ZLIB ${zlibSource} adler32.c crc32.c deflate.c inf*.c trees.c zutil.c)
+target_compile_definitions(z PRIVATE DYNAMIC_CRC_TABLE)
 
 configure_file(${pngSource}/scripts/pnglibconf.h.prebuilt ${headers}/pnglibconf.h COPYONLY)
 _tickwire_c_library(png PNG::PNG ${pngSource} png.c png[egmrsw]*.c pngtrans.c)
@@ -51,5 +51,5 @@ target_include_directories(sodium SYSTEM PUBLIC ${sodium}/include
 target_compile_definitions(sodium PRIVATE CONFIGURED=1 NATIVE_LITTLE_ENDIAN _WASI_EMULATED_SIGNAL)
 
 # libpng reports an error with longjmp, which the compiler must turn into an exception.
-add_compile_options("SHELL:-mllvm -wasm-enable-sjlj")
-target_compile_options(png PRIVATE "SHELL:-mllvm -wasm-enable-sjlj")
+set(wasmLongjmp "SHELL:-mllvm -wasm-enable-sjlj")
+target_compile_options(png PRIVATE ${wasmLongjmp})

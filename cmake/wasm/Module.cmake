@@ -9,7 +9,7 @@ function(tickwire_wasm_program target)
   target_link_libraries(${target} PRIVATE
     -Wl,--whole-archive ${program_WHOLE} tickwire::runtime -Wl,--no-whole-archive)
   if(program_REACTOR)
-    target_link_options(${target} PRIVATE -mexec-model=reactor -s)
+    target_link_options(${target} PRIVATE -mexec-model=reactor ${wasmStrip})
   endif()
 endfunction()
 

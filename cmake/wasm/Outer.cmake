@@ -1,25 +1,18 @@
 # One build has one compiler, so a native build runs each WebAssembly build as a project of its own.
 
-set(TICKWIRE_PAGE OFF CACHE STRING
+set(TICKWIRE_PAGE AUTO CACHE STRING
   "Compile for the browser: ON, OFF, or AUTO, which goes without if something is missing")
-set_property(CACHE TICKWIRE_PAGE PROPERTY STRINGS AUTO ON OFF)
+if(NOT TICKWIRE_PAGE MATCHES "^(AUTO|ON|OFF)$")
+  message(FATAL_ERROR "TICKWIRE_PAGE is \"${TICKWIRE_PAGE}\": choose from AUTO, ON and OFF")
+endif()
 set(TICKWIRE_WASM_CLANG "" CACHE FILEPATH "The clang that compiles for the browser")
+set(TICKWIRE_WASM_FLAGS "" CACHE STRING "Its flags, in place of the optimising ones, such as -O0 -g")
 
-# Sets `text` to a sentence that names the packages of a toolchain, which may be of a given version.
-function(_tickwire_wasm_advice text version)
-  if(version)
-    set(version -${version})
-  endif()
-  string(CONCAT advice "On Debian: apt-get install clang${version} lld${version} wasi-libc "
-    "libc++${version}-dev-wasm32 libclang-rt${version}-dev-wasm32")
-  set(${text} "${advice}" PARENT_SCOPE)
-endfunction()
-
-# Finds the newest clang, of 19 or later, that links C++ for WASI; or that of one major `version`.
-# Sets tickwireWasmClang, tickwireWasmTarget and tickwireWasmVersion in the cache, or none of them.
+# Finds a clang, of 19 or later, that links C++ for WASI; or that of one major `version`.
+# Sets tickwireWasmClang in the cache if there is one, with tickwireWasmTarget and tickwireWasmVersion.
 function(_tickwire_find_wasm_clang version)
-  set(asked "${TICKWIRE_WASM_CLANG};${version}")
-  if(EXISTS "${tickwireWasmClang}" AND asked STREQUAL tickwireWasmAsked)
+  if(EXISTS "${tickwireWasmClang}" AND "${TICKWIRE_WASM_CLANG}" STREQUAL "${tickwireWasmAsked}"
+     AND (NOT version OR version EQUAL tickwireWasmVersion))
     return()
   endif()
   unset(tickwireWasmClang CACHE)
@@ -48,7 +41,7 @@ function(_tickwire_find_wasm_clang version)
         set(tickwireWasmClang ${clang} CACHE INTERNAL "")
         set(tickwireWasmTarget ${target} CACHE INTERNAL "")
         set(tickwireWasmVersion ${major} CACHE INTERNAL "")
-        set(tickwireWasmAsked "${asked}" CACHE INTERNAL "")
+        set(tickwireWasmAsked "${TICKWIRE_WASM_CLANG}" CACHE INTERNAL "")
         return()
       endif()
     endforeach()
@@ -65,18 +58,26 @@ function(_tickwire_wasm_lacks text)
 endfunction()
 
 # Prepares a WebAssembly build of the project in `source`, whose variables `settings` sets. Sets
-# `command` to what builds it in `folder`. Build.cmake's options may be put after its first word.
-function(_tickwire_wasm_build command source folder settings)
+# `arguments` to those with which cmake builds it in `folder`. Build.cmake's options may come before.
+function(_tickwire_wasm_build arguments source folder settings)
   set(here ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  # One serves every language and configuration.
+  set(once $<COMPILE_LANGUAGE:CXX>)
+  get_property(isMulti GLOBAL PROPERTY GENERATOR_IS_MULTI_CONFIG)
+  if(isMulti)
+    list(GET CMAKE_CONFIGURATION_TYPES 0 first)
+    set(once $<AND:${once},$<CONFIG:${first}>>)
+  endif()
   file(GENERATE OUTPUT ${folder}/Settings.cmake CONTENT "${settings}
+set(wasmFlags [[${TICKWIRE_WASM_FLAGS}]])
 set(wasmTarget ${tickwireWasmTarget})
 set(CMAKE_C_COMPILER [[${tickwireWasmClang}]])
 set(CMAKE_CXX_COMPILER [[${tickwireWasmClang}]] --driver-mode=g++)
 set(CMAKE_C_COMPILER_LAUNCHER [[${CMAKE_CXX_COMPILER_LAUNCHER}]])
 set(CMAKE_CXX_COMPILER_LAUNCHER [[${CMAKE_CXX_COMPILER_LAUNCHER}]])
 include([[${here}/Toolchain.cmake]])
-")
+" CONDITION ${once})
   string(REPLACE " Multi-Config" "" generator "${CMAKE_GENERATOR}")
-  set(${command} ${CMAKE_COMMAND} -DSOURCE=${source} -DFOLDER=${folder} -DGENERATOR=${generator}
+  set(${arguments} -DSOURCE=${source} -DFOLDER=${folder} -DGENERATOR=${generator}
     -DMAKE=${CMAKE_MAKE_PROGRAM} -P ${here}/Build.cmake PARENT_SCOPE)
 endfunction()

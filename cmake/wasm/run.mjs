@@ -1,11 +1,14 @@
-// Runs a WebAssembly program, in the engine that Chromium has too. Given files, it runs once for each,
-// with that file as its input.
-// Usage: node run.mjs PROGRAM.wasm [FILE]...
+// Runs a WebAssembly program, in the engine that Chromium has too. Given recordings, or folders of
+// them, it runs once for each, with that as its input.
+// Usage: node run.mjs PROGRAM.wasm [PATH]...
 import { randomFillSync } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 
-const [path, ...files] = process.argv.slice(2);
-const program = new WebAssembly.Module(readFileSync(path));
+const [programPath, ...paths] = process.argv.slice(2);
+if (!existsSync(programPath)) {
+  fail(`there is no ${programPath}: the project is not built, or the game did not build for the browser`);
+}
+const program = new WebAssembly.Module(readFileSync(programPath));
 const badDescriptor = 8;
 
 class Exit {
@@ -50,8 +53,24 @@ function run(input) {
   }
 }
 
-if (files.length === 0) process.exitCode = run(Buffer.alloc(0));
-for (const file of files) {
-  process.stdout.write(`${file}: `);
-  if (run(readFileSync(file)) !== 0) process.exitCode = 1;
+function fail(why) {
+  console.error(why);
+  process.exit(2);
+}
+
+function recordingsIn(path) {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path.endsWith(".twr") ? [path] : [];
+  // `replay update` keeps what an older engine recorded beside its new recording.
+  const names = readdirSync(path).filter((name) => !/\.engine-\d+\.twr$/.test(name));
+  return names.sort().flatMap((name) => recordingsIn(`${path}/${name}`));
+}
+
+if (paths.length === 0) process.exitCode = run(Buffer.alloc(0));
+for (const path of paths) {
+  const files = existsSync(path) ? recordingsIn(path) : [];
+  if (files.length === 0) fail(`there is no .twr file at ${path}`);
+  for (const file of files) {
+    process.stdout.write(`${file}: `);
+    if (run(readFileSync(file)) !== 0) process.exitCode = 1;
+  }
 }

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Makes the Debian package, unpacks it elsewhere, and serves, plays and verifies a match with it.
-# Usage: package.sh BUILD_DIR HAS_VIEWER
+# Usage: package.sh BUILD_DIR HAS_VIEWER HAS_PAGE
 set -euo pipefail
-build=$1 hasViewer=$2
+build=$1 hasViewer=$2 hasPage=$3
 
 work=$(mktemp -d)
 trap 'jobs -p | xargs -r kill; wait; rm -rf "$work"' EXIT
@@ -33,6 +33,18 @@ tickwire bot "$address" --count 2 --until-result
 kill "$server"
 wait "$server"
 tickwire replay verify matches
+
+if [[ $hasPage == ON ]]; then
+  tickwire site site
+  test -s site/index.html
+  grep -qaF tictactoe site/game.wasm
+  test -s "$(find root -name gameless.wasm)"
+  test -s $manual/licences/wasi-libc
+  grep -q 'Frank Denis' $manual/licences/libsodium-dev
+
+  firstLoad=$(gzip -9nc site/* | wc -c)
+  ((firstLoad <= 700000)) || { echo "The page's first load is $firstLoad bytes" && exit 1; }
+fi
 
 [[ $hasViewer == ON ]] || exit 0
 grep -q libsfml-graphics depends

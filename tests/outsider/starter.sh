@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Builds the starter outside the checkout, as its user would, and uses it.
 # `frozen` takes the starter and the tutorial's listings as 0.1 had them.
-# Usage: starter.sh installed|fetched|frozen SOURCE_DIR BUILD_DIR HAS_VIEWER
+# Usage: starter.sh installed|fetched|frozen SOURCE_DIR BUILD_DIR HAS_VIEWER HAS_PAGE
 set -euo pipefail
-how=$1 source=$2 build=$3 hasViewer=$4
+how=$1 source=$2 build=$3 hasViewer=$4 hasPage=$5
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -26,10 +26,22 @@ refuses() {
   grep -qF -- "$words" <<<"$output" || fail "$* did not say '$words' in: $output"
 }
 
+# Puts the fetched copy's build folder where BUILD_DIR lies in the checkout, with the same C sources
+# and warnings. ccache then knows every file of the build for the browser.
+shareWasmBuild() {
+  local copy=$work/out/_deps/tickwire-src base
+  base=$copy/$(dirname "$(realpath --relative-base="$source" "$build")")
+  setting() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"; }
+  mkdir -p "$base/tickwire-build"
+  cp -r "$(setting TICKWIRE_WASM_SOURCES)" "$base/tickwire-build/wasm-sources"
+  cmake -B out -S game -UTICKWIRE_WASM_SOURCES -DTICKWIRE_PAGE=ON "-DTICKWIRE_WERROR=$(setting TICKWIRE_WERROR)" \
+    "-DFETCHCONTENT_SOURCE_DIR_TICKWIRE=$copy" "-DFETCHCONTENT_BASE_DIR=$(realpath "$base")"
+}
+
 if [[ $how != fetched ]]; then
   cmake --install "$build" --prefix prefix >/dev/null
   prefix/bin/tickwire games | grep '^pong'
-  cmake -S game -B out -DCMAKE_PREFIX_PATH="$work/prefix"
+  cmake -S game -B out -DCMAKE_PREFIX_PATH="$work/prefix" -DTICKWIRE_PAGE="$hasPage"
 else
   mkdir origin
   cp -r "$source"/{CMakeLists.txt,cmake,schemas,sim,protocol,server,viewer,tests} origin
@@ -38,7 +50,8 @@ else
   git -C origin -c user.name=test -c user.email= -c commit.gpgsign=false commit --quiet -m copy
   # Unoptimised, which builds fastest, and must give the same hashes.
   cmake -S game -B out -DTICKWIRE_GIT="file://$work/origin" -DTICKWIRE_BUILD_VIEWER="$hasViewer" \
-    -DCMAKE_BUILD_TYPE=None
+    -DCMAKE_BUILD_TYPE=None -DTICKWIRE_PAGE=OFF
+  [[ $hasPage != ON ]] || shareWasmBuild
 fi
 targets=(starter starter-tests)
 [[ $hasViewer != ON ]] || targets+=(starter-viewer)
@@ -51,6 +64,11 @@ if [[ $how == frozen ]]; then
   cmp game/golden/flight.engine-1.twr "$frozen/starter/golden/flight.twr"
 fi
 ctest --test-dir out --output-on-failure --no-tests=error
+if [[ $hasPage == ON ]]; then
+  out/starter site site
+  grep -qaF ship.png site/game.wasm || fail "the starter's page lacks the game"
+  [[ $how == frozen ]] || ctest --test-dir out --tests-regex starter-wasm | grep Passed
+fi
 out/starter run starter --record match.twr | grep 'wins'
 out/starter replay verify match.twr
 out/starter check starter --runs 3 --out failures

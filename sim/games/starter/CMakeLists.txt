@@ -15,9 +15,10 @@ endif()
 
 tickwire_add_game(starter SOURCES Starter.cpp ASSETS assets)
 
+enable_testing()
+tickwire_test_in_wasm(starter golden)
 find_package(GTest)
 if(GTest_FOUND)
-  enable_testing()
   add_executable(starter-tests ReplayTest.cpp)
   target_link_libraries(starter-tests PRIVATE starter-game tickwire::testing GTest::gtest_main)
   add_test(NAME replay COMMAND starter-tests)
