@@ -3,11 +3,16 @@
 # Usage: first-errors.sh COMPILER SOURCE_DIR
 set -euo pipefail
 compiler=$1
-include=$2/sim/include
+flags=(-std=c++20 -O1 "-I$2/sim/include")
+
+# Precompiled, as reading it is nearly all of the time.
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+echo '#include <tickwire/sim/Game.hpp>' >"$work/Game.hpp"
+"$compiler" "${flags[@]}" "$work/Game.hpp" -o "$work/Game.hpp.gch"
 
 compile() {
-  "$compiler" -std=c++20 -O1 -S -o /dev/null "-I$include" -x c++ - 2>&1 <<END
-#include <tickwire/sim/Game.hpp>
+  "$compiler" "${flags[@]}" -include "$work/Game.hpp" -S -o /dev/null -x c++ - 2>&1 <<END
 using namespace tickwire;
 struct Hp { int points = 3; TICKWIRE_FIELDS(points) };
 void setup(GameEngine& engine, World& world, SpriteId id) { $1 }
