@@ -20,7 +20,7 @@ export function offerInvitations() {
   }
 
   const opener = onClick("invite", () => {
-    show(card.hidden !== false);
+    show(card.hidden);
   });
   onClick("close-invitation", () => {
     show(false);

@@ -2,6 +2,7 @@
 import { call, on } from "./core.js";
 import { capitalised, find, make, onClick, say } from "./dom.js";
 import { ofBrowser, ofTab } from "./kept.js";
+import { sleep } from "./loop.js";
 import { arriveAt, attempt } from "./places.js";
 
 /** @import {Room} from "./core.js" */
@@ -128,9 +129,15 @@ export function offerServer({ game = "", hasPassword = false }) {
   onClick("invite-friend", () => {
     join(call("privateLink", location.href));
   });
-  addEventListener("popstate", () => attempt(greet));
+  addEventListener("popstate", () => void attempt(greet));
+  on("menu", () => setTimeout(() => void attempt(greet)));
   greet();
   keepRoomsListed();
+  // Its room may have closed meanwhile, which would end the old session.
+  sleep.addEventListener("over", () => {
+    const stay = ofTab.get("stay");
+    if (stay) void enter(stay);
+  });
 
   const stay = ofTab.get("stay");
   const { name } = call("readLink", location.href);

@@ -62,6 +62,8 @@ export function switchViews(canvas) {
     ofTab.set("stay", undefined);
     if (opener instanceof HTMLElement) opener.focus();
     warn(trouble ?? "");
+    // The link stays, to try again: it may be the only way into a private room.
+    if (trouble !== null) history.replaceState(null, "");
     // Unless another scene opens in this one's place.
     setTimeout(() => {
       if (dataset.view === "menu" && history.state === inScene) history.back();

@@ -12,19 +12,29 @@ function rowOf({ name, value }) {
   return make("tr", {}, make("th", { scope: "row" }, name), make("td", {}, make("bdi", {}, value)));
 }
 
+function newPanel() {
+  const panel = make("section", { tabIndex: 0 });
+  const onclick = () => tap(panel.classList.contains("slight") ? "F3" : "Escape");
+  panel.append(
+    make("button", { type: "button", ariaLabel: "Close", onclick }, "×"),
+    make("div", {}),
+  );
+  return panel;
+}
+
 /**
- * A panel's element stays while its lines change, and so keeps its scrolling.
+ * A panel's element stays while its lines change, and so keeps its scrolling and the focus.
  * @param {Panel[]} panels
  */
 function showPanels(panels) {
   const holder = find("panels", HTMLElement);
   while (holder.children.length > panels.length) holder.lastElementChild?.remove();
   panels.forEach(({ title, lines, isLeft, isSlight }, index) => {
-    const element = holder.children[index] ?? holder.appendChild(make("section", { tabIndex: 0 }));
+    const element = holder.children[index] ?? holder.appendChild(newPanel());
     element.ariaLabel = title;
     element.className = `panel ${isLeft ? "left" : "right"} ${isSlight ? "slight" : ""}`;
     const rows = lines.filter(({ name }) => name !== "").map(rowOf);
-    element.replaceChildren(make("h2", {}, title), make("table", {}, ...rows));
+    element.lastElementChild?.replaceChildren(make("h2", {}, title), make("table", {}, ...rows));
   });
 }
 

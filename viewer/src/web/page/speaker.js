@@ -14,11 +14,7 @@ let isMuted = false;
 
 // A browser lets a page sound only after its user has done something.
 for (const gesture of ["keydown", "pointerup"]) {
-  const wake = () => {
-    if (!navigator.userActivation || navigator.userActivation.isActive) {
-      void (output ??= new AudioContext()).resume();
-    }
-  };
+  const wake = () => void (output ??= new AudioContext()).resume();
   addEventListener(gesture, wake, { capture: true });
 }
 
