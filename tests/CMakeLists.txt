@@ -162,6 +162,10 @@ if(DPKG_SHLIBDEPS)
   set_tests_properties(Outsider.packaged PROPERTIES TIMEOUT 300 LABELS outsider)
 endif()
 
+if(tickwireWasm AND TICKWIRE_BUILD_VIEWER)
+  add_subdirectory(browser)
+endif()
+
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(tickwire-bench ${benchmarks})
 target_link_libraries(tickwire-bench PRIVATE
