@@ -122,8 +122,11 @@ void appendPacked(Bytes& out, ChunkKind kind, Tick start, Tick last, ByteView pa
   out.insert(out.end(), packed.begin(), packed.end());
 }
 
-ChunkFile::ChunkFile(std::unique_ptr<std::istream> in) : in_(std::move(in)) {
-  const std::streamoff size = in_->seekg(0, std::ios::end).tellg();
+ChunkFile::ChunkFile(ChunkSource in) : in_(std::move(in)) {
+  const Bytes* bytes = std::get_if<Bytes>(&in_);
+  const std::streamoff size =
+      bytes ? std::ssize(*bytes)
+            : std::streamoff{std::get<0>(in_)->seekg(0, std::ios::end).tellg()};
   if (size < 0) throw Error("cannot seek in it: give a plain file");
   size_ = static_cast<std::uint64_t>(size);
   Bytes preamble(static_cast<std::size_t>(std::min<std::uint64_t>(size_, preambleBytes)));
@@ -132,9 +135,15 @@ ChunkFile::ChunkFile(std::unique_ptr<std::istream> in) : in_(std::move(in)) {
 }
 
 void ChunkFile::read(std::uint64_t offset, std::span<std::uint8_t> into) {
-  in_->clear();
-  if (std::exchange(position_, {}) != offset) in_->seekg(static_cast<std::streamoff>(offset));
-  if (!in_->read(reinterpret_cast<char*>(into.data()), std::ssize(into))) {
+  if (const Bytes* bytes = std::get_if<Bytes>(&in_)) {
+    if (offset + into.size() > size_) throwDamaged({.offset = offset}, "reading failed");
+    std::copy_n(bytes->data() + offset, into.size(), into.data());
+    return;
+  }
+  std::istream& in = *std::get<0>(in_);
+  in.clear();
+  if (std::exchange(position_, {}) != offset) in.seekg(static_cast<std::streamoff>(offset));
+  if (!in.read(reinterpret_cast<char*>(into.data()), std::ssize(into))) {
     hasFailed_ = true;
     throwDamaged({.offset = offset}, "reading failed");
   }

@@ -4,6 +4,7 @@
 #include <istream>
 #include <memory>
 #include <span>
+#include <variant>
 #include <vector>
 
 #include <tickwire/protocol/Replay.hpp>
@@ -48,12 +49,16 @@ void appendChunk(Bytes& out, ChunkKind kind, Tick start, Tick last, ByteView pla
 /// The same, for contents that are a zstd frame already.
 void appendPacked(Bytes& out, ChunkKind kind, Tick start, Tick last, ByteView packed);
 
+/// Bytes in memory are read as they are. A stream over them would add C++'s locales, a tenth of its
+/// size, to the page.
+using ChunkSource = std::variant<std::unique_ptr<std::istream>, Bytes>;
+
 /// Reads chunks. What it throws is a DamageError, whose last good tick is `start` where it is
 /// known.
 class ChunkFile {
  public:
   /// Throws a plain Error unless the stream starts as a replay of a format that is known.
-  explicit ChunkFile(std::unique_ptr<std::istream> in);
+  explicit ChunkFile(ChunkSource in);
 
   std::uint32_t format() const { return format_; }
   std::uint64_t size() const { return size_; }
@@ -70,7 +75,7 @@ class ChunkFile {
  private:
   void read(std::uint64_t offset, std::span<std::uint8_t> into);
 
-  std::unique_ptr<std::istream> in_;
+  ChunkSource in_;
   std::uint32_t format_ = 0;
   std::uint64_t size_ = 0;
   /// Where the stream stands, if that is known: a seek throws its buffer away.

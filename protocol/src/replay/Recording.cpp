@@ -6,7 +6,7 @@
 
 namespace tickwire::replay {
 
-Recording::Recording(std::unique_ptr<std::istream> in, Scan scan) : file_(std::move(in)) {
+Recording::Recording(ChunkSource in, Scan scan) : file_(std::move(in)) {
   if (scan == Scan::now) scanOn(file_.size());
 }
 

@@ -10,7 +10,7 @@ class Recording {
   enum class Scan { now, later };
 
   /// Throws if there is not even a first keyframe.
-  explicit Recording(std::unique_ptr<std::istream> in, Scan scan = Scan::now);
+  explicit Recording(ChunkSource in, Scan scan = Scan::now);
   /// For Scan::later: checks about so many more bytes. Nothing else may be called until it has
   /// returned true, at the end. It throws as the constructor does.
   bool scanOn(std::uint64_t bytes);

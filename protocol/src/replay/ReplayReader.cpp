@@ -1,5 +1,3 @@
-#include <sstream>
-
 #include <fmt/format.h>
 
 #include <tickwire/protocol/Replay.hpp>
@@ -19,7 +17,7 @@ std::string Damage::text() const {
 }
 
 struct ReplayReader::Cursors {
-  explicit Cursors(std::unique_ptr<std::istream> in) : recording(std::move(in)) {}
+  explicit Cursors(ChunkSource in) : recording(std::move(in)) {}
 
   bool isFull() const { return recording.header().detail == Detail::full; }
 
@@ -84,7 +82,7 @@ ReplayReader::ReplayReader(std::unique_ptr<std::istream> stream)
     : cursors_(std::make_unique<Cursors>(std::move(stream))) {}
 
 ReplayReader::ReplayReader(std::span<const std::uint8_t> bytes)
-    : ReplayReader(std::make_unique<std::istringstream>(std::string{bytes.begin(), bytes.end()})) {}
+    : cursors_(std::make_unique<Cursors>(Bytes{bytes.begin(), bytes.end()})) {}
 
 ReplayReader::ReplayReader(ReplayReader&&) noexcept = default;
 ReplayReader& ReplayReader::operator=(ReplayReader&&) noexcept = default;
