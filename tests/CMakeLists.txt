@@ -131,6 +131,9 @@ if(tickwireWasm AND TICKWIRE_NODE)
   add_test(NAME Wasm.runtime COMMAND ${runWasm} ${tickwireWasm}/runtime-test.wasm)
   add_test(NAME Wasm.goldens COMMAND ${runWasm} ${tickwireWasm}/verify.wasm
     ${CMAKE_CURRENT_SOURCE_DIR}/golden)
+  add_test(NAME PlayScript.givesALinkToThePage COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/wasm/play.sh
+    ${PROJECT_SOURCE_DIR} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+  set_tests_properties(PlayScript.givesALinkToThePage PROPERTIES TIMEOUT 300)
   add_test(NAME Outsider.page COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/outsider/page.sh
     ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
   set_tests_properties(Outsider.page PROPERTIES TIMEOUT 900 COST 500 LABELS outsider)

@@ -22,6 +22,9 @@ foreach(header IN LISTS wasmHeaders)
   cmake_path(GET header FILENAME name)
   file(CREATE_LINK ${header} ${headers}/${name} SYMBOLIC)
 endforeach()
+# From 0.8.2, xxHash expects Emscripten's imitation of ARM's vectors, and would find the real header.
+file(CONFIGURE OUTPUT ${headers}/arm_neon.h CONTENT "")
+target_compile_definitions(tickwire_xxhash INTERFACE XXH_VECTOR=0)
 foreach(name fmt::fmt flatbuffers::flatbuffers)
   add_library(${name} INTERFACE IMPORTED GLOBAL)
 endforeach()
@@ -43,9 +46,11 @@ _tickwire_c_library(utf8proc PkgConfig::utf8proc ${utf8procSource} utf8proc.c)
 
 set(sodium ${sodiumSource}/src/libsodium)
 _tickwire_c_library(sodium PkgConfig::sodium ${sodium} */*.c */*/*.c */*/*/*.c)
-# Nothing here asks for its version.
+# Nothing here asks for its version, and SmallCurve.c includes the other.
 file(CONFIGURE OUTPUT ${headers}/sodium/version.h CONTENT "")
-set_source_files_properties(${sodium}/sodium/version.c PROPERTIES HEADER_FILE_ONLY ON)
+set_source_files_properties(${sodium}/sodium/version.c
+  ${sodium}/crypto_scalarmult/curve25519/ref10/x25519_ref10.c PROPERTIES HEADER_FILE_ONLY ON)
+target_sources(sodium PRIVATE viewer/src/web/runtime/SmallCurve.c)
 target_include_directories(sodium SYSTEM PUBLIC ${sodium}/include
   PRIVATE ${sodium}/include/sodium ${headers}/sodium)
 target_compile_definitions(sodium PRIVATE CONFIGURED=1 NATIVE_LITTLE_ENDIAN _WASI_EMULATED_SIGNAL)

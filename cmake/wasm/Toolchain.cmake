@@ -4,11 +4,12 @@ set(CMAKE_SYSTEM_PROCESSOR wasm32)
 set(CMAKE_BUILD_TYPE None)
 set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 
-# A player waits for each byte, so only what runs in every tick or frame is compiled with some thought
-# for speed.
+# A player waits for each byte, so most code is as small as can be. What runs in each frame is a little
+# larger, and what steps a game is fast, which costs a fiftieth of the page.
 if(NOT wasmFlags)
   set(wasmFlags -Oz)
-  set(wasmFast -Os)
+  set(wasmBrisk -Os)
+  set(wasmFast -O2)
   set(wasmStrip -Wl,--strip-all,--compress-relocations)
 endif()
 # fmt is compiled in. Its locales and 128-bit numbers would bring much of the C library with them.

@@ -1,6 +1,7 @@
-// The exceptions and longjmp of viewer/src/web/runtime. It runs under node, where GoogleTest does
+// Tests viewer/src/web/runtime. It runs under node, where GoogleTest does
 // not.
 
+#include <array>
 #include <csetjmp>
 #include <cstdio>
 #include <exception>
@@ -9,6 +10,8 @@
 #include <stdexcept>
 #include <string>
 #include <vector>
+
+#include <sodium.h>
 
 #include <tickwire/sim/Assets.hpp>
 #include <tickwire/sim/Error.hpp>
@@ -178,6 +181,19 @@ void anErrorLeavesLibpngAsAnException() {
       throws<Error>([] { Texture::fromPixels("wide", 1'000'001, std::vector<Color>(1'000'001)); }));
 }
 
+/// Alice's keys, in section 6.1 of RFC 7748.
+void aPublicKeyIsTheStandardOne() {
+  const auto keyOf = [](const char* hex) {
+    std::array<unsigned char, 32> key{};
+    sodium_hex2bin(key.data(), key.size(), hex, 2 * key.size(), nullptr, nullptr, nullptr);
+    return key;
+  };
+  const auto secret = keyOf("77076d0a7318a57d3c16c17251b26645df4c2f87ebc0992ab177fba51db92c2a");
+  std::array<unsigned char, 32> key{};
+  expect(sodium_init() == 0 && crypto_scalarmult_base(key.data(), secret.data()) == 0);
+  expect(key == keyOf("8520f0098930a754748b7ddcb43ef75a0dbf3a0d26381af4eba4a98eaa9b4e6a"));
+}
+
 }  // namespace
 
 int main() {  // NOLINT(bugprone-exception-escape): that fails the test.
@@ -190,5 +206,6 @@ int main() {  // NOLINT(bugprone-exception-escape): that fails the test.
   theCompiledPartsOfTheStandardLibraryThrow();
   longjmpReturnsToItsOwnSetjmp();
   anErrorLeavesLibpngAsAnException();
+  aPublicKeyIsTheStandardOne();
   return failures == 0 ? 0 : 1;
 }
