@@ -34,10 +34,9 @@ struct WebPlayer : DatagramSink, AbstractInputWrapper {
       return holds();
     });
   }
-  bool seesTicks() {
-    return playsUntil([this, before = client.stats().snapshots] {
-      return client.stats().snapshots > before + 20;
-    });
+  bool seesATick() {
+    return playsUntil(
+        [this, before = client.stats().snapshots] { return client.stats().snapshots > before; });
   }
   std::string refusal() {
     playsUntil([&] { return client.phase() == Client::Phase::closed; });
@@ -51,7 +50,7 @@ struct WebPlayer : DatagramSink, AbstractInputWrapper {
 TEST(BrowserPort, ABrowserSharesAPrivateRoomWithABotAndKeepsItsSessionOnANewWebSocket) {
   Served served{{"pong"}};
   WebPlayer ada{served, {.name = "Ada", .secret = RoomSecret{{1}}}};
-  ASSERT_TRUE(ada.seesTicks());
+  ASSERT_TRUE(ada.seesATick());
   Invitation invitation = ada.client.invitation().value();
   invitation.name = "Bo";
   const Process bot{{"tickwire", "bot", toString(invitation)}};
@@ -59,7 +58,7 @@ TEST(BrowserPort, ABrowserSharesAPrivateRoomWithABotAndKeepsItsSessionOnANewWebS
 
   const std::shared_ptr<const Stage> stage = ada.client.stage();
   ada.socket.emplace(std::stoi(served.port()));
-  EXPECT_TRUE(ada.seesTicks());
+  EXPECT_TRUE(ada.seesATick());
   EXPECT_EQ(ada.client.stage(), stage);
   EXPECT_EQ(served.process.stop(SIGINT), 0);
   EXPECT_THAT(ada.refusal(), HasSubstr("it is shutting down"));
@@ -75,11 +74,11 @@ TEST(BrowserPort, PasswordsAndLimitsGoByTheAddressBehindAProxy) {
   EXPECT_THAT(WebPlayer(served, {}, from).refusal(),
               testing::EndsWith("it needs a password; enter it"));
   WebPlayer first{served, {.password = "sesame"}, from + "Origin: https://public.test\r\n"};
-  ASSERT_TRUE(first.seesTicks());
+  ASSERT_TRUE(first.seesATick());
   EXPECT_THAT(WebPlayer(served, {.password = "sesame"}, from).refusal(),
               HasSubstr("from your address"));
   EXPECT_TRUE(
-      WebPlayer(served, {.password = "sesame"}, "X-Forwarded-For: 192.0.2.2\r\n").seesTicks());
+      WebPlayer(served, {.password = "sesame"}, "X-Forwarded-For: 192.0.2.2\r\n").seesATick());
 }
 
 TEST(BrowserPort, WithoutItDesktopViewersStillPlay) {

@@ -38,6 +38,8 @@ void InvitingScreen::copyLink() {
   const std::optional<Invitation> invitation = joined()->invitation();
   if (!invitation) return;
   link_ = toString(*invitation);
+  const std::string& host = invitation->address.host;
+  isLocal_ = host.starts_with("127.") || host == "::1" || host == "localhost";
   sinceCopy_ = {};
   shell_.device().setClipboard(link_);
 }
@@ -60,7 +62,10 @@ void InvitingScreen::drawLink() {
               .widest = box.width - 2 * unit};
   canvas.begin(window.scene());
   canvas.fill(box, rgb(0x1a202c, 0xf0));
-  canvas.write("This link is copied. Send it to a friend.", label);
+  canvas.write(
+      isLocal_ ? "This link is copied, but works only on this computer: serve with --bind 0.0.0.0"
+               : "This link is copied. Send it to a friend.",
+      label);
   label.color = palette::accent;
   // In two lines, as one would be too small to read.
   const std::string_view link = link_;

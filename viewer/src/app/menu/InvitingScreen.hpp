@@ -26,6 +26,7 @@ class InvitingScreen : public NetworkScreen {
   bool owesCopy_;
   /// Empty until it has been copied.
   std::string link_;
+  bool isLocal_ = false;
   Seconds sinceCopy_{};
 };
 
