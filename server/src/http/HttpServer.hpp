@@ -9,6 +9,8 @@
 
 #include <tickwire/protocol/Network.hpp>
 
+#include "channel/RateLimit.hpp"
+
 namespace tickwire {
 
 struct HttpRequest {
@@ -60,6 +62,8 @@ struct HttpServerLimits {
   bool keepsAlive = false;
   /// No connection is read faster.
   std::size_t bytesPerSecond = 128 << 10;
+  /// Of one WebSocket. Further ones are dropped, as each would take a lock that rooms need.
+  Rate messages{.burst = 500, .interval = std::chrono::milliseconds{1}};
   /// A WebSocket closes after so long without a message.
   std::chrono::milliseconds silence{15'000};
   /// Past this, what waits for one WebSocket is dropped, as a full router would.

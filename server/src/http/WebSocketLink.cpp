@@ -50,17 +50,23 @@ class WebSocketLink : public std::enable_shared_from_this<WebSocketLink> {
   void read() {
     lastHeard_ = Instant::clock::now();
     received_.clear();
-    socket_.async_read(
-        received_, [self = shared_from_this()](beast::error_code error, std::size_t) {
-          if (error) return self->hangUp();
-          if (self->isClosing_) return;
-          if (self->socket_.got_text())
-            return self->close("send each datagram as a binary message");
-          const net::const_buffer message = self->received_.data();
-          self->all_.receiver(self->peer_,
-                              {static_cast<const std::uint8_t*>(message.data()), message.size()});
-          self->read();
-        });
+    socket_.async_read(received_,
+                       [self = shared_from_this()](beast::error_code error, std::size_t) {
+                         if (error) return self->hangUp();
+                         if (self->isClosing_) return;
+                         if (self->socket_.got_text())
+                           return self->close("send each datagram as a binary message");
+                         self->deliver();
+                         self->read();
+                       });
+  }
+
+  void deliver() {
+    const Instant now = Instant::clock::now();
+    if (!messages_.allows({}, now)) return;
+    messages_.count({}, now);
+    const net::const_buffer message = received_.data();
+    all_.receiver(peer_, {static_cast<const std::uint8_t*>(message.data()), message.size()});
   }
 
   void beginWriting() { writeDeadline_ = Instant::clock::now() + all_.limits.patience; }
@@ -116,6 +122,7 @@ class WebSocketLink : public std::enable_shared_from_this<WebSocketLink> {
   /// With a byte to spare, or Beast would give up on a full buffer before a last, empty fragment.
   beast::flat_static_buffer<maxDatagramBytes + 1> received_;
   Instant lastHeard_ = Instant::clock::now();
+  RateLimit messages_{{}, all_.limits.messages};
   std::deque<Bytes> queue_;
   std::size_t queuedBytes_ = 0;
   Instant writeDeadline_ = Instant::max();

@@ -31,6 +31,7 @@ class HttpServing : public ::testing::Test {
         },
         [this](const Endpoint& from, ByteSpan datagram) {
           lastWebSocket = from.webSocket;
+          ++received;
           server->send(from, datagram);
         });
   }
@@ -53,6 +54,7 @@ class HttpServing : public ::testing::Test {
   }
 
   std::atomic<std::uint32_t> lastWebSocket = 0;
+  std::atomic<int> received = 0;
   std::optional<HttpServer> server;
 };
 
@@ -174,6 +176,18 @@ TEST_F(HttpServing, AWebSocketClosesAtWhatIsNoDatagram) {
             400);
   EXPECT_TRUE(comesToHave(0));
   EXPECT_EQ(lastWebSocket, 0U);
+}
+
+TEST_F(HttpServing, AWebSocketsFloodIsDroppedAndCostsNoOtherItsTurn) {
+  serve({.patience = endless, .messages = {.burst = 3, .interval = endless}});
+  WebSocket flooding{port()};
+  for (int i = 0; i < 100; ++i) flooding.send("");
+  flooding.connection.write(WebSocket::frame("", WebSocket::text));
+  flooding.awaitClose();
+  EXPECT_EQ(received, 3);
+  WebSocket other{port()};
+  other.send("hello");
+  EXPECT_EQ(other.receive(), "hello");
 }
 
 TEST_F(HttpServing, AWebSocketThatIsSilentOrDripsLosesItsPlaceThoughItNeverAnswers) {

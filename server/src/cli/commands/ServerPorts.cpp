@@ -119,7 +119,7 @@ void ServerPorts::advise(const Log& log) const {
   if (local.isLoopback()) {
     log(Severity::info,
         fmt::format("only this machine {}can join; add --bind 0.0.0.0 to let others in",
-                    publicLink_ ? "and browsers through its proxy " : ""));
+                    publicLink_ && page_ ? "and browsers through its proxy " : ""));
   } else if (!command_.publicAddress && !publicLink_) {
     log(Severity::info,
         fmt::format(
