@@ -132,7 +132,7 @@ std::string WebSocket::frame(std::string_view payload, Kind kind) {
 std::optional<std::string> WebSocket::receive() {
   const std::string head = farewell.empty() ? connection.read(2) : "";
   if (head.size() < 2) return {};
-  const std::string payload =
+  std::string payload =
       connection.read(numberIn(head[1] == 126 ? connection.read(2) : head.substr(1)));
   if (numberIn(head.substr(0, 1)) != closing) return payload;
   farewell = fmt::format("{} {}", numberIn(payload.substr(0, 2)), payload.substr(2));

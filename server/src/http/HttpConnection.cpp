@@ -66,7 +66,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     // A body would be taken for the next request.
     const bool staysOpen = all_.limits.keepsAlive && request.keep_alive() && parser.is_done() &&
                            request.version() == 11 && all_.count <= all_.limits.connections / 2;
-    write(std::move(response), staysOpen ? Then::readAgain : Then::awaitHangUp, request.method());
+    write(response, staysOpen ? Then::readAgain : Then::awaitHangUp, request.method());
   }
 
   HttpResponse handle(const http::request<http::empty_body>& request) const {
@@ -85,7 +85,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     }
   }
 
-  void write(HttpResponse response, Then after = Then::awaitHangUp,
+  void write(const HttpResponse& response, Then after = Then::awaitHangUp,
              http::verb method = http::verb::get) {
     after_ = after;
     ByteSpan lasting = response.lastingBody;

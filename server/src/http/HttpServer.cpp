@@ -93,7 +93,7 @@ struct HttpServer::Impl {
   using Outgoing = std::vector<std::pair<std::uint32_t, Bytes>>;
   std::mutex mutex;
   Outgoing outgoing;
-  std::thread thread;
+  std::jthread thread;
 };
 
 HttpServer::HttpServer(const Endpoint& local, const HttpServerLimits& limits) try
@@ -102,7 +102,7 @@ HttpServer::HttpServer(const Endpoint& local, const HttpServerLimits& limits) tr
   throw std::system_error(error.code().value(), std::generic_category());
 }
 
-HttpServer::~HttpServer() { stop(); }
+HttpServer::~HttpServer() { impl_->io.stop(); }
 
 Endpoint HttpServer::local() const { return impl_->local; }
 
@@ -112,7 +112,7 @@ void HttpServer::start(Handler handler, Receiver receiver) {
   impl_->all.handler = std::move(handler);
   impl_->all.receiver = std::move(receiver);
   impl_->accept();
-  impl_->thread = std::thread{[&io = impl_->io] { io.run(); }};
+  impl_->thread = std::jthread{[&io = impl_->io] { io.run(); }};
 }
 
 void HttpServer::stop() {

@@ -85,12 +85,11 @@ class WebSocketLink : public std::enable_shared_from_this<WebSocketLink> {
   }
 
   /// The reason is in ASCII, so that it may be cut anywhere.
-  void close(std::string_view reason) {
+  void close(const std::string& reason) {
     if (std::exchange(isClosing_, true)) return;
     beginWriting();
     constexpr std::size_t longestReason = 123;
-    const std::size_t size = std::min(reason.size(), longestReason);
-    socket_.async_close({websocket::close_code::policy_error, {reason.data(), size}},
+    socket_.async_close({websocket::close_code::policy_error, reason.substr(0, longestReason)},
                         [self = shared_from_this()](beast::error_code) { self->hangUp(); });
   }
 

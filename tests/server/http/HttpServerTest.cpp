@@ -217,7 +217,7 @@ TEST_F(HttpServing, WhatWasSentBeforeItStopsArrives) {
   socket.send("hello");
   ASSERT_EQ(socket.receive(), "hello");
   server->send({.webSocket = lastWebSocket}, Bytes{'b', 'y', 'e'});
-  server.reset();
+  server->stop();
   EXPECT_EQ(socket.receive(), "bye");
 }
 
