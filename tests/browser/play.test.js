@@ -99,7 +99,7 @@ test("at a round trip of 150 ms a key moves the paddle in the next picture", asy
 });
 
 test("an outsider's game predicts too", async (t) => {
-  const server = await serve(t, [], { program: "starter" });
+  const server = await serve(t, ["starter"], { program: "starter" });
   const link = await slowLink(t, server.port, 150);
   const page = await open(t, `http://127.0.0.1:${link.port}/?name=Ada`);
   await sees(page, /room 1/i);

@@ -127,6 +127,26 @@ test("a private room that closed while its host's phone slept opens again", asyn
   await sees(page, "You are invited to a private room");
 });
 
+test("a stray Escape or file costs no seat, and an invitation fixes the room", async (t) => {
+  const server = await serve(t, ["pong"]);
+  const page = await open(t, server.link({ name: "Ada" }));
+  await button(page, "Invite").click();
+  await page.waitForURL(/\?room=1#/);
+  await page.keyboard.press("Escape");
+  await page.getByText("Send this link").waitFor({ state: "hidden" });
+  await tabs.drop(page, "cat.png", Buffer.from("This is not a replay."));
+  await sees(page, 'Cannot play "cat.png"');
+  await steersLeftPaddle(page, "ArrowUp");
+  assert.doesNotMatch(server.log, /leaves/);
+
+  // The tab forgets that room once it follows another link.
+  await page.goto(server.link({ room: "other" }));
+  await button(page, "Play against a bot").click();
+  await page.evaluate("{ const now = Date.now; Date.now = () => now() + 60_000; }");
+  await steersLeftPaddle(page, "ArrowDown");
+  await sees(page, "Local game");
+});
+
 test("if the module traps, the page goes on with the server's frames", async (t) => {
   const server = await serve(t, ["pong"]);
   const page = await open(t, server.link({ name: "Ada" }));

@@ -9,28 +9,9 @@ import { root, scratch, tickwire, verified } from "./harness/programs.js";
 import * as tabs from "./harness/tabs.js";
 import { blue, button, open, photograph, sees, spot } from "./harness/tabs.js";
 
-/** @import {Page} from "playwright-core" */
-
 const site = scratch();
 await tickwire("site", site);
 copyFileSync(join(root, "tests/golden/tanks-inputs.twr"), join(site, "a bug.twr"));
-
-/**
- * @param {Page} page
- * @param {string} name
- * @param {Buffer} bytes
- */
-function drop(page, name, bytes) {
-  return page.evaluate(
-    ({ name, base64 }) => {
-      const dataTransfer = new DataTransfer();
-      const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-      dataTransfer.items.add(new File([bytes], name));
-      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-    },
-    { name, base64: bytes.toString("base64") },
-  );
-}
 
 test("a match against a bot is recorded, verifies outside, and plays when dropped", async (t) => {
   const page = await open(t, await staticHost(t, site));
@@ -51,7 +32,7 @@ test("a match against a bot is recorded, verifies outside, and plays when droppe
   await download.saveAs(join(folder, download.suggestedFilename()));
   const { file, result = "none" } = await verified(folder);
 
-  await drop(page, "pong.twr", readFileSync(file));
+  await tabs.drop(page, "pong.twr", readFileSync(file));
   await button(page, "Pause").waitFor();
   await page.keyboard.press("End");
   await page.locator("#status").getByText(result).waitFor();

@@ -103,6 +103,24 @@ export async function onScreen(page, world, place) {
 }
 
 /**
+ * Drops a file on the page.
+ * @param {Page} page
+ * @param {string} name
+ * @param {Buffer} bytes
+ */
+export function drop(page, name, bytes) {
+  return page.evaluate(
+    ({ name, base64 }) => {
+      const dataTransfer = new DataTransfer();
+      const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+      dataTransfer.items.add(new File([bytes], name));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    },
+    { name, base64: bytes.toString("base64") },
+  );
+}
+
+/**
  * Keeps a picture of the page in the build folder, for people to look at.
  * @param {Page} page
  * @param {string} name

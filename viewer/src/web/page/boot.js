@@ -9,7 +9,7 @@
     document.body.dataset.view = "broken";
   }
 
-  const remedy = " Chrome 95, Firefox 100, Safari 16.4 and later ones have it.";
+  const remedy = " Chrome 104, Firefox 119, Safari 16.4 and later ones have it.";
   if (location.protocol === "file:") {
     giveUp("A browser does not run this page from a file. Put its folder on a web server.");
   } else if (typeof WebAssembly !== "object" || !("Tag" in WebAssembly)) {

@@ -1,6 +1,7 @@
 // The link to the room that one is in.
 import { call, on } from "./core.js";
 import { find, onClick, say } from "./dom.js";
+import { stayFor } from "./online.js";
 
 /** @param {string} url */
 const isLoopback = (url) => /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(url).hostname);
@@ -17,6 +18,7 @@ export function offerInvitations() {
     field.value = call("invite");
     find("only-here", HTMLElement).hidden = !isLoopback(field.value);
     say("copy", "Copy");
+    stayFor(field.value);
   }
 
   const opener = onClick("invite", () => {
@@ -24,6 +26,13 @@ export function offerInvitations() {
   });
   onClick("close-invitation", () => {
     show(false);
+  });
+  // Before the game hears it, which would leave the room.
+  document.addEventListener("keydown", (event) => {
+    if (event.code !== "Escape" || card.hidden) return;
+    event.stopPropagation();
+    show(false);
+    find("picture", HTMLElement).focus();
   });
   onClick("copy", () => {
     say("copy", copy(field) ? "Copied" : "Copy it by hand");
@@ -36,6 +45,7 @@ export function offerInvitations() {
     opener.hidden = room === null;
     // It shows for as long as one waits alone in a private room.
     if (room?.people !== people) show(room !== null && room.isPrivate && room.people === 1);
+    if (room && room.people !== people) say("spoken", `People playing: ${room.people}`);
     people = room?.people ?? 0;
   });
 }

@@ -24,10 +24,10 @@ const linkTo = (room = "") => call("linkTo", location.href, room);
 function enter(stay) {
   return attempt(() => {
     call("join", stay.link, nameField.value, passwordField.value, stay.spectates, stay.predicts);
-    ofTab.set("stay", stay);
     ofTab.set("name", nameField.value);
     ofTab.set("password", passwordField.value);
     arriveAt(stay.link);
+    ofTab.set("stay", { ...stay, link: location.href });
   });
 }
 
@@ -56,13 +56,14 @@ function rowOf({ name, summary, hasSeat }) {
 
 function keepRoomsListed() {
   const list = find("rooms", HTMLElement);
-  /** A wrong password is not tried again and again, which would lock its owner out. */
-  let refused = /** @type {string | null} */ (null);
+  /** Whether each password has ever worked. Trying a wrong one again would lock its owner out. */
+  const verdicts = new Map([["", false]]);
+  let shown = "";
   let isAsking = false;
 
   function ask() {
     if (document.hidden || document.body.dataset.view !== "menu" || isAsking) return;
-    if (passwordField.required && [refused, ""].includes(password)) return;
+    if (passwordField.required && verdicts.get(password) === false) return;
     isAsking = true;
     call("listRooms", linkTo(), password);
   }
@@ -78,13 +79,20 @@ function keepRoomsListed() {
     say("room-count", count);
     find("invite-friend", HTMLElement).hidden = !hasSeats;
     say("quick", hasSeats ? "Quick match" : "Watch");
+    verdicts.set(password, true);
+    // New elements would cost a screen reader its place.
+    if (shown === JSON.stringify(rooms)) return;
+    shown = JSON.stringify(rooms);
     const focused = list.contains(document.activeElement) && document.activeElement?.ariaLabel;
     list.replaceChildren(...rooms.map(rowOf));
-    [...list.querySelectorAll("button")].find(({ ariaLabel }) => ariaLabel === focused)?.focus();
+    [...list.querySelectorAll("button")]
+      .find(({ ariaLabel }) => ariaLabel === focused)
+      ?.focus({ preventScroll: true });
   });
   on("noRooms", (reason) => {
     isAsking = false;
-    refused = password;
+    verdicts.set(password, verdicts.get(password) ?? false);
+    shown = "";
     say("room-count", reason);
     list.replaceChildren();
   });
@@ -93,6 +101,18 @@ function keepRoomsListed() {
   document.addEventListener("visibilitychange", ask);
   setInterval(ask, refreshMilliseconds);
   setTimeout(ask);
+}
+
+/**
+ * After a quick match, a reload or a sleep would lead to any room. Now a friend may come to this one.
+ * @param {string} invitation
+ */
+export function stayFor(invitation) {
+  const stay = ofTab.get("stay");
+  const { room, isPrivate } = call("readLink", invitation);
+  if (!stay || isPrivate) return;
+  arriveAt(linkTo(room));
+  ofTab.set("stay", { ...stay, link: location.href });
 }
 
 /** Shows what the page's link leads to. */
@@ -145,6 +165,7 @@ export function offerServer({ game = "", hasPassword = false }) {
     nameField.value = name;
     history.replaceState(null, "", ownLink());
   }
+  ofTab.set("stay", undefined);
   if (stay?.link === location.href) void enter(stay);
   else if (name !== "" && passwordField.checkValidity()) join(location.href);
 }

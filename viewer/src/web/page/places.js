@@ -8,21 +8,27 @@ const inScene = "scene";
 /** The URL of the menu. */
 export const home = () => new URL(location.pathname + location.hash, location.href).href;
 
+const toastMilliseconds = 6000;
+let toastTimer = 0;
+
 /** @param {string} trouble */
-export function warn(trouble) {
-  say("trouble", trouble);
-  if (trouble !== "") find("trouble", HTMLElement).scrollIntoView({ block: "nearest" });
+function warn(trouble) {
+  const isInScene = document.body.dataset.view === "scene";
+  say("trouble", isInScene ? "" : trouble);
+  say("toast", isInScene ? trouble : "");
+  find("trouble", HTMLElement).scrollIntoView({ block: "nearest" });
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(say, toastMilliseconds, "toast", "");
 }
 
 /**
- * Leaves any scene, and opens another. What that throws is shown in the menu.
- * @param {() => unknown} open
+ * Shows what the work throws.
+ * @param {() => unknown} work
  */
-export async function attempt(open) {
+export async function attempt(work) {
   try {
-    await open();
+    await work();
   } catch (error) {
-    call("leave");
     warn(messageOf(error));
   }
 }
