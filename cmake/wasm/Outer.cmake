@@ -2,6 +2,11 @@
 
 set(TICKWIRE_PAGE AUTO CACHE STRING
   "Compile for the browser: ON, OFF, or AUTO, which goes without if something is missing")
+# The scripts share a folder with their user, so what they choose is not kept.
+if(DEFINED TICKWIRE_PAGE_THIS_TIME)
+  set(TICKWIRE_PAGE ${TICKWIRE_PAGE_THIS_TIME})
+  unset(TICKWIRE_PAGE_THIS_TIME CACHE)
+endif()
 if(NOT TICKWIRE_PAGE MATCHES "^(AUTO|ON|OFF)$")
   message(FATAL_ERROR "TICKWIRE_PAGE is \"${TICKWIRE_PAGE}\": choose from AUTO, ON and OFF")
 endif()

@@ -114,5 +114,8 @@ says 0 'apt-get install clang-' configure -DTICKWIRE_PAGE=AUTO
 rebuild
 isGameless mine || fail "without the toolchain the game lacks the package's page"
 says 0 'Disabled' ctest --test-dir out
-says 0 'scripts/setup page' cmake -S "$source" -B "$work/source" -DBUILD_TESTING=OFF \
-  -DTICKWIRE_BUILD_VIEWER=OFF $noClang
+
+# A source build says what to install, also in a folder where scripts/play went without the page.
+cmake -S "$source" -B "$work/source" -DBUILD_TESTING=OFF -DTICKWIRE_BUILD_VIEWER=OFF \
+  -DTICKWIRE_PAGE_THIS_TIME=OFF
+says 0 'scripts/setup page' cmake -S "$source" -B "$work/source" $noClang
