@@ -8,6 +8,7 @@
 #include <thread>
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -49,7 +50,10 @@ Process::Process(const std::vector<std::string>& command,
   for (const std::string& entry : environment) {
     if (entry.find('=') == std::string::npos) words.push_back("--unset=" + entry);
   }
-  words.push_back(std::string{"PATH=" TICKWIRE_BIN_DIR ":"} + (path != nullptr ? path : ""));
+  // scripts/races has its own build of the server tested.
+  const char* otherBuild = std::getenv("TICKWIRE_BIN");
+  words.push_back(fmt::format("PATH={}:{}", otherBuild != nullptr ? otherBuild : TICKWIRE_BIN_DIR,
+                              path != nullptr ? path : ""));
   words.push_back("HOME=" + scratch_.path().string());
   words.push_back("XDG_STATE_HOME=" + scratch_ / "state");
   for (const std::string& entry : environment) {
