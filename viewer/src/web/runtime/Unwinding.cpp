@@ -143,7 +143,8 @@ int _Unwind_CallPersonality(void* flight) {
 }
 
 void* __cxa_allocate_exception(std::size_t size) noexcept {
-  return new (allocateOrEnd(sizeof(Header) + size)) Header + 1;
+  auto* header = new (allocateOrEnd(sizeof(Header) + size)) Header;
+  return header + 1;
 }
 
 void __cxa_free_exception(void* object) noexcept { std::free(&Header::of(object)); }
