@@ -141,5 +141,21 @@ TEST(Random, TicksWithoutADrawChangeNoLaterDraw) {
   EXPECT_EQ(early.world().random().next(), late.world().random().next());
 }
 
+TEST(Random, ShufflesIntoEachOrderEquallyOften) {
+  Random random{Seed{1}};
+  std::map<std::array<int, 3>, int> counts;
+  for (int round = 0; round < 6000; ++round) {
+    std::array order{0, 1, 2};
+    random.shuffle(order);
+    ++counts[order];
+  }
+  EXPECT_EQ(counts.size(), 6);
+  for (const auto& [order, count] : counts) EXPECT_NEAR(count, 1000, 90);
+
+  BoundedList<int, 4> none;
+  random.shuffle(none);
+  EXPECT_TRUE(none.empty());
+}
+
 }  // namespace
 }  // namespace tickwire

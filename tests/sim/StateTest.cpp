@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include <tickwire/sim/Game.hpp>
+#include <tickwire/sim/Check.hpp>
 
 #include "tests/Throws.hpp"
 
@@ -174,6 +174,143 @@ TEST_F(StateTest, KeysThatNoWorldWouldSaveAreRefused) {
   EXPECT_THAT(restoring(Table::sprites, 1, maxSprites), throwsAbout("too many"));
   EXPECT_THAT(restoring(Table::firstComponent, 0, 2), throwsAbout("a component has no sprite"));
   EXPECT_EQ(world.save(), own);
+}
+
+struct Parcel {
+  BoundedString<6> label{};
+  std::optional<Fixed> weight{};
+  TICKWIRE_FIELDS(label, weight)
+  bool operator==(const Parcel&) const = default;
+};
+struct Depot {
+  std::array<BoundedList<Parcel, 3>, 2> shelves{};
+  std::optional<BoundedList<std::int8_t, 2>> route{};
+  std::optional<std::uint8_t> gate = 4;
+  BoundedString<5> sign = "open";
+  TICKWIRE_FIELDS(shelves, route, gate, sign)
+  bool operator==(const Depot&) const = default;
+};
+struct Van {
+  BoundedList<int, 2> stops{};
+  BoundedString<80> plate{};
+  TICKWIRE_FIELDS(stops, plate)
+};
+
+Game depot(const std::function<void(World&, Depot&)>& step) {
+  return {.name = "depot",
+          .setup =
+              [](GameEngine& engine) {
+                engine.world().state<Depot>();
+                engine.addSprite({});
+                engine.addSprite({}, Van{});
+              },
+          .step = [step](World& world) { step(world, world.state<Depot>()); }};
+}
+
+auto stepping(const std::function<void(World&, Depot&)>& step) {
+  return [step] { Match{depot(step)}.step(); };
+}
+
+TEST(Bounded, AListActsAsAVectorDoes) {
+  BoundedList<int, 6> list{1, 2, 3};
+  list.push_back(list.front());
+  EXPECT_EQ(*list.insert(list.begin() + 1, 9), 9);
+  list.insert(list.end(), 7);
+  EXPECT_THAT(list, ::testing::ElementsAre(1, 9, 2, 3, 1, 7));
+  EXPECT_TRUE(list.full());
+  EXPECT_EQ(list.pop_back(), 7);
+  EXPECT_EQ(*list.erase(list.begin() + 2), 3);
+  EXPECT_EQ(erase_if(list, [](int each) { return each == 1; }), 2);
+  EXPECT_EQ(erase_if(list, [](int each) { return each == 1; }), 0);
+  list.resize(3);
+  EXPECT_THAT(list, ::testing::ElementsAre(9, 3, 0));
+  EXPECT_TRUE(list.contains(3) && !list.contains(7));
+  EXPECT_THAT([&] { list.erase(list.end()); }, throwsAbout("has no element 3: its size is 3"));
+}
+
+TEST(Bounded, ATextIsCutBetweenCharacters) {
+  EXPECT_EQ(BoundedString<4>::cut("añil"), "añi");
+  EXPECT_EQ(BoundedString<4>::cut("ab€"), "ab");
+  EXPECT_EQ(BoundedString<5>::cut("ab€"), "ab€");
+  BoundedString<5> text = "abc";
+  text += "de";
+  text = text.view().substr(3);
+  EXPECT_EQ(text, std::string{"de"});
+}
+
+TEST(Bounded, EqualValuesSaveAlikeWhateverTheyHeldBefore) {
+  Depot used{.route = {{1, 2}}, .sign = "shut!"};
+  used.shelves[1] = {{"books", 3}, {"tea"}};
+  EXPECT_EQ(fromWords<Depot>(toWords(used)), used);
+  used.shelves[1].clear();
+  used.route.reset();
+  used.sign = "open";
+  EXPECT_EQ(toWords(used), toWords(Depot{}));
+  EXPECT_EQ(fromWords<Depot>({}), (Depot{.gate = {}, .sign = ""}));
+  EXPECT_EQ(wordCount<Depot>, 2 * (1 + 3 * 4) + 3 + 2);
+}
+
+TEST(Bounded, AnyWordsGiveValuesWithinTheLimits) {
+  Random random{Seed{3}};
+  for (int round = 0; round < 200; ++round) {
+    Words<Depot> words;
+    for (Word& word : words) word = static_cast<Word>(random.next()) >> round % 32;
+    const auto read = fromWords<Depot>(words);
+    ASSERT_LE(read.shelves[1].size(), 3);
+    ASSERT_EQ(fromWords<Depot>(toWords(read)), read);
+  }
+}
+
+TEST(Bounded, AnErrorNamesTheField) {
+  EXPECT_THAT(stepping([](World&, Depot& own) { own.shelves[1].resize(4); }),
+              throwsAbout("Depot.shelves[1] is full: its limit is 3"));
+  EXPECT_THAT(stepping([](World&, Depot& own) { own.route.emplace().pop_back(); }),
+              throwsAbout("Depot.route is empty"));
+  EXPECT_THAT(
+      stepping([](World&, Depot& own) { own.sign += "\nlate"; }),
+      throwsAbout(R"(Depot.sign cannot hold "open\nlate", which has 9 bytes: its limit is 5)"));
+  EXPECT_THAT(stepping([](World&, Depot& own) {
+                own.shelves[0].resize(2);
+                own.shelves[0][1].label = std::string(1, '\0');
+              }),
+              throwsAbout(R"(Depot.shelves[0][1].label cannot hold ""..., which has a zero byte)"));
+  EXPECT_THAT(stepping([](World& world, Depot&) { world.get<Van>({1, 1}).stops = {1, 2, 3}; }),
+              throwsAbout("sprite[1].Van.stops is full"));
+}
+
+TEST(Bounded, AnErrorOutsideTheStateNamesTheFieldsOfThatLimit) {
+  EXPECT_THAT(stepping([](World&, Depot& own) { own.shelves[0].push_back({"teapots"}); }),
+              throwsAbout("a BoundedString of 6, such as Depot.shelves[][].label, cannot hold"));
+  EXPECT_THAT(stepping([](World& world, Depot&) { world.spawn({}, Van{{1, 2, 3}}); }),
+              throwsAbout("a BoundedList of 2, such as Depot.route or Van.stops, is full"));
+  EXPECT_THAT(stepping([](World& world, Depot&) { world.emit(BoundedList<int, 1>{1, 2}); }),
+              throwsAbout("a BoundedList of 1 is full"));
+}
+
+TEST(Bounded, ScriptsReadListsTextsAndOptionalsByName) {
+  const Game game = depot([](World& world, Depot& own) {
+    own.shelves[1].push_back({"tea", Fixed{2.5}});
+    own.sign = world.tick() == Tick{1} ? "busy" : "shut";
+    world.get<Van>({1, 1}).plate = "TW \"1\"";
+  });
+  const Script script = parseScript(R"(at 2 expect Depot.shelves[1].size = 2
+      at 2 expect Depot.shelves[1][1].label = "tea"
+      at 2 expect Depot.shelves[1][1].weight = 2.5
+      at 2 expect Depot.route.has_value = false
+      at 2 expect Van.plate = "TW \"1\""
+      by 2 expect depot.sign = "busy"
+      at 2 expect Depot.sign != "busy"
+      at 2 expect Depot.sign = "open"
+      at 2 expect Depot.shelves[1][2].weight = 0
+      at 2 expect Depot.route[0] = 0)",
+                                    "depot.tws", game);
+  Match match{game};
+  ScriptRunner runner{script, match};
+  while (match.tick() < script.end) runner.step(runner.takeInputs());
+  using ::testing::HasSubstr;
+  EXPECT_THAT(runner.unmet(), ::testing::ElementsAre(HasSubstr(R"(it is "shut")"),
+                                                     HasSubstr("Depot.shelves[1].size is 2"),
+                                                     HasSubstr("Depot.route.has_value is false")));
 }
 
 }  // namespace

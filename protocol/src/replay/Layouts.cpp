@@ -54,6 +54,22 @@ bool claim(std::span<const FieldExtent> extents, std::size_t bytes, std::span<st
   return true;
 }
 
+/// Whether a text is an array of bytes, and each guard lies in the arrays that the field lies in.
+bool isWellFormed(const Field& field, std::span<const Field> earlier) {
+  if (field.kind == FieldKind::text && (field.extents.empty() || field.bytes != 1)) return false;
+  std::size_t depth = 0;
+  for (const Field* inner = &field; inner->guard; inner = &earlier[*inner->guard]) {
+    if (*inner->guard >= earlier.size() || ++depth > 2 * maxDimensions) return false;
+    const Field& guard = earlier[*inner->guard];
+    const std::size_t shared = guard.extents.size();
+    if (inner->extents.size() < shared + (guard.kind == FieldKind::size ? 1 : 0) ||
+        !std::ranges::equal(guard.extents, std::span{inner->extents}.first(shared))) {
+      return false;
+    }
+  }
+  return true;
+}
+
 void requireSound(const FieldLayout& layout, std::size_t mostWords) {
   if (layout.words > mostWords) {
     throw Error(
@@ -64,6 +80,9 @@ void requireSound(const FieldLayout& layout, std::size_t mostWords) {
     if (!liesWithin(field, marks.size()) ||
         !claim(field.extents, field.bytes, std::span{marks}.subspan(field.offset))) {
       throw Error(fmt::format("the header's field {:?} has no place of its own", field.name));
+    }
+    if (!isWellFormed(field, {layout.fields.data(), &field})) {
+      throw Error(fmt::format("the header's field {:?} makes no sense", field.name));
     }
   }
 }

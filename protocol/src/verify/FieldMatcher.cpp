@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <tickwire/sim/CellReader.hpp>
+
 namespace tickwire::replay {
 namespace {
 
@@ -38,17 +40,17 @@ bool hasSameWords(const FieldPair& pair, const IsSame& isSame) {
 
 }  // namespace
 
-std::string StatePlace::valueIn(const Table& state) const {
+std::string StatePlace::valueIn(const Schema& schema, const Table& state) const {
   if (owner == Owner::text) {
     const auto text = state.texts.find(TextId{key});
     return fmt::format("{:?}", text == state.texts.end() ? std::string{} : text->second);
   }
   if (owner == Owner::game)
-    return toString(cell.read(state.globals[cell.word()]), cell.field->kind);
+    return CellReader{schema.globals, cell}.show(CellReader::run(state.globals));
   const std::optional<std::size_t> row = findRow(state.parts[part], key);
   if (cell.field == nullptr) return fmt::to_string(row.has_value());
   if (!row) return "missing";
-  return toString(cell.read(state.parts[part][1 + cell.word()][*row]), cell.field->kind);
+  return CellReader{schema.parts[part], cell}.show(CellReader::row(state.parts[part], *row, 1));
 }
 
 bool StatePlace::operator<(const StatePlace& other) const {
@@ -96,8 +98,10 @@ class FieldMatcher::Comparison {
     pair.forEachCell([&](FieldCell old, FieldCell now) {
       if (old.read(oldWord(old.word())) == now.read(newWord(now.word()))) return;
       if (pair.isPartlyIgnored && pairs_.isIgnored(now.name())) return;
-      was.cell = old;
-      is.cell = now;
+      // A text is one difference, however many of its bytes differ.
+      if (is.cell.field != nullptr && is.cell.offset == now.start().offset) return;
+      was.cell = old.start();
+      is.cell = now.start();
       add(was, is);
     });
   }
@@ -178,7 +182,7 @@ std::optional<FieldMatcher::Differences> FieldMatcher::compare(const Table& old,
   Differences found{{.from = now.tick, .to = now.tick, .fieldCount = comparison.count()}, {}};
   for (const auto& [is, was] : comparison.first()) {
     FieldDifference difference{
-        .field = nameOf(is), .recorded = was.valueIn(old), .now = is.valueIn(now)};
+        .field = nameOf(is), .recorded = was.valueIn(old_, old), .now = is.valueIn(now_, now)};
     if (is.owner == Owner::sprite) difference.sprite = is.key;
     if (is.owner == Owner::text && is.key <= maxSprites) difference.sprite = is.key - 1;
     if (difference.sprite) {

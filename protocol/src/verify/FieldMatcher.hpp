@@ -19,7 +19,7 @@ struct StatePlace {
   FieldCell cell{};
 
   /// As it is printed.
-  std::string valueIn(const Table& state) const;
+  std::string valueIn(const Schema& schema, const Table& state) const;
   bool operator<(const StatePlace& other) const;
 };
 

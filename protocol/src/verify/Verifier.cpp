@@ -152,7 +152,7 @@ class Verifier {
       world.save(later);
       for (std::size_t index = 0; index < found.places.size(); ++index) {
         const StatePlace& place = found.places[index];
-        if (place.valueIn(earlier) == place.valueIn(later)) continue;
+        if (place.valueIn(schema_, earlier) == place.valueIn(schema_, later)) continue;
         found.divergence.fields[index].writers.emplace_back(part);
       }
       std::swap(earlier, later);

@@ -5,20 +5,22 @@
 
 #include <fmt/format.h>
 
+#include <tickwire/sim/CellReader.hpp>
+
 namespace tickwire {
 namespace {
 
-/// The first cell in which two unequal words differ. `find` gives that word of any table.
+/// The first cell in which two unequal words differ. `find` gives the layout's words in any table,
+/// if it has them.
 Place placeOf(const std::string& prefix, const FieldLayout& layout, std::size_t word,
-              Word difference, std::function<std::optional<Word>(const Table&)> find) {
+              Word difference, std::function<CellReader::WordAt(const Table&)> find) {
   const auto byte =
       static_cast<std::size_t>(std::countr_zero(static_cast<std::uint32_t>(difference)) / 8);
   const FieldCell cell = layout.cellAt(word * sizeof(Word) + byte).value();
   return {prefix + cell.name(),
-          [field = *cell.field, offset = cell.offset, find = std::move(find)](const Table& table) {
-            const std::optional<Word> holder = find(table);
-            return holder ? toString(FieldCell{&field, offset}.read(*holder), field.kind)
-                          : "missing";
+          [reader = CellReader{layout, cell}, find = std::move(find)](const Table& table) {
+            const CellReader::WordAt words = find(table);
+            return words ? reader.show(words) : "missing";
           }};
 }
 
@@ -43,7 +45,7 @@ std::optional<Place> inPart(const Table& a, const Table& b, std::size_t part,
       if (difference == 0) continue;
       return placeOf(prefix + '.', layout, word, difference, [=](const Table& table) {
         const std::optional<std::size_t> found = findRow(table.parts[part], key);
-        return found ? std::optional{table.parts[part][1 + word][*found]} : std::nullopt;
+        return found ? CellReader::row(table.parts[part], *found, 1) : nullptr;
       });
     }
   }
@@ -66,7 +68,7 @@ Place firstDifference(const Table& a, const Table& b, const Schema& schema) {
   const std::size_t generation = schema.globals.find("generation").value().word();
   const auto global = [&](std::size_t word) {
     return placeOf({}, schema.globals, word, a.globals[word] ^ b.globals[word],
-                   [word](const Table& table) { return table.globals[word]; });
+                   [](const Table& table) { return CellReader::run(table.globals); });
   };
   for (std::size_t word = 0; word < a.globals.size(); ++word) {
     if (a.globals[word] != b.globals[word] && word != generation) return global(word);
@@ -84,7 +86,7 @@ Place firstDifference(const Frame& a, const Frame& b) {
       const Word difference = a.table.columns[word][row] ^ b.table.columns[word][row];
       if (difference == 0) continue;
       return placeOf(fmt::format("sprite[{}].", row), layoutOf<DrawItem>(), word, difference,
-                     [=](const Table& table) { return table.columns[word][row]; });
+                     [=](const Table& table) { return CellReader::row(table.columns, row, 0); });
     }
   }
   return inTexts(a.table, b.table).value_or(Place{"the number of rows", [](const Table& table) {

@@ -189,7 +189,8 @@ void GameEngine::step(const TickInputs& inputs, const StepObserver& observer) {
   }
   world_.beginTick(inputs);
   world_.random().beginTick(world_.tick());
-  watcher_.run(world_.tick(), controlPart, [&] { runParts(observer); });
+  watcher_.run(world_.tick(), controlPart,
+               [&] { detail::namingFields(world_.parts_, [&] { runParts(observer); }); });
 }
 
 void GameEngine::runParts(const StepObserver& observer) {

@@ -55,23 +55,47 @@ std::vector<Range> readTest(Line& line, FieldKind kind) {
   return {{wanted - slack, wanted + slack}};
 }
 
+/// Reads `= "hello"` or `!= "hello"`.
+Claim readTextComparison(Line& line, Subject subject, const FieldPath& field) {
+  const bool isWanted = !line.accept("!=");
+  if (isWanted && !line.accept("=") && !line.accept("==")) line.expected("= or !=");
+  const std::string text = line.text("a text in quotes");
+  if (isWanted) {
+    subject.read = [field, kept = std::string{}](Moment& now) mutable {
+      const std::optional<FieldValue> value = field.read(now, nullptr);
+      return value ? Reading{.texts = {kept = value->text}} : Reading{};
+    };
+    return {.subject = std::move(subject), .text = text};
+  }
+  subject.name += " is " + text;
+  subject.read = [field, text](Moment& now) {
+    const std::optional<FieldValue> value = field.read(now, nullptr);
+    return value ? Reading{value->text == text ? 1 : 0} : Reading{};
+  };
+  return {std::move(subject), {{0, 0}}};
+}
+
 Claim readComparison(Line& line, std::string name, const FieldPath& field) {
   const auto read = [field](Moment& now) {
-    const std::optional<Word> word = field.read(now, nullptr);
-    return word ? Reading{widen(*word, field.kind)} : Reading{};
+    const std::optional<FieldValue> value = field.read(now, nullptr);
+    return value ? Reading{widen(value->number, field.kind)} : Reading{};
   };
   const auto describe = [field](Moment& now) {
     std::string whyNot;
-    const std::optional<Word> word = field.read(now, &whyNot);
-    return word ? "it is " + toString(*word, field.kind) : whyNot;
+    const std::optional<FieldValue> value = field.read(now, &whyNot);
+    if (!value) return whyNot;
+    return "it is " + (field.kind == FieldKind::text ? quoted(value->text)
+                                                     : toString(value->number, field.kind));
   };
-  return {{std::move(name), read, describe, field.place}, readTest(line, field.kind)};
+  Subject subject{std::move(name), read, describe, field.place};
+  if (field.kind == FieldKind::text) return readTextComparison(line, std::move(subject), field);
+  return {std::move(subject), readTest(line, field.kind)};
 }
 
 Claim readCount(Line& line, const Schema& schema) {
   const std::size_t group = findGroup(line.word("a group"), schema);
   const auto count = [group](Moment& now, std::string* /*whyNot*/) {
-    return static_cast<Word>(now.state().parts[group].rows());
+    return FieldValue{static_cast<Word>(now.state().parts[group].rows())};
   };
   return readComparison(line, fmt::format("count {}", group), {FieldKind::natural, count});
 }

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <tickwire/sim/CellReader.hpp>
 #include <tickwire/sim/detail/SpriteStore.hpp>
 
 #include "Text.hpp"
@@ -73,15 +74,19 @@ void addNames(const FieldLayout& layout, std::vector<std::string>& names) {
     FieldCell cell{&field, field.offset};
     names.push_back(cell.name());
     for (const auto [count, stride] : field.extents) cell.offset += (count - 1) * stride;
-    if (cell.offset != field.offset) names.push_back(cell.name());
+    if (cell.start().offset != field.offset) names.push_back(cell.name());
   }
 }
 
-/// A cell that needs no FieldLayout to be read.
-auto readerOf(FieldCell cell) {
-  return [field = *cell.field, offset = cell.offset](Word holder) {
-    return FieldCell{&field, offset}.read(holder);
-  };
+using Value = std::optional<FieldValue>;
+
+Value valueOf(const CellReader& reader, const CellReader::WordAt& words, std::string* whyNot) {
+  if (!reader.isInUse(words)) {
+    if (whyNot != nullptr) *whyNot = reader.whyUnused(words);
+    return {};
+  }
+  if (reader.kind() == FieldKind::text) return FieldValue{.text = reader.text(words)};
+  return FieldValue{reader.number(words)};
 }
 
 /// A field of the picked sprite, or whether it has a component. Nothing if there is no such name.
@@ -91,22 +96,23 @@ std::optional<FieldPath> spriteField(const Pick& pick, std::string_view name,
   const std::size_t component = groupNamed(head, schema).value_or(Table::sprites);
   const bool isOwn = schema.parts[Table::sprites].find(name).has_value();
   if (equalIgnoringCase(name, "alive") || (component != Table::sprites && head == name && !isOwn)) {
-    return FieldPath{FieldKind::boolean, [=](Moment& now, std::string* whyNot) {
+    return FieldPath{FieldKind::boolean, [=](Moment& now, std::string* whyNot) -> Value {
                        const Index index = pick(now, whyNot);
-                       if (!index) return std::optional<Word>{};
-                       return std::optional{findRow(now.state().parts[component], *index) ? 1 : 0};
+                       if (!index) return {};
+                       return FieldValue{findRow(now.state().parts[component], *index) ? 1 : 0};
                      }};
   }
   for (const std::size_t part : {isOwn ? Table::sprites : component, std::size_t{Table::sprites}}) {
     const std::optional<FieldCell> cell = schema.parts[part].find(name, inAnyCase);
     if (!cell) continue;
-    const auto read = [=, column = 1 + cell->word(), value = readerOf(*cell),
-                       owner = schema.parts[part].name](
-                          Moment& now, std::string* whyNot) -> std::optional<Word> {
+    const auto read = [=, reader = CellReader{schema.parts[part], *cell},
+                       owner = schema.parts[part].name](Moment& now, std::string* whyNot) -> Value {
       const Index index = pick(now, whyNot);
       if (!index) return {};
       const Columns& rows = now.state().parts[part];
-      if (const auto row = findRow(rows, *index)) return value(rows[column][*row]);
+      if (const auto row = findRow(rows, *index)) {
+        return valueOf(reader, CellReader::row(rows, *row, 1), whyNot);
+      }
       return missing(whyNot, "sprite {} has no {}", *index, owner);
     };
     return FieldPath{cell->field->kind, read};
@@ -165,8 +171,8 @@ Pick byId(std::size_t global, std::string_view idName) {
 FieldPath findField(std::string_view path, const Schema& schema) {
   if (const std::optional<FieldCell> cell = schema.globals.find(path, inAnyCase)) {
     return {cell->field->kind,
-            [at = cell->word(), value = readerOf(*cell)](Moment& now, std::string* /*whyNot*/) {
-              return value(now.state().globals[at]);
+            [reader = CellReader{schema.globals, *cell}](Moment& now, std::string* whyNot) {
+              return valueOf(reader, CellReader::run(now.state().globals), whyNot);
             }};
   }
   for (std::size_t dot = 0; (dot = path.find('.', dot + 1)) < mostIdName;) {

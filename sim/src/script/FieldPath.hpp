@@ -7,11 +7,18 @@
 
 namespace tickwire::script {
 
-/// A number of the state, found by name.
+/// A number, or for the kind `text` a text.
+struct FieldValue {
+  Word number = 0;
+  std::string text{};
+};
+
+/// A value of the state, found by name.
 struct FieldPath {
   FieldKind kind{};
-  /// Nothing if the sprite or its component is not there. `whyNot`, unless null, then says so.
-  std::function<std::optional<Word>(Moment&, std::string* whyNot)> read;
+  /// Nothing if the sprite, its component or the value is not there. `whyNot`, unless null, then
+  /// says so.
+  std::function<std::optional<FieldValue>(Moment&, std::string* whyNot)> read;
   /// The number in its brackets. A state needs more sprites than that to have it.
   std::uint64_t place = 0;
 };

@@ -11,6 +11,8 @@ std::string toString(Word word, FieldKind kind) {
     case FieldKind::boolean:
       return word != 0 ? "true" : "false";
     case FieldKind::natural:
+    case FieldKind::size:
+    case FieldKind::text:
       return std::to_string(static_cast<std::uint32_t>(word));
     case FieldKind::bits:
       return fmt::format("{:#010x}", static_cast<std::uint32_t>(word));

@@ -33,19 +33,38 @@ std::optional<CellName> splitIndexes(std::string_view name) {
   return split;
 }
 
+/// A text is asked for as a whole.
+std::string_view spokenName(const Field& field) {
+  const std::string_view name = field.name;
+  return field.kind == FieldKind::text ? name.substr(0, name.rfind('[')) : name;
+}
+
 }  // namespace
 
 std::string FieldCell::name() const {
   std::string text;
   std::string_view rest = field->name;
-  std::uint32_t within = offset - field->offset;
-  for (const FieldExtent extent : field->extents) {
+  for (const std::uint32_t index : indexes()) {
     const std::string_view head = rest.substr(0, rest.find("[]"));
-    text += fmt::format("{}[{}]", head, within / extent.stride);
-    within %= extent.stride;
+    text += fmt::format("{}[{}]", head, index);
     rest.remove_prefix(std::min(head.size() + 2, rest.size()));
   }
-  return text += rest;
+  return field->kind == FieldKind::text ? text.substr(0, text.rfind('[')) : text += rest;
+}
+
+std::vector<std::uint32_t> FieldCell::indexes() const {
+  std::vector<std::uint32_t> all;
+  std::uint32_t within = offset - field->offset;
+  for (const FieldExtent extent : field->extents) {
+    all.push_back(within / extent.stride);
+    within %= extent.stride;
+  }
+  return all;
+}
+
+FieldCell FieldCell::start() const {
+  if (field->kind != FieldKind::text) return *this;
+  return {field, offset - indexes().back() * field->extents.back().stride};
 }
 
 Word FieldCell::read(Word holder) const {
@@ -65,14 +84,18 @@ std::optional<FieldCell> FieldLayout::find(std::string_view cellName, Match matc
   const std::optional<CellName> wanted = splitIndexes(cellName);
   if (!wanted) return {};
   // The exact name first, as two may differ only in case.
-  auto field = std::ranges::find(fields, wanted->field, &Field::name);
+  auto field = std::ranges::find(fields, wanted->field, spokenName);
   if (field == fields.end() && match == Match::inAnyCase) {
-    field = std::ranges::find_if(
-        fields, [&](const Field& each) { return equalIgnoringCase(each.name, wanted->field); });
+    field = std::ranges::find_if(fields, [&](const Field& each) {
+      return equalIgnoringCase(spokenName(each), wanted->field);
+    });
   }
-  if (field == fields.end() || field->extents.size() != wanted->indexes.size()) return {};
+  if (field == fields.end() ||
+      field->extents.size() != wanted->indexes.size() + (field->kind == FieldKind::text ? 1 : 0)) {
+    return {};
+  }
   FieldCell cell{&*field, field->offset};
-  for (std::size_t depth = 0; depth < field->extents.size(); ++depth) {
+  for (std::size_t depth = 0; depth < wanted->indexes.size(); ++depth) {
     if (wanted->indexes[depth] >= field->extents[depth].count) return {};
     cell.offset += wanted->indexes[depth] * field->extents[depth].stride;
   }
@@ -117,6 +140,21 @@ Field FieldLayout::memberOf(const Field& parent, std::string_view& names, std::s
   member.name = parent.name.empty() ? std::string{own} : fmt::format("{}.{}", parent.name, own);
   member.offset += static_cast<std::uint32_t>(offset);
   return member;
+}
+
+Field FieldLayout::elementOf(Field array, std::uint32_t count, std::uint32_t stride) {
+  array.name += "[]";
+  array.extents.push_back({count, stride});
+  return array;
+}
+
+Field FieldLayout::addGuard(Field place, FieldKind kind, std::uint32_t valueOffset) {
+  Field guard = place;
+  guard.name += kind == FieldKind::size ? ".size" : ".has_value";
+  place.guard = static_cast<std::uint32_t>(fields.size());
+  place.offset += valueOffset;
+  addNumber(std::move(guard), kind, kind == FieldKind::size ? sizeof(Word) : sizeof(bool));
+  return place;
 }
 
 void FieldLayout::addNumber(Field place, FieldKind kind, std::size_t bytes) {

@@ -100,6 +100,38 @@ TEST(StateShape, AnArrayOfAnotherSizeKeepsTheCellsThatBothHave) {
               ElementsAre("only in the recording, so not compared: the end of Terrain.cells[][]"));
 }
 
+template <std::size_t Lines>
+struct Diary {
+  BoundedList<BoundedString<12>, Lines> lines{};
+  TICKWIRE_FIELDS(lines)
+};
+
+template <std::size_t Lines = 4>
+Game writing(const BoundedList<BoundedString<12>, Lines>& lines) {
+  return {.name = "writing",
+          .setup = [](GameEngine& engine) { engine.world().state<Diary<Lines>>(); },
+          .step = [lines](World& world) { world.state<Diary<Lines>>().lines = lines; }};
+}
+
+TEST(StateShape, ATextDiffersAsAWholeAndAListByItsSizeAndValues) {
+  const Bytes bytes = record(Match{writing({"rain", "more rain"})}, 1, {Detail::full});
+  EXPECT_TRUE(verify(bytes, writing({"rain", "more rain"})).ok());
+  EXPECT_EQ(verify(bytes, writing({"rain", "more sun", "hail"})).text(),
+            "diverged at tick 1\n"
+            "  Diary.lines.size: recorded 2, now 3; written by step\n"
+            "  Diary.lines[1]: recorded \"more rain\", now \"more sun\"; written by step\n"
+            "  Diary.lines[2]: recorded none, now \"hail\"; written by step");
+  EXPECT_TRUE(verify(bytes, writing({"rain", "sun"}), {"Diary.lines[1]"}).ok());
+}
+
+TEST(StateShape, AListResumesUnderAnotherLimit) {
+  const Bytes bytes = record(Match{writing({"rain", "sun"})}, 1, {Detail::full});
+  EXPECT_THAT(resumedFrom(bytes, writing<9>({})).world().state<Diary<9>>().lines,
+              ElementsAre("rain", "sun"));
+  EXPECT_THAT(resumedFrom(bytes, writing<1>({})).world().state<Diary<1>>().lines,
+              ElementsAre("rain"));
+}
+
 namespace earlier {
 struct Hero {
   std::int8_t mood = 0;
@@ -156,6 +188,14 @@ TEST(StateShape, AHeaderWhoseFieldsHaveNoPlacesOfTheirOwnIsRefused) {
            {{"a[]", kind, 0, 1, {{4, 4}}}, {"b", kind, 12, 2}},
        }) {
     EXPECT_THAT(reading(fields), throwsAbout("no place of its own")) << fields.back().name;
+  }
+  const tickwire::Field size{"a[].size", FieldKind::size, 0, 4, {{2, 8}}};
+  reading({size, {"a[][]", kind, 4, 1, {{2, 8}, {4, 1}}, 0}})();
+  for (const tickwire::Field& field : Fields{{"b", FieldKind::text, 4, 1},
+                                             {"a[][]", kind, 4, 1, {{2, 8}, {4, 1}}, 1},
+                                             {"a[][]", kind, 4, 1, {{1, 8}, {4, 1}}, 0},
+                                             {"a[]", kind, 4, 1, {{2, 8}}, 0}}) {
+    EXPECT_THAT(reading({size, field}), throwsAbout("makes no sense")) << field.name;
   }
   EXPECT_THAT(reading({}, 0xffffffff), throwsAbout("claims 4294967295 words"));
   EXPECT_THAT(reading({}, 4, 1), throwsAbout("claims 1 parts"));

@@ -258,8 +258,8 @@ TEST(TableDelta, DamagedBytesGiveAnErrorOrATableThatCanBeCodedAgain) {
 
 TEST(TableDelta, ATablePastALimitIsRefusedByName) {
   Bytes bytes;
-  EXPECT_THAT([&] { encodeTable({.texts = {{TextId{1}, std::string(257, 'x')}}}, {}, bytes); },
-              throwsAbout("257 bytes in a text"));
+  EXPECT_THAT([&] { encodeTable({.texts = {{TextId{1}, std::string(1025, 'x')}}}, {}, bytes); },
+              throwsAbout("1025 bytes in a text"));
   EXPECT_THAT([&] { encodeTable({.columns = Columns{0, maxSprites + 1}}, {}, bytes); },
               throwsAbout("1048577 sprites"));
 }

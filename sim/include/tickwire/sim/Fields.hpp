@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +14,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <tickwire/sim/Bounded.hpp>
 #include <tickwire/sim/Fixed.hpp>
 
 /// Lists a state type's fields, once. Saving, restoring, hashing, comparing and printing follow.
@@ -23,7 +25,8 @@
 ///       TICKWIRE_FIELDS(points, shielded)
 ///     };
 ///
-/// A field is an integer, bool, enum or Fixed, a std::array of fields, or a type with its own list.
+/// A field is an integer, bool, enum, Fixed or BoundedString; a std::array, std::optional or
+/// BoundedList of fields; or a type with its own list.
 #define TICKWIRE_FIELDS(...)                                              \
   static constexpr std::string_view fieldNames() { return #__VA_ARGS__; } \
   constexpr auto fields() { return std::tie(__VA_ARGS__); }               \
@@ -37,7 +40,17 @@ using Word = std::int32_t;
 static_assert(std::endian::native == std::endian::little, "Saved words are little-endian.");
 
 /// How a number reads. The values are stored in replay files.
-enum class FieldKind : std::uint8_t { integer, natural, fixed, boolean, bits };
+enum class FieldKind : std::uint8_t {
+  integer,
+  natural,
+  fixed,
+  boolean,
+  bits,
+  /// Of a BoundedList.
+  size,
+  /// A byte of a BoundedString.
+  text,
+};
 
 std::string toString(Word word, FieldKind kind);
 
@@ -50,6 +63,18 @@ template <class T>
 inline constexpr bool isArray = false;
 template <class T, std::size_t N>
 inline constexpr bool isArray<std::array<T, N>> = true;
+template <class T>
+inline constexpr bool isList = false;
+template <class T, std::size_t N>
+inline constexpr bool isList<BoundedList<T, N>> = true;
+template <class T>
+inline constexpr bool isString = false;
+template <std::size_t N>
+inline constexpr bool isString<BoundedString<N>> = true;
+template <class T>
+inline constexpr bool isOptional = false;
+template <class T>
+inline constexpr bool isOptional<std::optional<T>> = true;
 
 template <class T>
 using MembersOf = std::type_identity<decltype(std::declval<T&>().fields())>;
@@ -58,16 +83,20 @@ using MembersOf = std::type_identity<decltype(std::declval<T&>().fields())>;
 struct Room {
   std::size_t size = 0;
   std::size_t alignment = 1;
+  /// There is a list or a text in it.
+  bool hasBounds = false;
 
   /// Makes room for a member, and gives its offset.
   constexpr std::size_t add(Room member) {
     alignment = std::max(alignment, member.alignment);
+    hasBounds = hasBounds || member.hasBounds;
     size = Room{size, member.alignment}.padded().size + member.size;
     return size - member.size;
   }
   constexpr Room padded() const {
-    return {(size + alignment - 1) / alignment * alignment, alignment};
+    return {(size + alignment - 1) / alignment * alignment, alignment, hasBounds};
   }
+  constexpr Room times(std::size_t count) const { return {size * count, alignment, hasBounds}; }
 };
 
 template <class T>
@@ -75,6 +104,11 @@ consteval Room measure();
 
 template <class T>
 inline constexpr Room roomOf = measure<T>();
+
+/// Where an optional's value lies, after its flag; and a list's values, after its size.
+template <class T>
+inline constexpr std::size_t valueOffset =
+    isList<T> ? sizeof(Word) : roomOf<typename T::value_type>.alignment;
 
 template <class T>
 consteval Room measure() {
@@ -85,16 +119,29 @@ consteval Room measure() {
       return room.padded();
     }(MembersOf<T>{});
   } else if constexpr (isArray<T>) {
-    constexpr Room element = roomOf<typename T::value_type>;
-    return {element.size * std::tuple_size_v<T>, element.alignment};
+    return roomOf<typename T::value_type>.times(std::tuple_size_v<T>);
+  } else if constexpr (isList<T>) {
+    Room room{sizeof(Word), sizeof(Word), true};
+    room.add(roomOf<typename T::value_type>.times(T::capacity()));
+    return room.padded();
+  } else if constexpr (isOptional<T>) {
+    static_assert(!isOptional<typename T::value_type>,
+                  "The two flags of an optional in an optional would have one name: put the inner "
+                  "one in a struct.");
+    Room room{sizeof(bool)};
+    room.add(roomOf<typename T::value_type>);
+    return room;
+  } else if constexpr (isString<T>) {
+    return {T::capacity(), 1, true};
   } else if constexpr (std::is_empty_v<T>) {
     return {};
   } else if constexpr (std::is_enum_v<T>) {
     return roomOf<std::underlying_type_t<T>>;
   } else {
     static_assert((std::is_integral_v<T> && sizeof(T) <= 8) || std::same_as<T, Fixed>,
-                  "State holds integers, bools, enums, Fixed, std::arrays and types with "
-                  "TICKWIRE_FIELDS. Floats, pointers and strings are not deterministic state.");
+                  "State holds integers, bools, enums, Fixed, std::arrays, std::optionals and "
+                  "types with TICKWIRE_FIELDS. Use Fixed for a float, SpriteId for a pointer, "
+                  "BoundedList<T, N> for a std::vector and BoundedString<N> for a std::string.");
     static_assert(!std::same_as<T, char> && !std::same_as<T, wchar_t>,
                   "The sign of char differs by CPU: use std::int8_t.");
     // These, and so std::size_t, are narrower in a browser.
@@ -103,7 +150,28 @@ consteval Room measure() {
   }
 }
 
-/// Calls `visit(number, offset)` for each number of a value that is saved at `offset`.
+template <class T, class Visit>
+constexpr void forEachNumber(T& value, std::size_t offset, const Visit& visit);
+
+template <class T, class Visit>
+constexpr void forEachInRange(T& values, std::size_t offset, const Visit& visit) {
+  for (auto& value : values) {
+    forEachNumber(value, offset, visit);
+    offset += roomOf<typename T::value_type>.size;
+  }
+}
+
+template <class T, class Visit>
+constexpr void forEachInOptional(T& optional, std::size_t offset, const Visit& visit) {
+  bool hasValue = optional.has_value();
+  visit(hasValue, offset);
+  if constexpr (!std::is_const_v<T>) optional = hasValue ? T{typename T::value_type{}} : T{};
+  if (hasValue) forEachNumber(*optional, offset + valueOffset<std::remove_const_t<T>>, visit);
+}
+
+/// Calls `visit(number, offset)` for each number of a value that is saved at `offset`. It passes
+/// over the room that a list, a text or an optional does not use, so equal values save alike.
+/// Unless the value is const, `visit` may change its numbers, and so how many there are.
 template <class T, class Visit>
 constexpr void forEachNumber(T& value, std::size_t offset, const Visit& visit) {
   using Plain = std::remove_const_t<T>;
@@ -116,9 +184,18 @@ constexpr void forEachNumber(T& value, std::size_t offset, const Visit& visit) {
         },
         value.fields());
   } else if constexpr (isArray<Plain>) {
-    for (auto& element : value) {
-      forEachNumber(element, offset, visit);
-      offset += roomOf<typename Plain::value_type>.size;
+    forEachInRange(value, offset, visit);
+  } else if constexpr (isList<Plain>) {
+    auto& size = BoundedMembers::size(value);
+    visit(size, offset);
+    if constexpr (!std::is_const_v<T>) size = std::min<std::uint32_t>(size, T::capacity());
+    forEachInRange(value, offset + valueOffset<Plain>, visit);
+  } else if constexpr (isOptional<Plain>) {
+    forEachInOptional(value, offset, visit);
+  } else if constexpr (isString<Plain>) {
+    for (auto& byte : BoundedMembers::bytes(value)) {
+      visit(byte, offset++);
+      if (byte == 0) break;
     }
   } else if constexpr (!std::is_empty_v<Plain>) {
     visit(value, offset);
@@ -142,15 +219,14 @@ inline constexpr std::size_t wordCount = (detail::roomOf<T>.size + sizeof(Word) 
 template <class T, class Member>
 constexpr std::size_t wordOf(Member T::* member) {
   const T value{};
-  const void* start = nullptr;
-  detail::forEachNumber(value.*member, 0, [&](const auto& number, std::size_t /*offset*/) {
-    if (start == nullptr) start = &number;
-  });
-  std::size_t word = 0;
-  detail::forEachNumber(value, 0, [&](const auto& number, std::size_t offset) {
-    if (start == &number) word = offset / sizeof(Word);
-  });
-  return word;
+  detail::Room room;
+  std::size_t found = 0;
+  const auto pass = [&]<class Each>(const Each& each) {
+    const std::size_t offset = room.add(detail::roomOf<Each>);
+    if (static_cast<const void*>(&each) == &(value.*member)) found = offset;
+  };
+  std::apply([&](const auto&... each) { (pass(each), ...); }, value.fields());
+  return found / sizeof(Word);
 }
 
 /// Writes `value` into wordCount<T> words that are zero.

@@ -3,6 +3,7 @@
 #include <bit>
 #include <concepts>
 #include <cstdint>
+#include <iterator>
 
 #include <tickwire/sim/Geometry.hpp>
 #include <tickwire/sim/Ids.hpp>
@@ -43,6 +44,15 @@ class Random {
   constexpr Vec2 within(const Box& box) {
     const std::uint64_t bits = next();
     return {place(bits, box.min.x, box.max.x), place(bits >> 32, box.min.y, box.max.y)};
+  }
+
+  /// Puts a list, an array or a vector in any order, each as likely. std::shuffle differs from
+  /// library to library, and this does not.
+  constexpr void shuffle(auto&& values) {
+    const auto first = std::ranges::begin(values);
+    for (auto left = std::ranges::end(values) - first; left > 1; --left) {
+      std::ranges::iter_swap(first + (left - 1), first + below(left));
+    }
   }
 
   /// A separate generator, for code that may not change the world, such as a bot. It is another

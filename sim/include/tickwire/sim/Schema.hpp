@@ -23,7 +23,8 @@ struct FieldExtent {
 };
 
 /// A number, such as "position.x", or a whole array of them, such as "seat[].score". A 64-bit
-/// number is two fields, which end in ".low" and ".high".
+/// number is two fields, which end in ".low" and ".high". A list is "deck.size" and the array
+/// "deck[]", an optional "winner.has_value" and "winner", and a text the array of bytes "motto[]".
 struct Field {
   std::string name;
   FieldKind kind = FieldKind::integer;
@@ -33,6 +34,9 @@ struct Field {
   std::uint32_t bytes = sizeof(Word);
   /// One for each "[]" of the name, outermost first.
   std::vector<FieldExtent> extents{};
+  /// The index of an earlier field that tells whether a number of this one is in use: the size of
+  /// the innermost list, or the flag of the innermost optional, that it lies in.
+  std::optional<std::uint32_t> guard{};
   bool operator==(const Field&) const = default;
 };
 
@@ -42,8 +46,12 @@ struct FieldCell {
   /// In bytes.
   std::uint32_t offset = 0;
 
-  /// Such as "seat[1].score".
+  /// Such as "seat[1].score". A byte of a text has the name of the whole.
   std::string name() const;
+  /// One for each extent.
+  std::vector<std::uint32_t> indexes() const;
+  /// The first byte of a text, or else the cell itself.
+  FieldCell start() const;
   /// Which word it lies in.
   std::size_t word() const { return offset / sizeof(Word); }
   /// Its value, given that word.
@@ -88,11 +96,16 @@ struct FieldLayout {
         (describe<Member>(memberOf(place, names, room.add(detail::roomOf<Member>))), ...);
       }(detail::MembersOf<T>{});
     } else if constexpr (detail::isArray<T>) {
-      Field element = place;
-      element.name += "[]";
-      element.extents.push_back(
-          {std::tuple_size_v<T>, detail::roomOf<typename T::value_type>.size});
-      describe<typename T::value_type>(element);
+      using Value = typename T::value_type;
+      describe<Value>(elementOf(place, std::tuple_size_v<T>, detail::roomOf<Value>.size));
+    } else if constexpr (detail::isList<T>) {
+      using Value = typename T::value_type;
+      describe<Value>(elementOf(addGuard(place, FieldKind::size, detail::valueOffset<T>),
+                                T::capacity(), detail::roomOf<Value>.size));
+    } else if constexpr (detail::isOptional<T>) {
+      describe<typename T::value_type>(addGuard(place, FieldKind::boolean, detail::valueOffset<T>));
+    } else if constexpr (detail::isString<T>) {
+      addNumber(elementOf(place, T::capacity(), 1), FieldKind::text, 1);
     } else {
       addNumber(place, kindFor<T>(), detail::roomOf<T>.size);
     }
@@ -116,6 +129,9 @@ struct FieldLayout {
 
   /// Takes the member's name off a list such as "a, b".
   static Field memberOf(const Field& parent, std::string_view& names, std::size_t offset);
+  static Field elementOf(Field array, std::uint32_t count, std::uint32_t stride);
+  /// Adds a list's size or an optional's flag, and gives the place of what it guards.
+  Field addGuard(Field place, FieldKind kind, std::uint32_t valueOffset);
   void addNumber(Field place, FieldKind kind, std::size_t bytes);
 };
 

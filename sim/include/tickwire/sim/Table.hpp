@@ -16,7 +16,9 @@ namespace tickwire {
 
 inline constexpr std::size_t maxSprites = std::size_t{1} << 20;
 /// Of one text, in bytes of UTF-8.
-inline constexpr std::size_t maxTextBytes = 256;
+inline constexpr std::size_t maxTextBytes = 1024;
+/// Of the name of an asset, of a key's action or of a player.
+inline constexpr std::size_t maxLabelBytes = 256;
 
 namespace detail {
 

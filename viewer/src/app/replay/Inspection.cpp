@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <ranges>
+#include <utility>
 
 #include <fmt/format.h>
 
+#include <tickwire/sim/CellReader.hpp>
 #include <tickwire/sim/Sprite.hpp>
 
 namespace tickwire::viewer {
@@ -15,15 +17,24 @@ namespace {
 constexpr std::size_t mostLinesOfArray = 128;
 constexpr std::size_t numbersInLine = 8;
 
-std::size_t cellCount(const Field& field) {
+/// Bounds the search for the few values in a vast array of optionals.
+constexpr std::size_t mostCellsTried = 4 * mostLinesOfArray * numbersInLine;
+
+/// A text is one value.
+std::span<const FieldExtent> valueExtents(const Field& field) {
+  return std::span{field.extents}.first(field.extents.size() -
+                                        (field.kind == FieldKind::text ? 1 : 0));
+}
+
+std::size_t valueCount(std::span<const FieldExtent> extents) {
   std::size_t count = 1;
-  for (const FieldExtent extent : field.extents) count *= extent.count;
+  for (const FieldExtent extent : extents) count *= extent.count;
   return count;
 }
 
-FieldCell nthCell(const Field& field, std::size_t number) {
+FieldCell nthValue(const Field& field, std::size_t number) {
   FieldCell cell{&field, field.offset};
-  for (const auto [count, stride] : std::views::reverse(field.extents)) {
+  for (const auto [count, stride] : std::views::reverse(valueExtents(field))) {
     cell.offset += static_cast<std::uint32_t>(number % count) * stride;
     number /= count;
   }
@@ -33,32 +44,66 @@ FieldCell nthCell(const Field& field, std::size_t number) {
 /// Lists the fields in some words of a state.
 class Listing {
  public:
-  Listing(std::span<const Word> words, const Texts& texts, std::vector<Panel::Line>& lines)
-      : words_(words), texts_(texts), lines_(lines) {}
+  Listing(const FieldLayout& layout, std::span<const Word> words, const Texts& texts,
+          std::vector<Panel::Line>& lines)
+      : layout_(layout), words_(CellReader::run(words)), texts_(texts), lines_(lines) {}
 
-  void add(const FieldLayout& layout) {
-    std::vector<FieldCell> cells;
-    for (const Field& field : layout.fields) {
-      const std::size_t count = isLong(field) ? 1 : cellCount(field);
-      for (std::size_t number = 0; number < count; ++number)
-        cells.push_back(nthCell(field, number));
+  void add() {
+    std::vector<Values> entries;
+    for (const Field& field : layout_.fields) {
+      Values all = valuesOf(field);
+      if (all.isLong()) {
+        entries.push_back(std::move(all));
+        continue;
+      }
+      for (const std::size_t number : all.numbers) entries.push_back({&field, {number}});
     }
-    std::ranges::sort(cells, {}, &FieldCell::offset);
-    for (const FieldCell cell : cells) isLong(*cell.field) ? addLong(*cell.field) : addCell(cell);
+    std::ranges::sort(entries, {}, [](const Values& each) { return each.first().offset; });
+    for (const Values& each : entries) each.isLong() ? addLong(each) : addCell(each.first());
   }
 
  private:
-  static bool isLong(const Field& field) { return cellCount(field) > mostLinesOfArray; }
+  /// The first values of a field that are in use.
+  struct Values {
+    const Field* field;
+    std::vector<std::size_t> numbers{};
+    /// How many places follow those that were looked at.
+    std::size_t more = 0;
+
+    bool isLong() const { return numbers.size() > mostLinesOfArray || more != 0; }
+    FieldCell first() const { return nthValue(*field, numbers.empty() ? 0 : numbers.front()); }
+  };
+
+  Values valuesOf(const Field& field) const {
+    const std::span<const FieldExtent> extents = valueExtents(field);
+    const std::size_t count = valueCount(extents);
+    Values values{&field};
+    std::size_t number = 0;
+    for (std::size_t tries = 0; number < count && tries < mostCellsTried &&
+                                values.numbers.size() < mostLinesOfArray * numbersInLine;
+         ++tries) {
+      const CellReader reader{layout_, nthValue(field, number)};
+      if (reader.isInUse(words_)) {
+        values.numbers.push_back(number++);
+      } else {
+        const std::size_t unused =
+            valueCount(extents.subspan(std::min(reader.unusedDepth(words_), extents.size())));
+        number = (number / unused + 1) * unused;
+      }
+    }
+    values.more = count - number;
+    return values;
+  }
 
   std::string valueOf(FieldCell cell) const {
-    const Field& field = *cell.field;
-    const Word word = cell.read(words_[cell.word()]);
-    if (field.name == "look.shape") return nameOf(static_cast<Shape>(word));
+    const CellReader reader{layout_, cell};
+    const Word word = reader.number(words_);
+    if (cell.field->name == "look.shape") return nameOf(static_cast<Shape>(word));
     if (const auto text = texts_.find(static_cast<TextId>(word));
-        field.name == "look.text" && text != texts_.end()) {
+        cell.field->name == "look.text" && text != texts_.end()) {
       return fmt::format("\"{}\"", text->second);
     }
-    return toString(word, field.kind);
+    return reader.show(words_);
   }
 
   /// A y shares the line of its x.
@@ -72,21 +117,24 @@ class Listing {
     }
   }
 
-  void addLong(const Field& field) {
-    const std::size_t count = cellCount(field);
-    const std::size_t shown = std::min(count, mostLinesOfArray * numbersInLine);
-    for (std::size_t number = 0; number < shown; ++number) {
-      const FieldCell cell = nthCell(field, number);
-      if (number % numbersInLine == 0) {
+  void addLong(const Values& values) {
+    const Field& field = *values.field;
+    std::size_t inLine = 0;
+    std::size_t next = 0;
+    for (const std::size_t number : values.numbers) {
+      const FieldCell cell = nthValue(field, number);
+      if (std::exchange(next, number + 1) != number) inLine = 0;
+      if (inLine++ % numbersInLine == 0) {
         lines_.push_back({cell.name() + "…", valueOf(cell)});
       } else {
         lines_.back().value += ' ' + valueOf(cell);
       }
     }
-    if (shown < count) lines_.push_back({field.name, fmt::format("{} more", count - shown)});
+    if (values.more != 0) lines_.push_back({field.name, fmt::format("{} more", values.more)});
   }
 
-  std::span<const Word> words_;
+  const FieldLayout& layout_;
+  CellReader::WordAt words_;
   const Texts& texts_;
   std::vector<Panel::Line>& lines_;
 };
@@ -110,19 +158,19 @@ Panel inspectSprite(const Schema& schema, const Table& state, SpriteId id) {
     return {fmt::format("Sprite {} is not in this tick", id.index)};
   }
   Panel panel{fmt::format("Sprite {}", id.index)};
-  Listing{*sprite, state.texts, panel.lines}.add(names);
+  Listing{names, *sprite, state.texts, panel.lines}.add();
   for (std::size_t part = Table::firstComponent; part < schema.parts.size(); ++part) {
     const auto component = wordsIn(state.parts[part], id.index);
     if (!component) continue;
     panel.lines.push_back({schema.parts[part].name, "✓"});
-    Listing{*component, state.texts, panel.lines}.add(schema.parts[part]);
+    Listing{schema.parts[part], *component, state.texts, panel.lines}.add();
   }
   return panel;
 }
 
 Panel inspectGame(const Schema& schema, const Table& state) {
   Panel panel{"Game state"};
-  Listing{state.globals, state.texts, panel.lines}.add(schema.globals);
+  Listing{schema.globals, state.globals, state.texts, panel.lines}.add();
   return panel;
 }
 

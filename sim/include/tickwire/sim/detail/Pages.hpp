@@ -61,6 +61,7 @@ class Boxed {
       value_ = std::make_unique<T>(value);
     }
   }
+  explicit operator bool() const { return value_ != nullptr; }
   T& operator*() const { return *value_; }
 
  private:

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -51,6 +52,17 @@ void reshape(Columns& part, std::size_t words, std::size_t rows);
 /// How many of the first keys are 0, 1, 2 and so on. Those rows are copied as a whole.
 std::size_t countDenseKeys(std::span<const Word> keys);
 
+/// The name of the number of `value` that has this address.
+template <class T>
+std::optional<std::string> nameIn(const T& value, const void* address) {
+  std::optional<std::size_t> found;
+  forEachNumber(value, 0, [&](const auto& number, std::size_t offset) {
+    if (&number == address) found = offset;
+  });
+  if (!found) return {};
+  return layoutOf<T>(std::string{typeName<T>()}).cellAt(*found).value().name();
+}
+
 class Part {
  public:
   virtual ~Part() = default;
@@ -61,6 +73,8 @@ class Part {
   virtual void restore(SpriteStore& /*store*/, const Table& /*table*/, Cursor& /*at*/) {}
   /// Adds its part to `parts`, with one row that holds a default component.
   virtual void addDefault(std::vector<Columns>& /*parts*/) const {}
+  /// Of a list or a text in it.
+  virtual std::optional<std::string> nameAt(const void* /*address*/) const { return {}; }
   virtual void forgetTick() {}
   virtual void forgetRow(std::size_t /*row*/) {}
   virtual void forgetRowsFrom(std::size_t /*row*/) {}
@@ -82,6 +96,10 @@ class StatePart final : public Part {
     // In place, as a T may be too large for the stack.
     std::destroy_at(&value);
     unpackWords(take(std::span{table.globals}, at), *::new (&value) T{});
+  }
+  std::optional<std::string> nameAt([[maybe_unused]] const void* address) const override {
+    if constexpr (roomOf<T>.hasBounds) return nameIn(value, address);
+    return {};
   }
 
   T value{};
@@ -133,6 +151,19 @@ class ComponentPart final : public Membership {
   }
   void addDefault(std::vector<Columns>& parts) const override {
     parts.emplace_back(1 + wordCount<T>, 1).write(T{}, 0, 1);
+  }
+  std::optional<std::string> nameAt([[maybe_unused]] const void* address) const override {
+    if constexpr (roomOf<T>.hasBounds) {
+      for (std::size_t row = 0; row < values_.size(); ++row) {
+        if constexpr (isBoxed) {
+          if (!values_[row]) continue;
+        }
+        if (const auto name = nameIn((*this)[row], address)) {
+          return "sprite[" + std::to_string(row) + "]." + *name;
+        }
+      }
+    }
+    return {};
   }
   void forgetRow(std::size_t row) override {
     if constexpr (isBoxed) {
@@ -251,5 +282,16 @@ class Parts {
   std::vector<std::pair<std::size_t, std::unique_ptr<Part>>> parts_;
   std::vector<Part*> byKey_;
 };
+
+[[noreturn]] void throwNamed(const BoundsError& error, const Parts& parts);
+
+/// Runs a game's code, and puts the field's name in the error of a list or a text.
+void namingFields(const Parts& parts, const auto& work) {
+  try {
+    work();
+  } catch (const BoundsError& error) {
+    throwNamed(error, parts);
+  }
+}
 
 }  // namespace tickwire::detail
