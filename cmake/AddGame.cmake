@@ -4,8 +4,8 @@
 #   NAME         the headless program, with every command of `tickwire`, given the component server
 #   NAME-viewer  its viewer, given the component viewer
 #   NAME-game    a library for tests and tools. Its <NAME/Games.hpp> declares `embeddedGames()`:
-#                the game, with each picture and sound file in or below DIR, named by its path
-#                from DIR. One that is unreadable or past a limit fails the build
+#                the game, with each file in or below DIR, named by its path from DIR.
+#                One that is unreadable or past a limit fails the build
 function(tickwire_add_game name)
   cmake_parse_arguments(PARSE_ARGV 1 game "" ASSETS SOURCES)
   if(NOT game_SOURCES OR game_UNPARSED_ARGUMENTS)
@@ -18,8 +18,8 @@ function(tickwire_add_game name)
 
   set(addAssets "")
   if(game_ASSETS)
-    _tickwire_embed_assets(${name} ${game_ASSETS} ${generated})
-    set(addAssets "  tickwire::detail::addAssets(game, tickwire::detail::embeddedAssets());\n")
+    _tickwire_embed_assets(${name} ${name}-game ${game_ASSETS} embeddedAssets)
+    set(addAssets "  game = tickwire::detail::withAssets(std::move(game), tickwire::detail::embeddedAssets());\n")
   endif()
 
   file(CONFIGURE OUTPUT ${generated}/include/${name}/Games.hpp CONTENT [[
@@ -50,7 +50,13 @@ std::vector<tickwire::Game> embeddedGames() {
 endfunction()
 
 # All in one step, as some limits are of all together. An edit of the game's code does not repeat it.
-function(_tickwire_embed_assets name folder generated)
+# A build for another machine sets TICKWIRE_EMBEDDER to a tickwire-embedder that runs on this one.
+function(_tickwire_embed_assets name target folder function)
+  set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated/${name})
+  set(embedder tickwire::embedder)
+  if(TICKWIRE_EMBEDDER)
+    set(embedder ${TICKWIRE_EMBEDDER})
+  endif()
   cmake_path(ABSOLUTE_PATH folder NORMALIZE)
   if(NOT IS_DIRECTORY ${folder})
     message(FATAL_ERROR "The ASSETS folder of ${name} does not exist: ${folder}")
@@ -62,12 +68,23 @@ function(_tickwire_embed_assets name folder generated)
   file(CONFIGURE OUTPUT ${generated}/assets.txt CONTENT "@files@" @ONLY)
   list(TRANSFORM files PREPEND ${folder}/)
   add_custom_command(OUTPUT ${generated}/Assets.cpp VERBATIM
-    COMMAND tickwire::embedder ${folder} ${generated}/Assets.cpp
-    DEPENDS tickwire::embedder ${generated}/assets.txt ${files}
+    COMMAND ${embedder} ${folder} ${generated}/Assets.cpp ${function}
+    DEPFILE ${generated}/Assets.cpp.d
+    DEPENDS ${embedder} ${generated}/assets.txt ${files}
     COMMENT "Embedding the assets of ${name}")
-  target_sources(${name}-game PRIVATE ${generated}/Assets.cpp)
+  target_sources(${target} PRIVATE ${generated}/Assets.cpp)
   set_source_files_properties(${generated}/Assets.cpp PROPERTIES
-    COMPILE_OPTIONS -Wno-overlength-strings)
+    COMPILE_OPTIONS -Wno-overlength-strings SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()
+
+# Gives TARGET a function tickwire::detail::NAMEAssets() for each GAMES/NAME/assets.
+function(_tickwire_embed_stock_assets target games)
+  file(GLOB folders CONFIGURE_DEPENDS ${games}/*/assets)
+  foreach(folder IN LISTS folders)
+    cmake_path(GET folder PARENT_PATH game)
+    cmake_path(GET game FILENAME game)
+    _tickwire_embed_assets(${game} ${target} ${folder} ${game}Assets)
+  endforeach()
 endfunction()
 
 macro(_tickwire_add_program target module entry)

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <fstream>
 #include <iterator>
-#include <set>
+#include <map>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -22,38 +22,63 @@ std::set<std::string> assetsIn(const fs::path& folder) {
   std::set<std::string> names;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator{folder}) {
     const std::string name = entry.path().lexically_relative(folder).generic_string();
-    if (assetKindOf(name) != AssetKind::other && !entry.is_directory()) names.insert(name);
+    if (assetKindOf(name) != AssetKind::hidden && !entry.is_directory()) names.insert(name);
   }
   return names;
 }
 
-void loadInto(Stage& stage, const fs::path& folder, const std::string& name) {
+/// The smallest first, while they fit. The rest may be sources that the game never asks for.
+std::set<std::string> plainFilesToKeep(const fs::path& folder, const std::set<std::string>& names) {
+  std::multimap<std::uintmax_t, std::string> bySize;
+  for (const std::string& name : names) {
+    if (assetKindOf(name) != AssetKind::other || !fs::is_regular_file(folder / name)) continue;
+    bySize.emplace(fs::file_size(folder / name), name);
+  }
+  std::set<std::string> kept;
+  std::uintmax_t total = 0;
+  for (const auto& [size, name] : bySize) {
+    total += size;
+    if (total <= AssetFile::maxBytes) kept.insert(name);
+  }
+  return kept;
+}
+
+void loadInto(Folder& loaded, const fs::path& folder, const std::string& name) {
   std::ifstream stream{folder / name, std::ios::binary};
   if (!stream) throw Error(fmt::format("{:?} cannot be opened: check its link and mode", name));
   const std::vector<std::uint8_t> file(std::istreambuf_iterator<char>{stream}, {});
-  if (assetKindOf(name) == AssetKind::sound) {
-    stage.sounds.push_back(Clip::decode(name, file));
-  } else {
+  const AssetKind kind = assetKindOf(name);
+  if (kind == AssetKind::sound) {
+    loaded.stage.sounds.push_back(Clip::decode(name, file));
+  } else if (kind == AssetKind::texture) {
     // By its contents, as a downloaded picture often has the other kind's name.
-    stage.textures.emplace_back(name, isJpeg(file) ? pngFromJpeg(name, file) : file);
+    loaded.stage.textures.emplace_back(name, isJpeg(file) ? pngFromJpeg(name, file) : file);
+  } else {
+    loaded.files.push_back({name, std::vector<char>(file.begin(), file.end())});
   }
 }
 
 }  // namespace
 
-Stage loadFolder(const fs::path& folder) {
-  Stage stage;
+Folder loadFolder(const fs::path& folder) {
+  Folder loaded;
   std::vector<std::string> troubles;
-  for (const std::string& name : assetsIn(folder)) {
+  const std::set<std::string> names = assetsIn(folder);
+  const std::set<std::string> kept = plainFilesToKeep(folder, names);
+  for (const std::string& name : names) {
     try {
-      loadInto(stage, folder, name);
+      if (assetKindOf(name) != AssetKind::other || kept.contains(name)) {
+        loadInto(loaded, folder, name);
+      } else if (fs::is_regular_file(folder / name)) {
+        loaded.files.push_back({.name = name, .form = AssetFile::Form::leftOut});
+      }
     } catch (const Error& error) {
       troubles.emplace_back(error.what());
     }
   }
   if (!troubles.empty()) throw Error(fmt::to_string(fmt::join(troubles, "\n")));
-  stage.validate();
-  return stage;
+  loaded.stage.validate();
+  return loaded;
 }
 
 }  // namespace tickwire::embedder

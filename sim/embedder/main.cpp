@@ -35,41 +35,68 @@ std::vector<std::uint8_t> bytesOf(const Clip& clip) {
   return bytes;
 }
 
-void writeSource(const Stage& stage, std::ostream& source) {
-  source
-      << "#include <array>\n\n#include <tickwire/sim/detail/Embedded.hpp>\n\n"
-      << "std::span<const tickwire::detail::EmbeddedAsset> tickwire::detail::embeddedAssets() {\n";
-  std::size_t count = 0;
-  std::string list;
-  const auto add = [&](std::string_view name, std::uint32_t rate,
-                       std::span<const std::uint8_t> bytes) {
-    source << fmt::format("  static const std::uint8_t bytes{}[] = {};\n", count, literalOf(bytes));
-    list += fmt::format("    EmbeddedAsset{{{}, {}, {{bytes{}, {}}}}},\n", literalOf(name), rate,
-                        count++, bytes.size());
-  };
-  for (const Texture& texture : stage.textures) add(texture.name(), 0, texture.png());
-  for (const Clip& clip : stage.sounds) add(clip.name(), clip.rate(), bytesOf(clip));
-  source << "  static constexpr std::array<EmbeddedAsset, " << count << "> assets{\n"
-         << list << "  };\n  return assets;\n}\n";
+std::string_view kindOf(const AssetFile& file) {
+  if (file.form == AssetFile::Form::plain) return "file";
+  return file.form == AssetFile::Form::tiledMap ? "tiledMap" : "leftOutFile";
 }
 
-void embed(const char* folder, const char* file) {
-  const Stage stage = loadFolder(folder);
-  std::ofstream source{file};
-  writeSource(stage, source);
-  if (!source.flush()) throw Error(fmt::format("cannot write {}", file));
+std::string sourceOf(const Folder& folder, std::string_view function) {
+  std::size_t count = 0;
+  std::string arrays, list;
+  const auto add = [&](std::string_view kind, std::string_view name, const auto& bytes,
+                       std::uint32_t rate = 0) {
+    arrays += fmt::format("  static const std::uint8_t bytes{}[] = {};\n", count, literalOf(bytes));
+    list += fmt::format(
+        "    EmbeddedAsset{{EmbeddedAsset::Kind::{}, {}, {{bytes{}, std::size_t{{{}}}}}, {}}},\n",
+        kind, literalOf(name), count++, bytes.size(), rate);
+  };
+  for (const Texture& each : folder.stage.textures) add("texture", each.name(), each.png());
+  for (const Clip& clip : folder.stage.sounds)
+    add("sound", clip.name(), bytesOf(clip), clip.rate());
+  for (const AssetFile& file : folder.files) add(kindOf(file), file.name, file.contents.get());
+  return fmt::format(
+      "#include <array>\n\n#include <tickwire/sim/detail/Embedded.hpp>\n\n"
+      "namespace tickwire::detail {{\nstd::span<const EmbeddedAsset> {}() {{\n{}"
+      "  static constexpr std::array<EmbeddedAsset, {}> assets{{\n{}  }};\n"
+      "  return assets;\n}}\n}}\n",
+      function, arrays, count, list);
+}
+
+/// A rule in Make's words, so that an edit of a tileset outside the folder repeats this.
+std::string ruleOf(const std::filesystem::path& target, const Folder& folder) {
+  const auto escaped = [](const std::filesystem::path& path) {
+    std::string text;
+    for (const char letter : std::filesystem::absolute(path).generic_string()) {
+      if (letter == ' ' || letter == '#') text += '\\';
+      text.append(letter == '$' ? 2 : 1, letter);
+    }
+    return text;
+  };
+  std::string rule = escaped(target) + ':';
+  for (const auto& source : folder.mapSources) rule += ' ' + escaped(source);
+  return rule + '\n';
+}
+
+void writeText(const std::string& file, std::string_view text) {
+  if (!(std::ofstream{file} << text).flush()) throw Error(fmt::format("cannot write {}", file));
+}
+
+void embed(const char* path, const std::string& file, std::string_view function) {
+  const Folder folder = loadFolder(path);
+  writeText(file + ".d", ruleOf(file, folder));
+  writeText(file, sourceOf(folder, function));
 }
 
 }  // namespace
 }  // namespace tickwire::embedder
 
 int main(int argc, char** argv) {
-  if (argc != 3) {
-    std::cerr << "usage: tickwire-embedder ASSETS_FOLDER SOURCE_FILE\n";
+  if (argc != 3 && argc != 4) {
+    std::cerr << "usage: tickwire-embedder ASSETS_FOLDER SOURCE_FILE [FUNCTION]\n";
     return 2;
   }
   try {
-    tickwire::embedder::embed(argv[1], argv[2]);
+    tickwire::embedder::embed(argv[1], argv[2], argc == 4 ? argv[3] : "embeddedAssets");
     return 0;
   } catch (const std::exception& error) {
     // As a compiler words it, so that editors list it.

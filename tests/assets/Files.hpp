@@ -18,7 +18,7 @@ struct AssetFolder : e2e::Scratch {
     std::filesystem::create_directories((path() / name).parent_path());
     std::ofstream{path() / name, std::ios::binary} << std::string(file.begin(), file.end());
   }
-  Stage load() const { return embedder::loadFolder(path()); }
+  Stage load() const { return embedder::loadFolder(path()).stage; }
 };
 
 /// What a folder with only this file gives.

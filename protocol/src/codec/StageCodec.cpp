@@ -7,11 +7,13 @@
 #include <tickwire/sim/Error.hpp>
 #include <tickwire/sim/Table.hpp>
 
+#include "codec/TileMapCodec.hpp"
+
 namespace tickwire {
 namespace {
 
 void requireLabel(std::size_t bytes) {
-  requireAtMost(bytes, maxTextBytes, "bytes in an asset's name or a key's action");
+  requireAtMost(bytes, maxLabelBytes, "bytes in an asset's name or a key's action");
 }
 
 auto writeLabel(flatbuffers::FlatBufferBuilder& builder, const std::string& label) {
@@ -73,9 +75,7 @@ Clip readAsset(const fb::Clip& stored) {
   return {readLabel(*stored.name()), stored.rate(), std::move(samples)};
 }
 
-TileMap readAsset(const fb::TileMap& stored) {
-  return {stored.columns(), {stored.tiles()->begin(), stored.tiles()->end()}, stored.first_solid()};
-}
+TileMap readAsset(const fb::TileMap& stored) { return readTileMap(stored); }
 
 }  // namespace
 
@@ -96,10 +96,7 @@ flatbuffers::Offset<fb::Stage> writeStage(flatbuffers::FlatBufferBuilder& builde
     sounds.push_back(fb::CreateClip(builder, name, clip.rate(), samples));
   }
   std::vector<flatbuffers::Offset<fb::TileMap>> maps;
-  for (const TileMap& map : stage.tileMaps) {
-    const auto tiles = builder.CreateVector(map.tiles().data(), map.tiles().size());
-    maps.push_back(fb::CreateTileMap(builder, map.columns(), tiles, map.firstSolid()));
-  }
+  for (const TileMap& map : stage.tileMaps) maps.push_back(writeTileMap(builder, map));
   return fb::CreateStageDirect(builder, stage.size.x.raw(), stage.size.y.raw(),
                                static_cast<std::uint32_t>(stage.background), stage.tickRate,
                                stage.seats, writeControls(builder, stage.controls), &textures,

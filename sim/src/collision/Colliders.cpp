@@ -26,7 +26,7 @@ Body Colliders::tilesAt(std::size_t row) const {
   }
   const Vec2 size = sizeAt(store_, row);
   const Box box = ownBoxAt(store_, row);
-  return {box, &maps[map], size.x <= 0 || size.y <= 0 || !hasArea(box)};
+  return {box, &world_.tiles(map), size.x <= 0 || size.y <= 0 || !hasArea(box)};
 }
 
 void Colliders::throwMovingTiles(std::size_t row) {

@@ -7,7 +7,7 @@ namespace tickwire {
 
 AssetKind assetKindOf(std::string_view path) {
   // Hidden files, such as the ._ship.png that macOS leaves beside ship.png.
-  if (path.starts_with('.') || path.find("/.") != std::string_view::npos) return AssetKind::other;
+  if (path.starts_with('.') || path.find("/.") != std::string_view::npos) return AssetKind::hidden;
   std::string lower{path};
   for (char& letter : lower) {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
@@ -17,6 +17,7 @@ AssetKind assetKindOf(std::string_view path) {
   };
   if (endsIn({".png", ".jpg", ".jpeg"})) return AssetKind::texture;
   if (endsIn({".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3"})) return AssetKind::sound;
+  if (endsIn({".tmx", ".tmj"})) return AssetKind::tiledMap;
   return AssetKind::other;
 }
 

@@ -41,8 +41,8 @@ std::size_t numberOfAsset(const std::vector<Asset>& assets, std::string_view nam
 }
 
 void requireShortLabel(std::string_view label, std::string_view what) {
-  if (label.size() <= maxTextBytes) return;
-  requireAtMost(label.size(), maxTextBytes, fmt::format("bytes in the {} {:?}", what, label));
+  if (label.size() <= maxLabelBytes) return;
+  requireAtMost(label.size(), maxLabelBytes, fmt::format("bytes in the {} {:?}", what, label));
 }
 
 void requireAssetsFit(const Stage& stage) {
@@ -58,7 +58,7 @@ void requireAssetsFit(const Stage& stage) {
     requireShortLabel(clip.name(), "sound's name");
     soundBytes += clip.samples().size_bytes();
   }
-  for (const TileMap& map : stage.tileMaps) bytes += map.tiles().size();
+  for (const TileMap& map : stage.tileMaps) bytes += map.bytes();
   if (bytes + soundBytes > Stage::maxAssetBytes) {
     double seconds = 0;
     for (const Clip& clip : stage.sounds) {
@@ -99,7 +99,7 @@ void Stage::requireAssetsOf(const Look& look) const {
     throw Error("a look has a missing texture: take handles from World::texture");
   }
   const Texture& image = textures[index];
-  const std::uint32_t cell = isMap ? tileMaps[look.frame].highestTile() : look.frame;
+  const std::uint32_t cell = isMap ? tileMaps[look.frame].highestCell() : look.frame;
   if (cell < image.sheet().cells()) return;
   throw Error(
       fmt::format("{} {} is beyond texture {:?}, whose last cell is {}: use a lower one, or divide "

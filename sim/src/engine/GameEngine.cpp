@@ -7,6 +7,7 @@
 #include "collision/Order.hpp"
 #include "drawing/SpareTexts.hpp"
 #include "engine/BuiltIns.hpp"
+#include "maps/Patches.hpp"
 #include "visitors/MergedMotion.hpp"
 
 namespace tickwire {
@@ -171,6 +172,7 @@ void GameEngine::finishSetup() {
         passOf<Visitor>(InputVisitor{std::exchange(controls_, {}), bot_}, everySprite));
     inputPass_.back().name = controlPart;
   }
+  if (!world_.stage().tileMaps.empty()) world_.declare<detail::TilePatch>();
   arrangeCollisions(passes_, world_);
   mergedPasses_ = mergeMotion(passes_);
   if (world_.declares<AttachedComponent>()) followParents(world_);
@@ -238,6 +240,7 @@ const Frame& GameEngine::draw() {
   for (const auto& pass : drawingPasses_) {
     watcher_.run(world_.tick(), pass.name, [&] { scene_->accept(pass, world_, sights, frame_); });
   }
+  drawPatches(world_, sights, frame_);
   spareTexts.clear();
   return frame_;
 }

@@ -19,6 +19,7 @@ GameEngine Match::setUp(Seed seed, Overflows overflows) const {
                      .textures = game.textures,
                      .sounds = game.sounds},
                     {game.options, settings_}};
+  engine.world().files_ = {game_, &game.files};
   engine.setStep(game.step);
   engine.setBot(game.bot);
   // As in a new Match, it is the first tick that fails for an overflow here.

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "drawing/AssetFiles.hpp"
+
 namespace tickwire {
 namespace {
 
@@ -26,6 +28,10 @@ World::World(Stage stage, Options options, Seed seed)
 TextureId World::texture(std::string_view name) const { return stage_->texture(name); }
 
 SoundId World::sound(std::string_view name) const { return stage_->sound(name); }
+
+std::string_view World::file(std::string_view name, AssetFile::Form form) const {
+  return findFile(files_ ? std::span{*files_} : std::span<const AssetFile>{}, name, form);
+}
 
 SpriteId World::insert(const Sprite& sprite) {
   const SpriteId id = sprites_.insert(sprite);

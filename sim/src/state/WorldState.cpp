@@ -96,6 +96,7 @@ void World::validate(const Table& table) const {
   }
   for (const auto& [id, text] : table.texts)
     demand(text.size() <= maxTextBytes, "a text is too long");
+  validatePatches(table);
 }
 
 void World::restore(const Table& table) {
@@ -110,6 +111,7 @@ void World::restore(const Table& table) {
   sprites_.restore(table.parts[Table::sprites]);
   echoes_.restore(table.parts[Table::echoes]);
   parts_.forEach([&](detail::Part& part) { part.restore(sprites_, table, at); });
+  restorePatches();
 
   inTick_ = hasTicked_ = false;
   removals_.clear();

@@ -15,35 +15,13 @@ Label labelOf(const DrawItem& item, const Viewport& viewport) {
           .angle = item.angle.toFloat()};
 }
 
-/// A row or a column of tiles, in pixels.
-struct Band {
-  int index;
-  float middle;
-  float length;
-};
-
-/// Those that are on the screen. Their edges lie on whole pixels, so that no seam shows.
-std::vector<Band> bandsOf(float start, float length, int count, float screenStart,
-                          float screenLength) {
-  const auto edge = [&](int index) {
-    return std::round(start + length * static_cast<float>(index) / static_cast<float>(count));
-  };
-  std::vector<Band> bands;
-  for (int index = 0; index < count && edge(index) < screenStart + screenLength; ++index) {
-    const float from = edge(index);
-    const float to = edge(index + 1);
-    if (to > from && to > screenStart) bands.push_back({index, (from + to) / 2, to - from});
-  }
-  return bands;
-}
-
 }  // namespace
 
 Painter::Painter(Canvas& canvas, const Stage& stage)
     : canvas_(canvas),
       worldSize_(stage.size),
       background_(withAlpha(stage.background, 0xff)),
-      tileMaps_(stage.tileMaps) {
+      tiles_(stage) {
   for (const Texture& texture : stage.textures) textures_.emplace_back(canvas.surface(), texture);
 }
 
@@ -54,6 +32,7 @@ Viewport Painter::viewport(Space space) const {
 
 void Painter::draw(const Frame& frame) {
   camera_ = frame.camera();
+  tiles_.follow(frame);
   const Viewport world = viewport(Space::world);
   const Viewport screen = viewport(Space::screen);
   canvas_.begin(screen.pixels());
@@ -61,7 +40,7 @@ void Painter::draw(const Frame& frame) {
   for (const DrawItem& item : frame.items()) {
     const Viewport& box = item.look.space == Space::world ? world : screen;
     if (item.look.shape == Shape::tiles) {
-      drawTiles(item, box);
+      tiles_.draw(canvas_, item, imageOf(item), box);
     } else if (item.look.shape == Shape::text) {
       Label label = labelOf(item, box);
       if (item.look.pivot != Vec2{}) label.anchor = extentOf(frame, item, box).center;
@@ -78,26 +57,6 @@ void Painter::draw(const Frame& frame) {
 const Image* Painter::imageOf(const DrawItem& item) const {
   const std::size_t index = static_cast<std::size_t>(item.look.texture) - 1;
   return index < textures_.size() ? &textures_[index] : nullptr;
-}
-
-void Painter::drawTiles(const DrawItem& item, const Viewport& box) {
-  if (item.look.frame >= tileMaps_.size() || item.size.x <= 0 || item.size.y <= 0) return;
-  const TileMap& map = tileMaps_[item.look.frame];
-  const Image* sheet = imageOf(item);
-  const Vec2f corner = box.toScreen(Box::around(item.position, item.size).min);
-  const Vec2f size = box.toScreenSize(item.size);
-  const RectF screen{box.pixels()};
-  const auto columns = bandsOf(corner.x, size.x, map.columns(), screen.left, screen.width);
-  for (const Band& row : bandsOf(corner.y, size.y, map.rows(), screen.top, screen.height)) {
-    for (const Band& column : columns) {
-      if (sheet == nullptr && !map.isSolid(column.index, row.index)) continue;
-      canvas_.draw({.center = {column.middle, row.middle},
-                    .size = {column.length, row.length},
-                    .color = item.look.color,
-                    .texture = sheet,
-                    .cell = map.at(column.index, row.index)});
-    }
-  }
 }
 
 Painter::Extent Painter::extentOf(const Frame& frame, const DrawItem& item) {

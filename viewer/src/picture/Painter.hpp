@@ -8,6 +8,7 @@
 #include <tickwire/sim/Stage.hpp>
 
 #include "picture/Canvas.hpp"
+#include "picture/TilePainter.hpp"
 #include "picture/Viewport.hpp"
 
 namespace tickwire::viewer {
@@ -38,14 +39,13 @@ class Painter {
 
  private:
   Extent extentOf(const Frame& frame, const DrawItem& item, const Viewport& box);
-  void drawTiles(const DrawItem& item, const Viewport& box);
   const Image* imageOf(const DrawItem& item) const;
 
   Canvas& canvas_;
   Vec2 worldSize_;
   Color background_;
   std::deque<Image> textures_;
-  std::vector<TileMap> tileMaps_;
+  TilePainter tiles_;
   std::optional<Box> camera_;
   std::optional<RectI> area_;
 };

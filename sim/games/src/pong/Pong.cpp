@@ -3,14 +3,14 @@
 #include <fmt/format.h>
 
 #include <tickwire/games/Games.hpp>
+#include <tickwire/kit/Kit.hpp>
 
-#include "Seats.hpp"
-#include "Synth.hpp"
-#include "Theme.hpp"
-#include "pong/PongBot.hpp"
+#include "PongBot.hpp"
 
 namespace tickwire::games {
 namespace {
+
+using namespace kit;
 
 using Phase = Pong::Phase;
 

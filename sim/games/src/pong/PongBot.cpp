@@ -1,4 +1,4 @@
-#include "pong/PongBot.hpp"
+#include "PongBot.hpp"
 
 namespace tickwire::games {
 namespace {

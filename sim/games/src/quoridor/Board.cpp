@@ -1,4 +1,4 @@
-#include "quoridor/Board.hpp"
+#include "Board.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -36,7 +36,8 @@ Cells cellsAt(std::uint64_t walls) {
 
 std::optional<Move> Move::at(Vec2 point) {
   constexpr Fixed reach = 0.34;
-  const Cell cell{point.x.round(), point.y.round()};
+  const auto [column, row] = GridCell::around(point);
+  const Cell cell{column, row};
   if (!Board::contains(cell)) return {};
   const Vec2 offset{abs(point.x - cell.column), abs(point.y - cell.row)};
   if (offset.x < reach && offset.y < reach) return Move{Kind::pawn, cell};

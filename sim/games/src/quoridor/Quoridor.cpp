@@ -1,15 +1,16 @@
-#include "quoridor/Quoridor.hpp"
+#include "Quoridor.hpp"
 
 #include <bit>
 
 #include <fmt/format.h>
 
 #include <tickwire/games/Games.hpp>
-
-#include "Theme.hpp"
+#include <tickwire/kit/Kit.hpp>
 
 namespace tickwire::games {
 namespace {
+
+using namespace kit;
 
 constexpr Grid grid{.origin = {64, 148}, .cellSize = 64};
 
@@ -17,10 +18,6 @@ enum Layer { boardLayer, hintLayer, pieceLayer, previewLayer, layerCount };
 
 /// Marks a cell that the mover's pawn may go to.
 struct Hint {};
-
-constexpr Color faded(Color color, std::uint8_t alpha) {
-  return rgb(static_cast<std::uint32_t>(color) >> 8, alpha);
-}
 
 /// The pawn, or the wall, that a move puts down.
 Sprite pieceFor(Move move, Color color, Layer layer = pieceLayer) {

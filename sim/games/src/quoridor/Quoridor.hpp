@@ -1,7 +1,8 @@
 #pragma once
 
-#include "board/Turns.hpp"
-#include "quoridor/Board.hpp"
+#include <tickwire/kit/Kit.hpp>
+
+#include "Board.hpp"
 
 namespace tickwire::games {
 
@@ -12,7 +13,7 @@ struct Quoridor {
     TICKWIRE_FIELDS(pawn, wallCount)
   };
 
-  Turns turns{};
+  kit::Turns turns{};
   Board board{};
   PerSeat<Side, 2> sides{};
   /// Shows the mover what a click would do.

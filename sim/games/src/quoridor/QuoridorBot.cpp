@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "quoridor/Board.hpp"
+#include "Board.hpp"
 
 namespace tickwire::games {
 namespace {

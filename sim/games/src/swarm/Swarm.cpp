@@ -1,9 +1,10 @@
 #include <tickwire/games/Games.hpp>
-
-#include "Theme.hpp"
+#include <tickwire/kit/Kit.hpp>
 
 namespace tickwire::games {
 namespace {
+
+using namespace kit;
 
 enum class Motion { bounce, gravity, steer };
 enum class Edges { bounce, wrap };

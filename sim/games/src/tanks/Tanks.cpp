@@ -1,17 +1,19 @@
-#include "tanks/Tanks.hpp"
+#include "Tanks.hpp"
 
 #include <algorithm>
 
 #include <fmt/format.h>
 
 #include <tickwire/games/Games.hpp>
+#include <tickwire/kit/Kit.hpp>
 
-#include "Theme.hpp"
-#include "tanks/TanksArt.hpp"
-#include "tanks/TanksMap.hpp"
+#include "TanksArt.hpp"
+#include "TanksMap.hpp"
 
 namespace tickwire::games {
 namespace {
+
+using namespace kit;
 
 enum class Spectators { blind, all };
 

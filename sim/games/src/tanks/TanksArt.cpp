@@ -1,30 +1,17 @@
-#include "tanks/TanksArt.hpp"
+#include "TanksArt.hpp"
 
-#include "Synth.hpp"
-#include "tanks/Tanks.hpp"
+#include <tickwire/kit/Kit.hpp>
+
+#include "Tanks.hpp"
 
 namespace tickwire::games {
 namespace {
 
-/// Paints a sheet of cells in one row. `colorAt` gets a point from {-1, -1} to {1, 1}, and the
-/// cell.
-template <class ColorAt>
-Texture paint(std::string name, int side, std::uint32_t cells, ColorAt colorAt) {
-  std::vector<Color> pixels;
-  const auto across = [&](int pixel) { return Fixed{2 * pixel + 1} / side - 1; };
-  for (int y = 0; y < side; ++y) {
-    for (std::uint32_t cell = 0; cell < cells; ++cell) {
-      for (int x = 0; x < side; ++x) pixels.push_back(colorAt(Vec2{across(x), across(y)}, cell));
-    }
-  }
-  Texture texture =
-      Texture::fromPixels(std::move(name), static_cast<std::uint32_t>(side) * cells, pixels);
-  texture.setSheet({cells, 1});
-  return texture;
-}
+using namespace kit;
 
-std::uint8_t alphaOf(Fixed share) {
-  return static_cast<std::uint8_t>((clamp(share, 0, 1) * 255).round());
+/// Square cells, in one row.
+Texture strip(std::string name, int side, std::uint32_t cells, const Brush& brush) {
+  return paint(std::move(name), side, side, {cells, 1}, brush);
 }
 
 bool within(Vec2 point, Fixed halfWidth, Fixed halfHeight) {
@@ -91,9 +78,9 @@ Color fog(Vec2 at, std::uint32_t /*cell*/) {
 
 void addTanksArt(GameEngine& engine) {
   static const std::array textures{
-      paint("tiles", 48, 4, tile),     paint("hull", 64, 3, hull),
-      paint("turret", 64, 1, turret),  paint("blast", 48, Tanks::blastCells, blast),
-      paint("pickups", 48, 2, pickup), paint("fog", 96, 1, fog)};
+      strip("tiles", 48, 4, tile),     strip("hull", 64, 3, hull),
+      strip("turret", 64, 1, turret),  strip("blast", 48, Tanks::blastCells, blast),
+      strip("pickups", 48, 2, pickup), strip("fog", 96, 1, fog)};
   static const std::array sounds{noise("shot", 3000, 120), tone("hit", 200, 90, 90),
                                  noise("blast", 900, 700), tone("pickup", 500, 1400, 160)};
   for (const Texture& texture : textures) engine.addTexture(texture);

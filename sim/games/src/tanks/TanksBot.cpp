@@ -1,4 +1,4 @@
-#include "tanks/Tanks.hpp"
+#include "Tanks.hpp"
 
 namespace tickwire::games {
 namespace {

@@ -2,12 +2,12 @@
 #include <bit>
 
 #include <tickwire/games/Games.hpp>
-
-#include "Theme.hpp"
-#include "board/Turns.hpp"
+#include <tickwire/kit/Kit.hpp>
 
 namespace tickwire::games {
 namespace {
+
+using namespace kit;
 
 constexpr Grid grid{.origin = {140, 220}, .cellSize = 160};
 constexpr int cellCount = 9;
@@ -37,7 +37,8 @@ Vec2 middleOf(int cell) { return {cell % 3, cell / 3}; }
 
 std::optional<int> cellAt(Vec2 point) {
   if (!Box::around({1, 1}, {3, 3}).contains(point)) return {};
-  return point.y.round() * 3 + point.x.round();
+  const auto [column, row] = GridCell::around(point);
+  return row * 3 + column;
 }
 
 void setup(GameEngine& engine) {

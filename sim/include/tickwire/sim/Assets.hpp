@@ -1,35 +1,18 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <tickwire/sim/Sprite.hpp>
+#include <tickwire/sim/TileMap.hpp>
+#include <tickwire/sim/detail/SharedData.hpp>
 
 // Each asset is valid once made, since its constructor throws otherwise. Copies share their data.
 // A name is a label, never a path to open.
 namespace tickwire {
-
-namespace detail {
-
-template <class T>
-class SharedData {
- public:
-  SharedData(std::vector<T> data = {})
-      : data_(std::make_shared<const std::vector<T>>(std::move(data))) {}
-  std::span<const T> get() const { return *data_; }
-  bool operator==(const SharedData& other) const {
-    return data_ == other.data_ || *data_ == *other.data_;
-  }
-
- private:
-  std::shared_ptr<const std::vector<T>> data_;
-};
-
-}  // namespace detail
 
 /// How a texture divides into equal cells.
 struct Sheet {
@@ -98,43 +81,16 @@ class Clip {
   detail::SharedData<std::int16_t> samples_;
 };
 
-/// Tiles that stay the same for a whole match. Those from `firstSolid` up are solid.
-///
-///     constexpr std::array<std::string_view, 3> rows{"####", "#..#", "####"};
-///     engine.addTileMap(TileMap::fromText(rows, ".", "#"), sheet, 32, SpriteGraphicsComponent{});
-class TileMap {
- public:
-  static constexpr int maxSide = 1024;
+/// A file of a game's ASSETS folder that stays with the game: no viewer or recording gets it.
+struct AssetFile {
+  /// Of all plain files together. The largest are left out until the rest fit.
+  static constexpr std::size_t maxBytes = std::size_t{16} << 20;
 
-  /// Row by row.
-  TileMap(int columns, std::vector<std::uint8_t> tiles, std::uint8_t firstSolid);
-  /// Tiles are numbered by their letter's place in `open` and then `solid`. Letters are ASCII.
-  static TileMap fromText(std::span<const std::string_view> rows, std::string_view open,
-                          std::string_view solid);
+  enum class Form { plain, leftOut, tiledMap };
 
-  int columns() const { return columns_; }
-  int rows() const { return rows_; }
-  std::span<const std::uint8_t> tiles() const { return tiles_.get(); }
-  std::uint8_t firstSolid() const { return firstSolid_; }
-  std::uint8_t highestTile() const { return highestTile_; }
-  /// Throws unless the place is on the map.
-  std::uint8_t at(int column, int row) const {
-    if (column < 0 || column >= columns_ || row < 0 || row >= rows_) throwOutside(column, row);
-    const int index = row * columns_ + column;
-    return tiles()[static_cast<std::size_t>(index)];
-  }
-  bool isSolid(int column, int row) const { return at(column, row) >= firstSolid_; }
-
-  bool operator==(const TileMap&) const = default;
-
- private:
-  [[noreturn]] void throwOutside(int column, int row) const;
-
-  int columns_;
-  int rows_ = 0;
-  std::uint8_t firstSolid_;
-  std::uint8_t highestTile_ = 0;
-  detail::SharedData<std::uint8_t> tiles_;
+  std::string name{};
+  detail::SharedData<char> contents{};
+  Form form = Form::plain;
 };
 
 }  // namespace tickwire

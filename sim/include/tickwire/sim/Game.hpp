@@ -15,6 +15,8 @@
 #include <tickwire/sim/DrawingVisitors.hpp>
 #include <tickwire/sim/GameEngine.hpp>
 #include <tickwire/sim/MotionVisitors.hpp>
+#include <tickwire/sim/TilePaths.hpp>
+#include <tickwire/sim/Tiled.hpp>
 
 namespace tickwire {
 
@@ -37,6 +39,7 @@ struct Game {
   /// tickwire_add_game fills these from the ASSETS folder.
   std::vector<Texture> textures{};
   std::vector<Clip> sounds{};
+  std::vector<AssetFile> files{};
   /// The state is small and has no secrets, so players may be sent it and predict.
   bool predictable = false;
 

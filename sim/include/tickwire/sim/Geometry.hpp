@@ -2,6 +2,7 @@
 
 #include <iosfwd>
 
+#include <tickwire/sim/Error.hpp>
 #include <tickwire/sim/Fields.hpp>
 #include <tickwire/sim/Fixed.hpp>
 
@@ -76,6 +77,32 @@ struct Box {
   friend constexpr bool operator==(const Box&, const Box&) = default;
 };
 
+/// A cell of a Grid or a tile map, or a step between two.
+struct GridCell {
+  int column = 0;
+  int row = 0;
+  TICKWIRE_FIELDS(column, row)
+
+  /// That of a point in grid units, such as a click. A cell includes its left and top borders.
+  static constexpr GridCell around(Vec2 gridPoint) {
+    const auto nearest = [](Fixed value) {
+      return static_cast<int>((std::int64_t{value.raw()} + Fixed::rawOne / 2) >>
+                              Fixed::fractionBits);
+    };
+    return {nearest(gridPoint.x), nearest(gridPoint.y)};
+  }
+
+  friend constexpr bool operator==(GridCell, GridCell) = default;
+  friend constexpr GridCell operator+(GridCell a, GridCell b) {
+    return {a.column + b.column, a.row + b.row};
+  }
+  friend constexpr GridCell operator-(GridCell a) { return {-a.column, -a.row}; }
+  friend constexpr GridCell operator-(GridCell a, GridCell b) { return a + -b; }
+};
+
+/// The steps up, right, down and left.
+inline constexpr std::array<GridCell, 4> gridSides{{{0, -1}, {1, 0}, {0, 1}, {-1, 0}}};
+
 /// Square cells laid over the world. In grid units, the middle of cell (c, r) is the point {c, r}.
 struct Grid {
   /// The middle of cell (0, 0), in world units.
@@ -88,6 +115,16 @@ struct Grid {
   TICKWIRE_INLINE constexpr Vec2 toGrid(Vec2 worldPoint) const {
     return (worldPoint - origin) / cellSize;
   }
+  /// A cell includes its left and top borders.
+  constexpr GridCell cellOf(Vec2 worldPoint) const {
+    const auto along = [size = std::int64_t{cellSize.raw()}](Fixed place, Fixed middle) {
+      const std::int64_t past = std::int64_t{place.raw()} - middle.raw() + size / 2;
+      return static_cast<int>((past < 0 ? past - size + 1 : past) / size);
+    };
+    if (cellSize <= 0) throw Error("a Grid needs a cell size above zero");
+    return {along(worldPoint.x, origin.x), along(worldPoint.y, origin.y)};
+  }
+  constexpr Vec2 centerOf(GridCell cell) const { return toWorld({cell.column, cell.row}); }
   friend constexpr bool operator==(const Grid&, const Grid&) = default;
 };
 

@@ -18,13 +18,14 @@ constexpr Color rgb(std::uint32_t hex, std::uint8_t alpha = 0xff) {
 }
 constexpr FieldKind kindOf(Color /*unused*/) { return FieldKind::bits; }
 
-/// The values are stored in replay files. The engine makes the last three: see
-/// GameEngine::addTileMap, CameraComponent and Sound.
-enum class Shape : std::uint32_t { box, ellipse, ring, text, tiles, camera, sound };
+/// The values are stored in replay files. The engine makes those from `tiles` on: see
+/// GameEngine::addTileMap, CameraComponent, Sound and World::setTile.
+enum class Shape : std::uint32_t { box, ellipse, ring, text, tiles, camera, sound, patch, music };
 
 /// "unknown" for any other value.
 constexpr const char* nameOf(Shape shape) {
-  constexpr std::array names{"box", "ellipse", "ring", "text", "tiles", "camera", "sound"};
+  constexpr std::array names{"box",    "ellipse", "ring",  "text", "tiles",
+                             "camera", "sound",   "patch", "music"};
   const auto index = static_cast<std::size_t>(shape);
   return index < names.size() ? names[index] : "unknown";
 }

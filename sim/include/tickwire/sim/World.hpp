@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -13,6 +14,7 @@
 #include <tickwire/sim/Stage.hpp>
 #include <tickwire/sim/detail/Echoes.hpp>
 #include <tickwire/sim/detail/Reads.hpp>
+#include <tickwire/sim/detail/TilePatch.hpp>
 
 namespace tickwire {
 
@@ -41,6 +43,8 @@ class World {
   /// Throws if the game's assets have no such file.
   TextureId texture(std::string_view name) const;
   SoundId sound(std::string_view name) const;
+  /// The contents of any other file of the ASSETS folder. No viewer or recording gets it.
+  std::string_view file(std::string_view name, AssetFile::Form form = AssetFile::Form::plain) const;
   Random& random() { return random_; }
   const Random& random() const { return random_; }
 
@@ -76,6 +80,21 @@ class World {
   /// Makes the sprite show a text, which lasts as long as the sprite.
   void setText(SpriteId id, std::string_view text);
   std::string_view text(TextId id) const;
+
+  // Tiles. Each call throws unless the sprite is a tile map.
+
+  /// As they are now. The reference lasts until the next change of any tile, or restore.
+  const TileMap& tiles(SpriteId map) const { return tiles(mapOf(map)); }
+  /// By its index in the Stage, which keeps the tiles that it began with.
+  const TileMap& tiles(std::size_t map) const {
+    return map < changedMaps_.size() ? changedMaps_[map] : stage_->tileMaps.at(map);
+  }
+  /// Collisions meet the new tile at once. Throws for a cell or a kind that the map lacks.
+  void setTile(SpriteId map, GridCell cell, MapTile tile);
+  /// Gives the map the tiles that it began with.
+  void resetTiles(SpriteId map);
+  /// Where its cells lie now. Throws unless they are square.
+  Grid gridOf(SpriteId map) const;
 
   // Components: plain data with TICKWIRE_FIELDS. An empty one is a group. Those that name the same
   // type in `using Slot = ...` replace one another.
@@ -192,6 +211,7 @@ class World {
 
   detail::SpriteStore& store() { return sprites_; }
   const detail::SpriteStore& store() const { return sprites_; }
+  const detail::Parts& parts() const { return parts_; }
   detail::Echoes& echoes() { return echoes_; }
   const detail::Echoes& echoes() const { return echoes_; }
   /// By row. Only the rows of sprites that have the component may be read.
@@ -213,6 +233,7 @@ class World {
 
  private:
   friend class GameEngine;
+  friend class Match;
   void beginTick(const TickInputs& inputs);
   void finishRemovals();
   void finishSpawns();
@@ -239,12 +260,17 @@ class World {
   std::vector<SpriteId> matching(detail::Mask filter) const;
   std::size_t indexOf(Seat seat) const;
   void validate(const Table& table) const;
+  std::size_t mapOf(SpriteId id) const;
+  void applyPatch(const detail::TilePatch& patch);
+  void validatePatches(const Table& table) const;
+  void restorePatches();
   [[noreturn]] static void throwUndeclared(std::string_view type);
   [[noreturn]] static void throwMissing(SpriteId id, std::string_view type);
   [[noreturn]] static void throwTooManyEvents(std::string_view type);
 
   std::shared_ptr<const Stage> stage_;
   std::shared_ptr<const Options> options_;
+  std::shared_ptr<const std::vector<AssetFile>> files_;
   std::vector<std::string_view> typeNames_;
   /// The slot of each component, in the order of their bits.
   std::vector<std::size_t> slots_;
@@ -262,6 +288,9 @@ class World {
   detail::Echoes echoes_;
   detail::Parts parts_;
   Texts texts_;
+  /// Both follow from the sprites that are a TilePatch.
+  std::map<detail::PatchPlace, SpriteId> patches_;
+  std::vector<TileMap> changedMaps_;
 
   detail::Loans loans_;
   bool inTick_ = false;

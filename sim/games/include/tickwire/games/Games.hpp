@@ -13,6 +13,6 @@ Game tictactoe();
 Game quoridor();
 Game tanks();
 
-inline std::vector<Game> all() { return {pong(), swarm(), tictactoe(), quoridor(), tanks()}; }
+std::vector<Game> all();
 
 }  // namespace tickwire::games

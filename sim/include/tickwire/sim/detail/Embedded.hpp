@@ -12,17 +12,20 @@ struct Game;
 namespace detail {
 
 struct EmbeddedAsset {
+  enum class Kind : std::uint8_t { texture, sound, file, leftOutFile, tiledMap };
+
+  Kind kind;
   const char* name;
-  /// Of a sound. A texture has none.
-  std::uint32_t rate;
-  /// A PNG, or a sound's samples with the low byte first.
+  /// A PNG, a sound's samples with the low byte first, or the contents of an AssetFile.
   std::span<const std::uint8_t> bytes;
+  /// Of a sound.
+  std::uint32_t rate;
 };
 
 /// tickwire-embedder writes it, from the ASSETS folder.
 std::span<const EmbeddedAsset> embeddedAssets();
 
-void addAssets(Game& game, std::span<const EmbeddedAsset> assets);
+Game withAssets(Game game, std::span<const EmbeddedAsset> assets);
 
 }  // namespace detail
 }  // namespace tickwire

@@ -1,8 +1,8 @@
-#include "Synth.hpp"
+#include <tickwire/kit/Synth.hpp>
 
 #include <tickwire/sim/Random.hpp>
 
-namespace tickwire::games {
+namespace tickwire::kit {
 namespace {
 
 constexpr int rate = 11'025;
@@ -38,4 +38,4 @@ Clip noise(std::string name, int pitch, int milliseconds) {
   });
 }
 
-}  // namespace tickwire::games
+}  // namespace tickwire::kit

@@ -2,7 +2,7 @@
 
 #include <tickwire/sim/Input.hpp>
 
-namespace tickwire::games {
+namespace tickwire::kit {
 
 /// Whether a person takes over from a bot, and so should get a fresh game rather than its score.
 /// One who comes back from being away does not. Keeps `isBot`, of the seat's latest player,
@@ -13,4 +13,4 @@ inline bool displacesBot(const SeatChange& change, bool& isBot) {
   return wasBot && change.occupant == Occupant::person;
 }
 
-}  // namespace tickwire::games
+}  // namespace tickwire::kit

@@ -4,7 +4,7 @@
 
 #include <tickwire/sim/Game.hpp>
 
-namespace tickwire::games {
+namespace tickwire::kit {
 
 /// What a board game for two needs besides its rules: whose turn it is, waiting for players,
 /// the status line, the result and the rematch.
@@ -46,4 +46,4 @@ struct Piece {};
 
 void removePieces(World& world);
 
-}  // namespace tickwire::games
+}  // namespace tickwire::kit

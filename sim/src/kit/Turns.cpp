@@ -1,11 +1,11 @@
-#include "board/Turns.hpp"
+#include <tickwire/kit/Turns.hpp>
 
 #include <fmt/format.h>
 
-#include "Seats.hpp"
-#include "Theme.hpp"
+#include <tickwire/kit/Seats.hpp>
+#include <tickwire/kit/Theme.hpp>
 
-namespace tickwire::games {
+namespace tickwire::kit {
 namespace {
 
 constexpr PerSeat<std::string_view, 2> sideNames{{"Blue", "Orange"}};
@@ -81,4 +81,4 @@ void removePieces(World& world) {
   for (const SpriteId piece : world.all<Piece>()) world.remove(piece);
 }
 
-}  // namespace tickwire::games
+}  // namespace tickwire::kit

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <tickwire/sim/ShownTiles.hpp>
+
+#include "picture/Canvas.hpp"
+#include "picture/Viewport.hpp"
+
+namespace tickwire::viewer {
+
+/// Paints tile maps, with the changes that a frame holds.
+class TilePainter {
+ public:
+  explicit TilePainter(const Stage& stage) : tiles_(stage), tickRate_(stage.tickRate) {}
+
+  /// Call it before drawing a frame's items.
+  void follow(const Frame& frame);
+  /// Without a sheet, it fills the solid part of the map.
+  void draw(Canvas& canvas, const DrawItem& item, const Image* sheet, const Viewport& box) const;
+
+ private:
+  ShownTiles tiles_;
+  int tickRate_;
+  std::uint64_t milliseconds_ = 0;
+};
+
+}  // namespace tickwire::viewer
