@@ -9,13 +9,13 @@ namespace tickwire {
 /// Inputs as bytes. Only what the game declares takes room: two bytes an input, for Pong.
 class InputCodec {
  public:
-  /// With every key, the pointer and a tick's most clicks.
-  static constexpr std::size_t largestInput = 2 * ((keyCount + 7) / 8) + 9 + 8 * Clicks::capacity;
-
   explicit InputCodec(const Controls& controls);
 
+  /// The most bytes that write() may take for it.
+  static std::size_t roomFor(const Input& input);
   void write(ByteWriter& writer, const Input& input) const;
-  /// Throws if the bytes are no input. Points are clamped to the reach of any world.
+  /// Throws if the bytes are no input. Points are clamped to the reach of any world, and a line
+  /// is cleaned.
   Input read(ByteReader& reader) const;
 
  private:
@@ -26,6 +26,9 @@ class InputCodec {
   std::vector<Key> keys_;
   bool hasPointer_;
   bool hasClicks_;
+  std::vector<PadStick> sticks_;
+  /// Zero if it takes no lines.
+  std::size_t mostLineBytes_;
 };
 
 }  // namespace tickwire

@@ -16,10 +16,22 @@ Vec2 readPoint(ByteReader& reader) {
   return {coordinate(), coordinate()};
 }
 
+void writeTilt(ByteWriter& writer, Fixed tilt) {
+  writer.put(static_cast<std::uint8_t>((clamp(tilt, -1, 1) * stickSteps).round()));
+}
+
+Fixed readTilt(ByteReader& reader) {
+  return clamp(Fixed{static_cast<std::int8_t>(reader.get<std::uint8_t>())} / stickSteps, -1, 1);
+}
+
 }  // namespace
 
 InputCodec::InputCodec(const Controls& controls)
-    : hasPointer_(controls.pointer), hasClicks_(controls.clicks) {
+    : hasPointer_(controls.pointer),
+      hasClicks_(controls.clicks),
+      mostLineBytes_(controls.line ? controls.line->mostBytes : 0) {
+  std::ranges::copy_if(padSticks, std::back_inserter(sticks_),
+                       [&](PadStick stick) { return controls.reads(stick); });
   const Keys declared = controls.keys();
   for (std::uint8_t value = 0; value < keyCount; ++value) {
     if (declared.has(Key{value})) keys_.push_back(Key{value});
@@ -43,10 +55,24 @@ Keys InputCodec::readKeys(ByteReader& reader) const {
   return keys;
 }
 
+std::size_t InputCodec::roomFor(const Input& input) {
+  constexpr std::size_t keys = 2 * ((keyCount + 7) / 8);
+  constexpr std::size_t points = 1 + sizeof(Vec2) * (1 + Clicks::capacity);
+  return keys + points + 2 * padSticks.size() + 1 + input.line.text().size();
+}
+
 void InputCodec::write(ByteWriter& writer, const Input& input) const {
   write(writer, input.held);
   write(writer, input.pressed);
   if (hasPointer_) writePoint(writer, input.pointer);
+  for (const PadStick stick : sticks_) {
+    writeTilt(writer, input.sticks[stick].x);
+    writeTilt(writer, input.sticks[stick].y);
+  }
+  if (mostLineBytes_ != 0) {
+    const TypedLine line = input.line.cutTo(mostLineBytes_);
+    writer.put(static_cast<std::uint8_t>(line.text().size())).put(bytesOf(line.text()));
+  }
   if (!hasClicks_) return;
   writer.put(static_cast<std::uint8_t>(input.clicks.size()));
   for (const Vec2 point : input.clicks) writePoint(writer, point);
@@ -55,6 +81,12 @@ void InputCodec::write(ByteWriter& writer, const Input& input) const {
 Input InputCodec::read(ByteReader& reader) const {
   Input input{.held = readKeys(reader), .pressed = readKeys(reader)};
   if (hasPointer_) input.pointer = readPoint(reader);
+  for (const PadStick stick : sticks_) input.sticks[stick] = {readTilt(reader), readTilt(reader)};
+  if (const std::size_t size = mostLineBytes_ != 0 ? reader.get<std::uint8_t>() : 0; size != 0) {
+    requireAtMost(size, mostLineBytes_, "bytes in a typed line");
+    const ByteSpan bytes = reader.take(size);
+    input.line = TypedLine{std::string(bytes.begin(), bytes.end())};
+  }
   for (int clicks = hasClicks_ ? reader.get<std::uint8_t>() : 0; clicks > 0; --clicks) {
     input.clicks.push(readPoint(reader));
   }

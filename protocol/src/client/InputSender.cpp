@@ -1,5 +1,7 @@
 #include "client/InputSender.hpp"
 
+#include <limits>
+
 namespace tickwire {
 namespace {
 
@@ -9,8 +11,9 @@ using namespace std::chrono_literals;
 constexpr Duration repeatInterval = 12ms;
 /// The server releases the keys of a player that it does not hear from.
 constexpr Duration heartbeatInterval = 50ms;
-/// The server would take nothing older.
+/// The server would take nothing older, but for a typed line.
 constexpr std::int64_t longestWait = 2 * std::int64_t{Stage::maxTickRate};
+constexpr std::int64_t oldestAge = std::numeric_limits<std::uint16_t>::max();
 constexpr std::size_t inputBudget = Channel::maxMessageBytes - wire::messageOverhead;
 
 }  // namespace
@@ -22,7 +25,10 @@ void InputSender::add(Tick tick, const Input& input) {
     hasUnsentChange_ = true;
   }
   newest_ = {tick, input};
-  while (!changes_.empty() && tick - changes_.front().tick > longestWait) changes_.pop_front();
+  if (changes_.empty() || tick - changes_.front().tick <= longestWait) return;
+  std::erase_if(changes_, [&](const Stamped& each) {
+    return tick - each.tick > (each.input.line.empty() ? longestWait : oldestAge);
+  });
 }
 
 void InputSender::flush(Channel& channel, Instant now) {
@@ -32,14 +38,16 @@ void InputSender::flush(Channel& channel, Instant now) {
   ByteWriter writer;
   Tick through;
   const auto append = [&](const Stamped& entry) {
-    if (writer.bytes().size() + sizeof(std::uint16_t) + InputCodec::largestInput > inputBudget)
-      return;
+    if (writer.bytes().size() + sizeof(std::uint16_t) + InputCodec::roomFor(entry.input) >
+        inputBudget)
+      return false;
     codec_.write(writer.put(static_cast<std::uint16_t>(newest_.tick - entry.tick)), entry.input);
     through = entry.tick;
+    return true;
   };
-  std::ranges::for_each(changes_, append);
-  // What is held now always goes too, so the server cannot stay wrong about it.
-  if (through != newest_.tick) append(newest_);
+  // None may overtake one that did not fit. What is held now goes too, so that the server cannot
+  // stay wrong about it.
+  if (std::ranges::all_of(changes_, append) && through != newest_.tick) append(newest_);
 
   inFlight_.emplace(channel.nextPacket(), through);
   channel.send(wire::write({.snapshot = {.tick = newest_.tick},

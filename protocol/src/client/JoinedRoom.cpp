@@ -37,6 +37,7 @@ JoinedRoom::JoinedRoom(wire::Welcome welcome, std::shared_ptr<const Stage> stage
       decoding_(decoding),
       receiver_(welcome_.sendsStates ? SnapshotKind::states : SnapshotKind::frames),
       inputs_(stage_->controls),
+      linePace_(stage_->tickRate),
       inputClock_(stage_->tickRate),
       drawClock_(stage_->tickRate),
       frameInterval_(shortestFrame) {
@@ -158,13 +159,14 @@ Moment JoinedRoom::makeInputs(Moment moment, InputQueue& pending) {
   // A key that changed takes the next tick early rather than wait a frame for it.
   if (last == inputs_.lastTick() && predictor_) {
     const Input next = stage_->controls.filter(InputQueue{pending}.take());
-    if (next.held != inputs_.lastInput().held || next.pressed.any()) ++last;
+    const Input& made = inputs_.lastInput();
+    if (next.held != made.held || next.pressed.any() || next.sticks != made.sticks) ++last;
   }
   // After a pause, what is pending belongs to the present and not to the ticks that were missed.
   const std::int64_t longestCatchUp = 1 + stage_->tickRate * 3 * frameInterval_ / 2s;
   for (Tick tick = std::max(inputs_.lastTick() + 1, last + 1 - longestCatchUp); tick <= last;
        ++tick) {
-    const Input input = stage_->controls.filter(pending.take());
+    const Input input = stage_->controls.filter(linePace_.take(pending, tick));
     inputs_.add(tick, input);
     if (predictor_) predictor_->addInput(tick, input);
   }

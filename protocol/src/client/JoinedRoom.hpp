@@ -2,6 +2,7 @@
 
 #include <tickwire/protocol/Client.hpp>
 
+#include "channel/LinePace.hpp"
 #include "client/InputSender.hpp"
 #include "client/Predictor.hpp"
 
@@ -45,6 +46,7 @@ class JoinedRoom {
   Decoding decoding_;
   SnapshotReceiver receiver_;
   InputSender inputs_;
+  LinePace linePace_;
   std::unique_ptr<Predictor> predictor_;
   Interpolator interpolator_;
   bool haveStatesEnded_ = false;

@@ -14,6 +14,8 @@ constexpr std::uint64_t maxNatural = std::numeric_limits<std::uint32_t>::max();
 /// Far more than play gives. They keep a few bytes from claiming much memory.
 constexpr std::size_t maxSeatChanges = std::size_t{1} << 18;
 constexpr std::size_t maxSeatNameBytes = std::size_t{1} << 16;
+/// In place of the number of clicks, which then comes after them. Format 1 never has it.
+constexpr std::uint64_t sticksAndLineFollow = Clicks::capacity + 1;
 
 /// A step to each key, and then a step of 0.
 void writeKeys(std::uint64_t bits, BitWriter& out) {
@@ -44,9 +46,42 @@ Vec2 readPoint(BitReader& in) {
   return fromWords<Vec2>(words);
 }
 
+void writeText(std::string_view text, BitWriter& out) {
+  out.number(text.size());
+  for (const char byte : text) out.bits(static_cast<std::uint8_t>(byte), 8);
+}
+
+std::string readText(BitReader& in, std::size_t mostBytes) {
+  std::string text(static_cast<std::size_t>(in.number(mostBytes)), ' ');
+  for (char& byte : text) byte = static_cast<char>(in.bits(8));
+  return text;
+}
+
+/// A flag, and unless the stick stayed, a byte for each axis if both are on steps, else a point.
+void writeStick(Vec2 expected, Vec2 way, BitWriter& out) {
+  out.flag(way != expected);
+  if (way == expected) return;
+  const auto stepsOf = [](Fixed tilt) { return (clamp(tilt, -1, 1) * stickSteps).round(); };
+  const bool isOnSteps = Vec2{stepsOf(way.x), stepsOf(way.y)} / stickSteps == way;
+  out.flag(isOnSteps);
+  if (!isOnSteps) return writePoint(way, out);
+  for (const Fixed tilt : {way.x, way.y}) out.bits(static_cast<std::uint8_t>(stepsOf(tilt)), 8);
+}
+
+void readStick(Vec2& way, BitReader& in) {
+  const auto tilt = [&] { return Fixed{static_cast<std::int8_t>(in.bits(8))} / stickSteps; };
+  if (in.flag()) way = in.flag() ? Vec2{tilt(), tilt()} : readPoint(in);
+}
+
 void writeInput(const Input& expected, const Input& input, BitWriter& out) {
   writeKeys(expected.held.bits ^ input.held.bits, out);
   writeKeys(input.pressed.bits, out);
+  if (input.sticks != expected.sticks || !input.line.empty()) {
+    out.number(sticksAndLineFollow);
+    for (const PadStick stick : padSticks)
+      writeStick(expected.sticks[stick], input.sticks[stick], out);
+    writeText(input.line.text(), out);
+  }
   out.number(input.clicks.size());
   for (const Vec2 click : input.clicks) writePoint(click, out);
   out.flag(input.pointer != expected.pointer);
@@ -57,24 +92,27 @@ void writeInput(const Input& expected, const Input& input, BitWriter& out) {
 void readInput(Input& input, BitReader& in) {
   input.held.bits ^= readKeys(in);
   input.pressed.bits = readKeys(in);
-  for (auto left = in.number(Clicks::capacity); left > 0; --left) input.clicks.push(readPoint(in));
+  std::uint64_t clicks = in.number(sticksAndLineFollow);
+  if (clicks == sticksAndLineFollow) {
+    for (const PadStick stick : padSticks) readStick(input.sticks[stick], in);
+    input.line = TypedLine{readText(in, TypedLine::capacity)};
+    clicks = in.number(Clicks::capacity);
+  }
+  for (; clicks > 0; --clicks) input.clicks.push(readPoint(in));
   if (in.flag()) input.pointer = readPoint(in);
 }
 
 void writeChange(const SeatChange& change, BitWriter& out) {
-  const std::string_view name = std::string_view{change.name}.substr(0, maxSeatNameBytes);
   out.number(change.seat.index);
   out.bits(static_cast<std::uint8_t>(change.occupant), 2);
-  out.number(name.size());
-  for (const char byte : name) out.bits(static_cast<std::uint8_t>(byte), 8);
+  writeText(std::string_view{change.name}.substr(0, maxSeatNameBytes), out);
 }
 
 SeatChange readChange(BitReader& in) {
   SeatChange change;
   change.seat.index = static_cast<std::uint32_t>(in.number(maxNatural));
   change.occupant = static_cast<Occupant>(in.bits(2));
-  change.name.resize(in.number(maxSeatNameBytes));
-  for (char& byte : change.name) byte = static_cast<char>(in.bits(8));
+  change.name = readText(in, maxSeatNameBytes);
   return change;
 }
 

@@ -27,6 +27,12 @@ std::string describe(const Input& input) {
   };
   for (const Vec2 click : input.clicks) parts.push_back("clicks " + at(click));
   if (input.pointer != Vec2{}) parts.push_back("points at " + at(input.pointer));
+  for (const PadStick stick : padSticks) {
+    if (input.sticks[stick] == Vec2{}) continue;
+    parts.push_back(fmt::format("tilts {} to {}", stick == PadStick::left ? "left" : "right",
+                                at(input.sticks[stick])));
+  }
+  if (!input.line.empty()) parts.push_back(fmt::format("says {:?}", input.line.text()));
   return parts.empty() ? "does nothing" : fmt::format("{}", fmt::join(parts, ", "));
 }
 

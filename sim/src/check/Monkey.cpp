@@ -66,7 +66,17 @@ std::optional<Occupant> Monkey::nextOccupant(const World& world, Seat seat) {
 
 void Monkey::act(const World& world, Action action, TickInputs& inputs) {
   const Controls& controls = world.stage().controls;
-  if ((controls.clicks || controls.pointer) && (keys_.empty() || random_.oneIn(2))) {
+  const bool hasOnlySticks = keys_.empty() && !controls.clicks && !controls.pointer;
+  std::vector<PadStick> sticks{padSticks.begin(), padSticks.end()};
+  std::erase_if(sticks, [&](PadStick stick) { return !controls.reads(stick); });
+  if (controls.line && random_.oneIn(8)) {
+    action.kind = Kind::say;
+    action.said = chooseLine(controls.line->mostBytes);
+  } else if (!sticks.empty() && (hasOnlySticks || random_.oneIn(3))) {
+    action.kind = Kind::tilt;
+    action.stick = sticks[random_.below(sticks.size())];
+    action.point = chooseTilt();
+  } else if ((controls.clicks || controls.pointer) && (keys_.empty() || random_.oneIn(2))) {
     const bool clicks = controls.clicks && !(controls.pointer && random_.oneIn(4));
     action.kind = clicks ? Kind::click : Kind::point;
     action.point = choosePoint(world);
@@ -83,6 +93,22 @@ void Monkey::act(const World& world, Action action, TickInputs& inputs) {
   script::perform(action, inputs);
 }
 
+Vec2 Monkey::chooseTilt() {
+  if (random_.oneIn(2)) return random_.within({{-1, -1}, {1, 1}});
+  return {random_.below(3) - 1, random_.below(3) - 1};
+}
+
+TypedLine Monkey::chooseLine(std::size_t mostBytes) {
+  const std::size_t size = random_.oneIn(4) ? mostBytes : 1 + random_.below(mostBytes / 4 + 1);
+  std::string text;
+  while (text.size() < size) {
+    text +=
+        anyOf(random_, {"a", "hello", " ", " ", "0", "-1", "99999999999", "/", "{}", "%s", "\"#\\",
+                        "<b>", "W", "e\u0301", "\u0436", "\u05d0", "\u6771", "\U0001f0cf"});
+  }
+  return TypedLine{std::string_view{text}.substr(0, mostBytes)};
+}
+
 Vec2 Monkey::choosePoint(const World& world) {
   const Grid& units = world.stage().controls.units;
   if (random_.oneIn(64)) {
@@ -91,6 +117,10 @@ Vec2 Monkey::choosePoint(const World& world) {
       return anyOf<Fixed>(random_, {Fixed::lowest(), -1, 0, Fixed::highest()});
     };
     return {extreme(), extreme()};
+  }
+  if (world.declares<PressableComponent>() && random_.oneIn(2)) {
+    const std::vector<SpriteId> buttons = world.all<PressableComponent>();
+    if (!buttons.empty()) return world.sprite(buttons[random_.below(buttons.size())]).position;
   }
   if (world.store().rows() > 0 && random_.oneIn(4)) {
     const SpriteId id = world.store().idAt(random_.below(world.store().rows()));

@@ -4,8 +4,8 @@
 
 namespace tickwire {
 
-/// People who come, go, and hit keys and click at random. Each seed has its own habits, such as
-/// favourite keys and a pace, since an even mix of everything seldom goes far in any direction.
+/// People who come, go, and hit keys, click and type at random. Each seed has its own habits, such
+/// as favourite keys and a pace, since an even mix of everything seldom goes far in any direction.
 class Monkey {
  public:
   Monkey(Seed seed, const Controls& controls);
@@ -17,6 +17,8 @@ class Monkey {
   std::optional<Occupant> nextOccupant(const World& world, Seat seat);
   void act(const World& world, Action action, TickInputs& inputs);
   Vec2 choosePoint(const World& world);
+  Vec2 chooseTilt();
+  TypedLine chooseLine(std::size_t mostBytes);
 
   Random random_;
   std::vector<Key> keys_;

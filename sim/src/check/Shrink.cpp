@@ -59,6 +59,7 @@ class Shrinker {
       dropSorts();
       dropRuns();
       simplify();
+      shortenLines();
       closePauses();
       closeAfterJoins();
     } while (hasGained_);
@@ -105,7 +106,7 @@ class Shrinker {
   void dropSorts() {
     const auto sortOf = [](const Action& action) {
       const bool hasKey = action.kind >= Kind::press && action.kind <= Kind::release;
-      return std::tuple{action.seat, hasKey ? Kind::press : action.kind, action.key};
+      return std::tuple{action.seat, hasKey ? Kind::press : action.kind, action.key, action.stick};
     };
     std::vector<decltype(sortOf({}))> sorts;
     for (const Action& action : script().actions) {
@@ -155,6 +156,21 @@ class Shrinker {
       }
       plain.point = {action.point.x.round(), action.point.y.round()};
       if (toString(plain) != toString(action)) tryTo([&](Script& s) { s.actions[at] = plain; });
+    }
+  }
+
+  /// Takes ever shorter runs of bytes out of what is said.
+  void shortenLines() {
+    for (std::size_t at = 0; at < actionCount() && !isStopped_; ++at) {
+      const auto said = [&] { return at < actionCount() ? script().actions[at].said.text() : ""; };
+      for (std::size_t size = std::bit_floor(said().size()); size > 0; size /= 2) {
+        for (std::size_t first = 0; first < said().size() && !isStopped_;) {
+          const TypedLine shorter{std::string{said()}.erase(first, size)};
+          if (shorter.empty() || !tryTo([&](Script& s) { s.actions[at].said = shorter; })) {
+            first += size;
+          }
+        }
+      }
     }
   }
 

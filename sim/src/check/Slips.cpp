@@ -31,6 +31,7 @@ class Eavesdropper final : public detail::Listener {
 
   void onKeysRead(std::uint64_t keys) override { keysRead |= keys; }
   void onClicksRead() override { readsClicks = true; }
+  void onLineRead() override { readsLine = true; }
   void onEventsRead(std::size_t typeKey) override {
     Traffic& own = trafficOf(typeKey);
     own.lastReader = parts.size();
@@ -44,6 +45,7 @@ class Eavesdropper final : public detail::Listener {
 
   std::uint64_t keysRead = 0;
   bool readsClicks = false;
+  bool readsLine = false;
   std::vector<Traffic> traffic;
   /// Those that have ended.
   std::vector<std::string_view> parts;
@@ -67,6 +69,9 @@ void checkInput(const Eavesdropper& heard, const Controls& controls) {
   }
   if (heard.readsClicks && !controls.clicks) {
     throw Error("the game reads clicks, but gets none: set `clicks = true` in the game's controls");
+  }
+  if (heard.readsLine && !controls.line) {
+    throw Error("the game reads typed lines, but gets none: set `line` in the game's controls");
   }
 }
 

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "drawing/SpareTexts.hpp"
+#include "drawing/Styles.hpp"
 
 namespace tickwire {
 namespace {
@@ -28,6 +29,7 @@ class Painter {
         copyChosen();
       });
     }
+    drawStyles(world_, batch_, grid_, frame_);
   }
 
  private:

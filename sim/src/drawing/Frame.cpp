@@ -82,8 +82,20 @@ std::optional<Box> Frame::camera() const {
 std::vector<Echo> Frame::echoes() const {
   std::vector<Echo> list;
   for (const DrawItem& each : itemsOf(*this, Shape::sound)) {
-    list.push_back({SoundId{each.look.frame + 1}, each.jumps});
+    // Less one, as the sounds of older recordings have no size.
+    list.push_back({.sound = SoundId{each.look.frame + 1},
+                    .tick = each.jumps,
+                    .volume = saturatingAdd(each.size.x, 1),
+                    .pitch = saturatingAdd(each.size.y, 1)});
     if (each.look.space == Space::world) list.back().place = each.position;
+  }
+  return list;
+}
+
+std::vector<PlayingMusic> Frame::music() const {
+  std::vector<PlayingMusic> list;
+  for (const DrawItem& each : itemsOf(*this, Shape::music)) {
+    list.push_back({MusicTrackId{each.look.frame + 1}, each.jumps, each.size.x, each.size.y});
   }
   return list;
 }

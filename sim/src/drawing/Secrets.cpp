@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <tickwire/sim/Components.hpp>
+#include <tickwire/sim/Presentation.hpp>
 
 namespace tickwire {
 namespace {
@@ -19,6 +19,12 @@ std::optional<std::string> findSecret(const World& world) {
     const std::size_t clip = static_cast<std::size_t>(echo.sound) - 1;
     if (isPartial(echo.audience) && clip < world.stage().sounds.size()) {
       return fmt::format("the sound {:?}", world.stage().sounds[clip].name());
+    }
+  }
+  if (world.declares<MusicPlayerComponent>()) {
+    for (const SpriteId id : world.all<MusicPlayerComponent>()) {
+      if (!isPartial(world.get<MusicPlayerComponent>(id).audience)) continue;
+      return fmt::format("the music of sprite {}", id.index);
     }
   }
   if (!world.declares<SpriteGraphicsComponent>()) return {};

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <tickwire/sim/Components.hpp>
+#include <tickwire/sim/Presentation.hpp>
 
 namespace tickwire {
 namespace {
@@ -10,6 +10,36 @@ namespace {
 Sight sightOf(Vec2 center, Vec2 size, Audience audience) {
   const Vec2 extent{min(size.x, worldLimit), min(size.y, worldLimit)};
   return {Box::around(center, extent + extent / 8), audience};
+}
+
+void requireAudible(std::string_view what, Fixed volume, Fixed pitch) {
+  if (volume >= 0 && volume <= 1 && pitch >= 0.25 && pitch <= 4) return;
+  throw Error(
+      fmt::format("{} has volume {} and pitch {}: use a volume of 0 to 1, and a pitch of 0.25 to 4",
+                  what, toString(volume), toString(pitch)));
+}
+
+void startMusic(World& world, std::uint32_t now) {
+  if (!world.declares<MusicPlayerComponent>()) return;
+  for (const SpriteId id : world.all<MusicPlayerComponent>()) {
+    auto& player = world.get<MusicPlayerComponent>(id);
+    requireAudible("a MusicPlayerComponent", player.volume, player.pitch);
+    if (std::exchange(player.playing, player.track) != player.track) player.since = now;
+  }
+}
+
+void drawMusic(const World& world, Frame& frame) {
+  if (!world.declares<MusicPlayerComponent>()) return;
+  for (const SpriteId id : world.all<MusicPlayerComponent>()) {
+    const auto& player = world.get<MusicPlayerComponent>(id);
+    if (player.playing == MusicTrackId::none) continue;
+    frame.put(
+        {.id = id,
+         .size = {player.volume, player.pitch},
+         .look = {.shape = Shape::music, .frame = static_cast<std::uint32_t>(player.playing) - 1},
+         .jumps = player.since,
+         .audience = player.audience});
+  }
 }
 
 }  // namespace
@@ -38,10 +68,12 @@ void followParents(World& world) {
 
 void keepEchoes(World& world) {
   const auto now = static_cast<std::uint32_t>(world.tick().count);
+  startMusic(world, now);
   world.echoes().age(now, static_cast<std::uint32_t>(world.stage().tickRate / 3));
   for (const Sound& sound : world.events<Sound>()) {
     if (static_cast<std::uint32_t>(sound.id) - 1 >= world.stage().sounds.size())
       throw Error("a missing sound was emitted: take handles from World::sound");
+    requireAudible("a Sound", sound.volume, sound.pitch);
     world.echoes().add({.sound = sound.id,
                         .tick = now,
                         .space = sound.place ? Space::world : Space::screen,
@@ -51,6 +83,7 @@ void keepEchoes(World& world) {
 }
 
 void drawEchoes(const World& world, std::span<const Sight> sights, Frame& frame) {
+  drawMusic(world, frame);
   // Their rows follow the sprites', with a gap so that they seldom move.
   constexpr std::size_t step = 8;
   std::size_t row = (world.store().rows() + step - 1) / step * step;

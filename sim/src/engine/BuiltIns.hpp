@@ -11,7 +11,8 @@ namespace tickwire {
 void followParents(World& world);
 
 /// Keeps each Sound event for a while as a sprite that no visitor sees. Being state, it outlives a
-/// lost snapshot and comes back in a rollback; being drawn, it is as secret as any sprite.
+/// lost snapshot and comes back in a rollback; being drawn, it is as secret as any sprite. These
+/// also start and draw music.
 void keepEchoes(World& world);
 void drawEchoes(const World& world, std::span<const Sight> sights, Frame& frame);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <tickwire/sim/Error.hpp>
+#include <tickwire/sim/Table.hpp>
 
 #include "Text.hpp"
 
@@ -15,8 +16,14 @@ constexpr std::array<std::string_view, keyCount> keyNames{
     "A", "B", "C", "D", "E", "F", "G", "H", "I", "J", "K", "L", "M",
     "N", "O", "P", "Q", "R", "S", "T", "U", "V", "W", "X", "Y", "Z",
     "Num0", "Num1", "Num2", "Num3", "Num4", "Num5", "Num6", "Num7", "Num8", "Num9",
-    "MouseLeft", "MouseRight", "MouseMiddle"};
+    "MouseLeft", "MouseRight", "MouseMiddle",
+    "PadUp", "PadDown", "PadLeft", "PadRight", "PadA", "PadB", "PadX", "PadY",
+    "PadLB", "PadRB", "PadLT", "PadRT", "PadBack", "PadStart"};
 // clang-format on
+
+Fixed toStickStep(Fixed tilt) {
+  return Fixed{(clamp(tilt, -1, 1) * stickSteps).round()} / stickSteps;
+}
 
 }  // namespace
 
@@ -47,16 +54,27 @@ void InputQueue::press(Key key) {
   held_.set(key);
 }
 
+void InputQueue::releaseAll() {
+  held_ = {};
+  sticks_ = {};
+}
+
 void InputQueue::click(Vec2 point) {
   pointer_ = point;
   if (clicks_.size() < backlog) clicks_.push_back(point);
 }
 
+void InputQueue::say(const TypedLine& line) {
+  if (!line.empty() && lines_.size() < backlog) lines_.push_back(line);
+}
+
 void InputQueue::add(const Input& input) {
   queuePresses(input.pressed);
   for (const Vec2 point : input.clicks) click(point);
+  say(input.line);
   held_ = input.held;
   pointer_ = input.pointer;
+  sticks_ = input.sticks;
 }
 
 void InputQueue::queuePresses(Keys keys) {
@@ -69,7 +87,16 @@ void InputQueue::queuePresses(Keys keys) {
 }
 
 Input InputQueue::take() {
-  Input input{.held = held_, .pointer = pointer_};
+  Input input = takeAllButLines();
+  if (!lines_.empty()) {
+    input.line = std::move(lines_.front());
+    lines_.erase(lines_.begin());
+  }
+  return input;
+}
+
+Input InputQueue::takeAllButLines() {
+  Input input{.held = held_, .pointer = pointer_, .sticks = sticks_};
   if (!presses_.empty()) {
     input.pressed = presses_.front();
     presses_.erase(presses_.begin());
@@ -90,6 +117,11 @@ Keys Controls::keys() const {
 Input Controls::filter(const Input& input) const {
   const Keys declared = keys();
   Input kept{.held = input.held & declared, .pressed = input.pressed & declared};
+  for (const PadStick stick : padSticks) {
+    const Vec2 way = input.sticks[stick];
+    if (reads(stick)) kept.sticks[stick] = {toStickStep(way.x), toStickStep(way.y)};
+  }
+  if (line) kept.line = input.line.cutTo(line->mostBytes);
   if (!clicks && !pointer) return kept;
   // A viewer may send any point, and a game's arithmetic on it must not overflow.
   const Fixed reach = (Fixed{worldLimit} / max(units.cellSize, 1)).floor();
@@ -100,6 +132,34 @@ Input Controls::filter(const Input& input) const {
     for (const Vec2 click : input.clicks) kept.clicks.push(near(click));
   }
   return kept;
+}
+
+void Controls::validate() const {
+  const auto requireShort = [](const std::string& action) {
+    if (action.size() <= maxTextBytes) return;
+    requireAtMost(action.size(), maxTextBytes, fmt::format("bytes in the action {:?}", action));
+  };
+  if (units.cellSize <= 0) throw Error("the controls' grid needs a cell size above zero");
+  requireAtMost(bindings.size(), keyCount, "key bindings");
+  for (const Binding& binding : bindings) {
+    requireShort(binding.action);
+    if (binding.pad && *binding.pad < Key::PadUp) {
+      throw Error(fmt::format("Key::{} is no gamepad's button: give it as the key or the alternate",
+                              nameOf(*binding.pad)));
+    }
+  }
+  for (const PadStick stick : padSticks) requireShort(sticks[stick]);
+  if (!line) return;
+  requireShort(line->action);
+  if (line->mostBytes == 0 || line->mostBytes > TypedLine::capacity) {
+    throw Error(fmt::format("a typed line of {} bytes is out of range: use 1 to {}",
+                            line->mostBytes, TypedLine::capacity));
+  }
+  if (keys().has(line->key)) {
+    throw Error(
+        fmt::format("Key::{} is bound, and also opens the typed line: give the line another",
+                    nameOf(line->key)));
+  }
 }
 
 }  // namespace tickwire

@@ -18,6 +18,12 @@ void perform(const Action& action, TickInputs& inputs) {
       return input.held.set(action.key);
     case Action::Kind::release:
       return input.held.set(action.key, false);
+    case Action::Kind::tilt:
+      input.sticks[action.stick] = action.point;
+      return;
+    case Action::Kind::say:
+      input.line = action.said;
+      return;
     case Action::Kind::click:
       input.clicks.push(action.point);
       [[fallthrough]];

@@ -135,6 +135,8 @@ class Parser {
     if (verb("release", "releases")) return readKeys(line, action, Kind::release);
     if (verb("click", "clicks")) return readPoint(line, action, Kind::click);
     if (verb("point", "points")) return readPoint(line, action, Kind::point);
+    if (verb("tilt", "tilts")) return readTilt(line, action);
+    if (verb("say", "says")) return readSaying(line, action);
 
     action.kind = Kind::occupy;
     if (verb("join", "joins")) {
@@ -146,7 +148,8 @@ class Parser {
       action.occupant = Occupant::away;
       if (line.isOver()) keepsName_.insert(number_);
     } else if (!verb("leave", "leaves")) {
-      line.expected("presses, holds, keeps, releases, clicks, points, joins, drops or leaves");
+      line.expected(
+          "presses, holds, keeps, releases, clicks, points, tilts, says, joins, drops or leaves");
     }
     // A recording may give a name with any seat change.
     if (action.name.empty() && line.peek().starts_with('"')) action.name = line.text("a name");
@@ -174,7 +177,9 @@ class Parser {
       if (line.accept(nameOf(binding.key))) return binding.key;
     }
     for (const Binding& binding : bindings) {
-      if (binding.alternate && line.accept(nameOf(*binding.alternate))) return binding.key;
+      for (const std::optional<Key> other : {binding.alternate, binding.pad}) {
+        if (other && line.accept(nameOf(*other))) return binding.key;
+      }
     }
     std::vector<std::string_view> known;
     known.reserve(bindings.size());
@@ -190,6 +195,33 @@ class Parser {
     line.accept("at");
     action.kind = kind;
     action.point = {line.decimal("an x"), line.decimal("a y")};
+    script_.actions.push_back(std::move(action));
+  }
+
+  void readTilt(Line& line, Action action) {
+    const bool isLeft = line.accept("left");
+    if (!isLeft && !line.accept("right")) line.expected("left or right, for the stick");
+    action.stick = isLeft ? PadStick::left : PadStick::right;
+    if (!game_.controls.reads(action.stick)) {
+      throw Error(fmt::format("{} takes no {} stick", game_.name, isLeft ? "left" : "right"));
+    }
+    line.accept("to");
+    action.kind = Kind::tilt;
+    action.point = {line.decimal("an x"), line.decimal("a y")};
+    const auto isInReach = [](Fixed tilt) { return tilt >= -1 && tilt <= 1; };
+    if (!isInReach(action.point.x) || !isInReach(action.point.y)) {
+      throw Error("a stick's x and y each run from -1 to 1");
+    }
+    script_.actions.push_back(std::move(action));
+  }
+
+  void readSaying(Line& line, Action action) {
+    if (!game_.controls.line) throw Error(fmt::format("{} takes no typed lines", game_.name));
+    const std::string text = line.text("a text in quotes");
+    requireAtMost(text.size(), game_.controls.line->mostBytes, "bytes in a typed line");
+    action.kind = Kind::say;
+    action.said = TypedLine{text};
+    if (action.said.empty()) throw Error("the typed line is empty, so it would not be sent");
     script_.actions.push_back(std::move(action));
   }
 
@@ -229,6 +261,7 @@ class Parser {
   void checkActions() {
     std::array<Occupant, maxSeats> occupants{};
     std::array<std::pair<Tick, Clicks>, maxSeats> clicks{};
+    std::array<Tick, maxSeats> lastSaid{};
     for (const Action& action : script_.actions) {
       number_ = action.line;
       const std::uint32_t seat = action.seat.index;
@@ -243,6 +276,9 @@ class Parser {
       } else if (action.kind == Kind::click) {
         if (clicks[seat].first != action.tick) clicks[seat] = {action.tick, {}};
         clicks[seat].second.push(action.point);
+      } else if (action.kind == Kind::say &&
+                 std::exchange(lastSaid[seat], action.tick) == action.tick) {
+        throw Error("a seat says at most one line in a tick");
       }
     }
   }

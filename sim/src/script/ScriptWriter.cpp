@@ -26,9 +26,12 @@ std::string describeOccupant(const Action& action) {
 
 std::string describeDeed(const Action& action) {
   if (action.kind == Kind::occupy) return describeOccupant(action);
+  if (action.kind == Kind::say) return "says " + script::quoted(action.said.text());
   constexpr std::array verbs{"", "presses", "holds", "keeps", "releases", "clicks", "points"};
-  const char* verb = verbs.at(static_cast<std::size_t>(action.kind));
-  if (action.kind == Kind::click || action.kind == Kind::point) {
+  const char* const tilts = action.stick == PadStick::left ? "tilts left" : "tilts right";
+  const char* verb =
+      action.kind == Kind::tilt ? tilts : verbs.at(static_cast<std::size_t>(action.kind));
+  if (action.kind >= Kind::click) {
     return fmt::format("{} {} {}", verb, toString(action.point.x), toString(action.point.y));
   }
   return fmt::format("{} {}", verb, nameOf(action.key));

@@ -18,6 +18,20 @@ void transcribeKey(Action action, const Input& last, const Input& now, std::vect
   if (pressed) add(Kind::press);
 }
 
+void transcribeSticksAndLine(const Action& blank, const Input& last, const Input& now,
+                             std::vector<Action>& out) {
+  for (const PadStick stick : padSticks) {
+    if (now.sticks[stick] == last.sticks[stick]) continue;
+    out.push_back({.tick = blank.tick,
+                   .seat = blank.seat,
+                   .kind = Kind::tilt,
+                   .point = now.sticks[stick],
+                   .stick = stick});
+  }
+  if (now.line.empty()) return;
+  out.push_back({.tick = blank.tick, .seat = blank.seat, .kind = Kind::say, .said = now.line});
+}
+
 }  // namespace
 
 void Transcriber::add(Tick tick, const TickInputs& inputs, std::vector<Action>& actions) {
@@ -39,6 +53,7 @@ void Transcriber::add(Tick tick, const TickInputs& inputs, std::vector<Action>& 
     if (controls_.pointer && now.pointer != last.pointer) {
       actions.push_back({tick, seat, Kind::point, {}, now.pointer});
     }
+    transcribeSticksAndLine({.tick = tick, .seat = seat}, last, now, actions);
     last = now.continued();
   }
 }

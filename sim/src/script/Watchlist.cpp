@@ -36,7 +36,10 @@ void Watchlist::Watched::takeMet(const Reading& reading, std::vector<std::size_t
 std::vector<std::size_t> Watchlist::takeMet(Moment& now, Tick tick) {
   std::vector<std::size_t> met;
   for (auto subject = subjects_.begin(); subject != subjects_.end();) {
-    if (subject->first.first > now.state().columns.rows()) break;
+    // A place is no more than 1 past the index of a sprite that it names.
+    const std::span<const Word> sprites = now.state().parts[Table::sprites][0];
+    if (subject->first.first > (sprites.empty() ? 0 : static_cast<std::size_t>(sprites.back()) + 1))
+      break;
     Watched& watched = subject->second;
     watched.takeMet(watched.read(now), met);
     const bool isOver = watched.until <= tick || (watched.ranges.empty() && watched.texts.empty());

@@ -35,6 +35,17 @@ void GameTest::point(Seat seat, Vec2 point) {
   queueOf(seat, match_.stage().controls.pointer, "pointer").point(point);
 }
 
+void GameTest::tilt(Seat seat, PadStick stick, Vec2 way) {
+  queueOf(seat, match_.stage().controls.reads(stick), "such stick").tilt(stick, way);
+}
+
+void GameTest::say(Seat seat, std::string_view text) {
+  const std::optional<LineControl>& line = match_.stage().controls.line;
+  InputQueue& queue = queueOf(seat, line.has_value(), "typed lines");
+  requireAtMost(text.size(), line->mostBytes, "bytes in a typed line");
+  queue.say(TypedLine{text});
+}
+
 void GameTest::step(int ticks) {
   for (; ticks > 0; --ticks) {
     for (const Seat seat : world().seats()) {

@@ -93,6 +93,10 @@ struct Sound {
   /// If given, it is heard only where a camera has that place in sight, and from that side.
   std::optional<Vec2> place{};
   Audience audience = Audience::everyone;
+  /// From 0 to 1.
+  Fixed volume = 1;
+  /// From 0.25 to 4. At 2 it is an octave higher, and half as long.
+  Fixed pitch = 1;
 };
 
 // Compiled once, so that a game builds sooner.

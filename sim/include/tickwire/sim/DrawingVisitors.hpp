@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tickwire/sim/Components.hpp>
+#include <tickwire/sim/Presentation.hpp>
 #include <tickwire/sim/SpriteVisitor.hpp>
 
 namespace tickwire {

@@ -5,10 +5,27 @@
 #include <string_view>
 #include <vector>
 
+#include <tickwire/sim/Presentation.hpp>
 #include <tickwire/sim/Sprite.hpp>
 #include <tickwire/sim/Table.hpp>
 
 namespace tickwire {
+
+/// What a sprite's components add to its look. Few sprites have any, so a frame keeps it in bits
+/// that the look leaves free.
+struct ItemStyle {
+  /// To the pointer. What `follows` is attached to a pressable sprite.
+  enum class Answer : std::uint8_t { none, lights, lifts, follows };
+
+  Flip flip = Flip::none;
+  TextStyleComponent text{};
+  Answer answer = Answer::none;
+  /// The seats that it answers.
+  Audience pressers = Audience::nobody;
+
+  static ItemStyle of(const Look& drawn);
+  void addTo(Look& drawn) const;
+};
 
 /// One thing to draw, in world units. The members mean what they do in a Sprite.
 struct DrawItem {
@@ -22,6 +39,9 @@ struct DrawItem {
   Audience audience = Audience::everyone;
   TICKWIRE_FIELDS(id, position, size, angle, look, layer, jumps, audience)
 
+  /// Whether the point lies in its box or ellipse, as that is turned about its pivot.
+  bool covers(Vec2 point) const;
+
   friend constexpr bool operator==(const DrawItem&, const DrawItem&) = default;
 };
 
@@ -31,7 +51,19 @@ struct Echo {
   /// The low bits of the tick that made it.
   std::uint32_t tick = 0;
   std::optional<Vec2> place{};
+  Fixed volume = 1;
+  Fixed pitch = 1;
   bool operator==(const Echo&) const = default;
+};
+
+/// A MusicPlayerComponent, as a frame has it.
+struct PlayingMusic {
+  MusicTrackId track{};
+  /// The low bits of the tick at which it began.
+  std::uint32_t since = 0;
+  Fixed volume = 1;
+  Fixed pitch = 1;
+  bool operator==(const PlayingMusic&) const = default;
 };
 
 /// The draw list of one tick: all that a viewer needs besides the Stage.
@@ -82,6 +114,7 @@ struct Frame {
   std::optional<Box> camera() const;
   /// The sounds of the last third of a second. A SoundPicker tells which are new.
   std::vector<Echo> echoes() const;
+  std::vector<PlayingMusic> music() const;
   /// Empty for a handle that the frame does not hold.
   std::string_view text(TextId id) const;
 

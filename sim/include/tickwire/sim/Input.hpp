@@ -11,11 +11,13 @@
 
 #include <tickwire/sim/Geometry.hpp>
 #include <tickwire/sim/Ids.hpp>
+#include <tickwire/sim/TypedLine.hpp>
 #include <tickwire/sim/detail/Reads.hpp>
 
 namespace tickwire {
 
 /// A letter or digit is a place: W is the key that has a W on a US keyboard, in every layout.
+/// So is a gamepad's button, named as on an Xbox pad: PadA is the lowest of the four.
 /// The values are stored in replay files: add new keys at the end.
 // clang-format off
 enum class Key : std::uint8_t {
@@ -23,9 +25,12 @@ enum class Key : std::uint8_t {
   A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X, Y, Z,
   Num0, Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9,
   MouseLeft, MouseRight, MouseMiddle,
+  PadUp, PadDown, PadLeft, PadRight, PadA, PadB, PadX, PadY, PadLB, PadRB, PadLT, PadRT,
+  PadBack, PadStart,
 };
 // clang-format on
-inline constexpr std::size_t keyCount = static_cast<std::size_t>(Key::MouseMiddle) + 1;
+inline constexpr std::size_t keyCount = static_cast<std::size_t>(Key::PadStart) + 1;
+static_assert(keyCount <= 64, "Keys has a bit for each.");
 
 /// As in the source: "Up", "W", "Num1".
 std::string_view nameOf(Key key);
@@ -78,6 +83,25 @@ class Clicks {
   std::uint32_t size_ = 0;
 };
 
+/// A gamepad has two.
+enum class PadStick : std::uint8_t { left, right };
+
+/// A T for each of a gamepad's sticks.
+template <class T>
+struct PerStick {
+  T left{};
+  T right{};
+
+  constexpr T& operator[](PadStick stick) { return stick == PadStick::left ? left : right; }
+  constexpr const T& operator[](PadStick stick) const {
+    return stick == PadStick::left ? left : right;
+  }
+  bool operator==(const PerStick&) const = default;
+};
+inline constexpr std::array padSticks{PadStick::left, PadStick::right};
+/// A stick's x and y each run from -1 to 1, in steps of 1 over this.
+inline constexpr int stickSteps = 64;
+
 /// What one seat does in one tick. Points are in the units of the game's Controls.
 struct Input {
   /// Down at the end of the tick.
@@ -86,10 +110,15 @@ struct Input {
   Keys pressed{};
   Clicks clicks{};
   Vec2 pointer{};
+  /// How far each is tilted. y grows downward, and keys give a diagonal as {1, 1}.
+  PerStick<Vec2> sticks{};
+  /// Empty but in the tick in which one arrives.
+  TypedLine line{};
 
   static Input holding(Key key) { return {.held = Keys::of({key})}; }
   static Input tapping(Key key) { return {.pressed = Keys::of({key})}; }
   static Input clicking(Vec2 point);
+  static Input saying(std::string_view text) { return {.line = TypedLine{text}}; }
 
   /// Held, or tapped too quickly to be seen held.
   bool isDown(Key key) const { return (held | pressed).has(key); }
@@ -99,13 +128,13 @@ struct Input {
     return (isDown(positive) ? 1 : 0) - (isDown(negative) ? 1 : 0);
   }
   /// The input of a next tick in which nothing happens.
-  Input continued() const { return {.held = held, .pointer = pointer}; }
+  Input continued() const { return {.held = held, .pointer = pointer, .sticks = sticks}; }
 
   bool operator==(const Input&) const = default;
 };
 
-/// Turns events, or inputs that came late, into one Input a tick. No press or click is lost or
-/// doubled: what does not fit a tick waits for the next, up to `backlog` of each.
+/// Turns events, or inputs that came late, into one Input a tick. No press, click or line is lost
+/// or doubled: what does not fit a tick waits for the next, up to `backlog` of each.
 class InputQueue {
  public:
   static constexpr std::size_t backlog = 64;
@@ -113,21 +142,28 @@ class InputQueue {
   /// A key that is already down is not pressed again.
   void press(Key key);
   void release(Key key) { held_.set(key, false); }
-  void releaseAll() { held_ = {}; }
+  /// The sticks too.
+  void releaseAll();
   void click(Vec2 point);
   void point(Vec2 point) { pointer_ = point; }
-  /// Queues its presses and clicks, and takes over its held keys and pointer.
+  void tilt(PadStick stick, Vec2 way) { sticks_[stick] = way; }
+  void say(const TypedLine& line);
+  /// Queues its presses, clicks and line, and takes over its held keys, pointer and sticks.
   void add(const Input& input);
 
   Input take();
+  /// As take(), but lines go on waiting.
+  Input takeAllButLines();
 
  private:
   void queuePresses(Keys keys);
 
   Keys held_;
   Vec2 pointer_;
+  PerStick<Vec2> sticks_;
   std::vector<Keys> presses_;
   std::vector<Vec2> clicks_;
+  std::vector<TypedLine> lines_;
 };
 
 /// A source of one seat's input.
@@ -145,7 +181,21 @@ struct Binding {
   std::string action{};
   /// Viewers send `key` for this one too. When two share a keyboard, it is the first seat's.
   std::optional<Key> alternate{};
+  /// The gamepad's button for it. Unless set, arrows and WASD get the D-pad, and other keys the
+  /// free buttons in turn, from PadA on.
+  std::optional<Key> pad{};
   bool operator==(const Binding&) const = default;
+};
+
+/// Lets players type a line of text, which viewers edit by themselves and send whole.
+struct LineControl {
+  /// For the player.
+  std::string action = "Chat";
+  /// Of UTF-8, up to TypedLine::capacity.
+  std::uint32_t mostBytes = 120;
+  /// It opens the field, as does a click on the viewer's hint for it.
+  Key key = Key::Enter;
+  bool operator==(const LineControl&) const = default;
 };
 
 /// The input that a game declares. It never sees, sends or records any other.
@@ -155,10 +205,17 @@ struct Controls {
   bool pointer = false;
   /// The units of clicks and the pointer: world units unless set.
   Grid units{};
+  /// What each stick does, such as "Run"; empty for one that is not read. The arrows, WASD and the
+  /// D-pad also tilt the left stick, and IJKL the right.
+  PerStick<std::string> sticks{};
+  std::optional<LineControl> line{};
 
   Keys keys() const;
-  /// Only the declared part of `input`, with its points brought within worldLimit.
+  bool reads(PadStick stick) const { return !sticks[stick].empty(); }
+  /// Only the declared part of `input`, with its points, sticks and line brought within limits.
   Input filter(const Input& input) const;
+  /// Throws, naming the limit, unless all are kept.
+  void validate() const;
   bool operator==(const Controls&) const = default;
 };
 

@@ -16,7 +16,7 @@ class Witness;
 /// One thing that a seat does.
 struct Action {
   /// `occupy` is a join or a leave. `keep` holds a key down without pressing it, as bots do.
-  enum class Kind { occupy, press, hold, keep, release, click, point };
+  enum class Kind { occupy, press, hold, keep, release, click, point, tilt, say };
 
   Tick tick{};
   Seat seat{};
@@ -27,6 +27,9 @@ struct Action {
   std::string name{};
   /// Where a script said it; 0 if none did.
   std::size_t line = 0;
+  /// Of a tilt, whose way is `point`.
+  PadStick stick{};
+  TypedLine said{};
 };
 
 struct Expectation {

@@ -19,7 +19,7 @@ constexpr Color rgb(std::uint32_t hex, std::uint8_t alpha = 0xff) {
 constexpr FieldKind kindOf(Color /*unused*/) { return FieldKind::bits; }
 
 /// The values are stored in replay files. The engine makes those from `tiles` on: see
-/// GameEngine::addTileMap, CameraComponent, Sound and World::setTile.
+/// GameEngine::addTileMap, CameraComponent, Sound, World::setTile and MusicPlayerComponent.
 enum class Shape : std::uint32_t { box, ellipse, ring, text, tiles, camera, sound, patch, music };
 
 /// "unknown" for any other value.

@@ -13,6 +13,7 @@ class Listener {
   /// `keys` as in Keys::bits.
   virtual void onKeysRead(std::uint64_t keys) = 0;
   virtual void onClicksRead() = 0;
+  virtual void onLineRead() = 0;
   virtual void onEventsRead(std::size_t typeKey) = 0;
   virtual void onEmit(std::size_t typeKey, std::string_view typeName) = 0;
 };

@@ -43,6 +43,8 @@ class GameTest : public ::testing::Test {
   void release(Seat seat, Key key);
   void click(Seat seat, Vec2 point);
   void point(Seat seat, Vec2 point);
+  void tilt(Seat seat, PadStick stick, Vec2 way);
+  void say(Seat seat, std::string_view text);
 
   void step(int ticks = 1);
   /// Steps until `holds` does, and fails after `mostTicks`.
