@@ -77,15 +77,21 @@ struct NumberedResult {
   Result result{};
 };
 
+struct MusicPiece {
+  Bytes bytes{};
+  bool endsTrack = false;
+};
+
 struct SeatOffer {};
 
 struct Refusal {
   std::string reason{};
 };
 
-using Notice =
-    std::variant<Join, Stage, Welcome, NumberedResult, Refusal, RoomList, Roster, SeatOffer>;
+using Notice = std::variant<Join, Stage, Welcome, NumberedResult, Refusal, RoomList, Roster,
+                            SeatOffer, MusicPiece>;
 
+/// Of a stage's music it keeps only the names, so that no viewer waits for the files.
 std::shared_ptr<const Bytes> writeNotice(const Notice& notice);
 /// What a client may send.
 Join readJoin(ByteSpan bytes);

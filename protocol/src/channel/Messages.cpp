@@ -77,7 +77,15 @@ NoticeOffset store(Builder& builder, const Join& join) {
                                     join.firstResult, &predicts, join.listRooms));
 }
 
-NoticeOffset store(Builder& builder, const Stage& stage) {
+NoticeOffset store(Builder& builder, const MusicPiece& piece) {
+  const auto stored = fb::CreateMusicPieceDirect(builder, &piece.bytes, piece.endsTrack);
+  fb::NoticeBuilder notice{builder};
+  notice.add_music(stored);
+  return notice.Finish();
+}
+
+NoticeOffset store(Builder& builder, Stage stage) {
+  for (MusicTrack& track : stage.music) track = MusicTrack{track.name()};
   return fb::CreateNotice(builder, {}, writeStage(builder, stage));
 }
 
@@ -222,6 +230,9 @@ Notice readNotice(ByteSpan bytes) {
   }
   if (notice.roster() != nullptr) return listOf(notice.roster(), rosterEntryOf);
   if (notice.seat_offered()) return SeatOffer{};
+  if (const fb::MusicPiece* piece = notice.music()) {
+    return MusicPiece{{piece->bytes()->begin(), piece->bytes()->end()}, piece->ends_track()};
+  }
   throw Error("a notice holds nothing that a server may send");
 }
 

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "channel/MusicTransfer.hpp"
 #include "channel/PasswordKey.hpp"
 #include "channel/Text.hpp"
 #include "client/HeardResults.hpp"
@@ -84,7 +85,7 @@ class Client::Impl : ChannelEvents, public DatagramSink {
     const Input taken = input.take();
     if (closing_) return;
     if (std::exchange(isOfferedSeat_, false)) hangUp();
-    if (phase() != Phase::joined) pending_ = {};
+    if (phase() != Phase::joined) pending_.keepOnlyLines();
     pending_.add(taken);
 
     const bool isHeard = channel_ && channel_->silence(now) < suspectSilence;
@@ -141,6 +142,7 @@ class Client::Impl : ChannelEvents, public DatagramSink {
   const ClientStats& stats() const { return stats_; }
   const std::optional<std::string>& predictionTrouble() const { return predictionTrouble_; }
   const Roster& roster() const { return roster_; }
+  std::span<const MusicTrack> music() const { return music_.tracks(); }
   const std::optional<RoomList>& rooms() const { return rooms_; }
 
  private:
@@ -196,6 +198,7 @@ class Client::Impl : ChannelEvents, public DatagramSink {
   void hangUp() {
     channel_.reset();
     stage_.reset();
+    music_ = {};
     isWelcomed_ = false;
   }
 
@@ -241,6 +244,9 @@ class Client::Impl : ChannelEvents, public DatagramSink {
       stage_ = std::make_shared<const Stage>(std::move(*stage));
     } else if (auto* welcome = std::get_if<wire::Welcome>(&notice)) {
       enter(std::move(*welcome));
+    } else if (const auto* piece = std::get_if<wire::MusicPiece>(&notice)) {
+      if (!stage_) throw Error("music came before the stage");
+      music_.add(*piece, *stage_);
     } else if (auto* numbered = std::get_if<wire::NumberedResult>(&notice)) {
       numbered->result.summary = printable(numbered->result.summary, longestServerText);
       results_.add(std::move(*numbered));
@@ -312,6 +318,7 @@ class Client::Impl : ChannelEvents, public DatagramSink {
   // The present channel, and what has come over it.
   std::optional<Channel> channel_;
   std::shared_ptr<const Stage> stage_;
+  MusicReceiver music_;
   bool isWelcomed_ = false;
   bool sendsStates_ = false;
   bool isOfferedSeat_ = false;
@@ -351,6 +358,7 @@ const std::optional<std::string>& Client::predictionTrouble() const {
 }
 ClientStats Client::stats() const { return impl_->stats(); }
 const Roster& Client::roster() const { return impl_->roster(); }
+std::span<const MusicTrack> Client::music() const { return impl_->music(); }
 const std::optional<RoomList>& Client::rooms() const { return impl_->rooms(); }
 
 std::shared_ptr<const Stage> Client::stage() const {

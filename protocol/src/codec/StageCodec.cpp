@@ -31,17 +31,46 @@ Key readKey(std::uint8_t value) {
   throw Error(fmt::format("the stage binds an unknown key, number {}: update Tickwire", value));
 }
 
+flatbuffers::Optional<std::uint8_t> writeKey(std::optional<Key> key) {
+  if (!key) return flatbuffers::nullopt;
+  return static_cast<std::uint8_t>(*key);
+}
+
 auto writeControls(flatbuffers::FlatBufferBuilder& builder, const Controls& controls) {
   std::vector<flatbuffers::Offset<fb::Binding>> bindings;
+  bindings.reserve(controls.bindings.size());
   for (const Binding& binding : controls.bindings) {
-    flatbuffers::Optional<std::uint8_t> alternate;
-    if (binding.alternate) alternate = static_cast<std::uint8_t>(*binding.alternate);
     bindings.push_back(fb::CreateBinding(builder, static_cast<std::uint8_t>(binding.key),
-                                         writeLabel(builder, binding.action), alternate));
+                                         writeLabel(builder, binding.action),
+                                         writeKey(binding.alternate), writeKey(binding.pad)));
+  }
+  PerStick<flatbuffers::Offset<flatbuffers::String>> sticks;
+  for (const PadStick stick : padSticks) {
+    if (controls.reads(stick)) sticks[stick] = writeLabel(builder, controls.sticks[stick]);
+  }
+  flatbuffers::Offset<fb::LineControl> line;
+  if (controls.line) {
+    line = fb::CreateLineControl(builder, writeLabel(builder, controls.line->action),
+                                 controls.line->mostBytes,
+                                 static_cast<std::uint8_t>(controls.line->key));
   }
   const auto& [origin, cellSize] = controls.units;
-  return fb::CreateControlsDirect(builder, &bindings, controls.clicks, controls.pointer,
-                                  origin.x.raw(), origin.y.raw(), cellSize.raw());
+  return fb::CreateControls(builder, builder.CreateVector(bindings), controls.clicks,
+                            controls.pointer, origin.x.raw(), origin.y.raw(), cellSize.raw(),
+                            sticks.left, sticks.right, line);
+}
+
+template <class Asset>
+auto writeNamedBytes(flatbuffers::FlatBufferBuilder& builder, const std::vector<Asset>& assets,
+                     std::span<const std::uint8_t> (Asset::*bytesOf)() const) {
+  std::vector<flatbuffers::Offset<fb::NamedBytes>> list;
+  for (const Asset& asset : assets) {
+    const auto name = writeLabel(builder, asset.name());
+    const std::span<const std::uint8_t> bytes = (asset.*bytesOf)();
+    list.push_back(
+        fb::CreateNamedBytes(builder, name, builder.CreateVector(bytes.data(), bytes.size())));
+  }
+  return list;
 }
 
 Controls readControls(const fb::Controls& stored) {
@@ -54,6 +83,12 @@ Controls readControls(const fb::Controls& stored) {
   for (const fb::Binding* binding : *stored.bindings()) {
     controls.bindings.push_back({readKey(binding->key()), readLabel(*binding->action())});
     if (binding->alternate()) controls.bindings.back().alternate = readKey(*binding->alternate());
+    if (binding->pad()) controls.bindings.back().pad = readKey(*binding->pad());
+  }
+  if (stored.left_stick() != nullptr) controls.sticks.left = readLabel(*stored.left_stick());
+  if (stored.right_stick() != nullptr) controls.sticks.right = readLabel(*stored.right_stick());
+  if (const fb::LineControl* line = stored.line()) {
+    controls.line = {readLabel(*line->action()), line->most_bytes(), readKey(line->key())};
   }
   return controls;
 }
@@ -61,6 +96,7 @@ Controls readControls(const fb::Controls& stored) {
 Texture readAsset(const fb::Texture& stored) {
   Texture texture{readLabel(*stored.name()), {stored.png()->data(), stored.png()->size()}};
   texture.setSheet({stored.columns(), stored.rows()});
+  texture.setSharp(stored.sharp());
   return texture;
 }
 
@@ -86,8 +122,8 @@ flatbuffers::Offset<fb::Stage> writeStage(flatbuffers::FlatBufferBuilder& builde
   for (const Texture& texture : stage.textures) {
     const auto name = writeLabel(builder, texture.name());
     const auto png = builder.CreateVector(texture.png().data(), texture.png().size());
-    textures.push_back(
-        fb::CreateTexture(builder, name, png, texture.sheet().columns, texture.sheet().rows));
+    textures.push_back(fb::CreateTexture(builder, name, png, texture.sheet().columns,
+                                         texture.sheet().rows, texture.isSharp()));
   }
   std::vector<flatbuffers::Offset<fb::Clip>> sounds;
   for (const Clip& clip : stage.sounds) {
@@ -97,10 +133,13 @@ flatbuffers::Offset<fb::Stage> writeStage(flatbuffers::FlatBufferBuilder& builde
   }
   std::vector<flatbuffers::Offset<fb::TileMap>> maps;
   for (const TileMap& map : stage.tileMaps) maps.push_back(writeTileMap(builder, map));
-  return fb::CreateStageDirect(builder, stage.size.x.raw(), stage.size.y.raw(),
-                               static_cast<std::uint32_t>(stage.background), stage.tickRate,
-                               stage.seats, writeControls(builder, stage.controls), &textures,
-                               sounds.empty() ? nullptr : &sounds, maps.empty() ? nullptr : &maps);
+  const auto typefaces = writeNamedBytes(builder, stage.typefaces, &Typeface::bytes);
+  const auto music = writeNamedBytes(builder, stage.music, &MusicTrack::file);
+  return fb::CreateStageDirect(
+      builder, stage.size.x.raw(), stage.size.y.raw(), static_cast<std::uint32_t>(stage.background),
+      stage.tickRate, stage.seats, writeControls(builder, stage.controls), &textures,
+      sounds.empty() ? nullptr : &sounds, maps.empty() ? nullptr : &maps,
+      typefaces.empty() ? nullptr : &typefaces, music.empty() ? nullptr : &music);
 }
 
 Stage readStage(const fb::Stage* stored) {
@@ -113,7 +152,13 @@ Stage readStage(const fb::Stage* stored) {
   stage.validate();
   const auto readAll = [&](const auto* list, auto& assets) {
     for (flatbuffers::uoffset_t i = 0; list != nullptr && i < list->size(); ++i) {
-      assets.push_back(readAsset(*list->Get(i)));
+      const auto& asset = *list->Get(i);
+      if constexpr (requires { asset.bytes(); }) {
+        assets.emplace_back(readLabel(*asset.name()),
+                            std::span{asset.bytes()->data(), asset.bytes()->size()});
+      } else {
+        assets.push_back(readAsset(asset));
+      }
       // After each one, so that no more is decoded once a limit is passed.
       stage.validate();
     }
@@ -121,6 +166,8 @@ Stage readStage(const fb::Stage* stored) {
   readAll(stored->textures(), stage.textures);
   readAll(stored->sounds(), stage.sounds);
   readAll(stored->tile_maps(), stage.tileMaps);
+  readAll(stored->typefaces(), stage.typefaces);
+  readAll(stored->music(), stage.music);
   return stage;
 }
 

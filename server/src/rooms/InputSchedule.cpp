@@ -16,6 +16,11 @@ void InputSchedule::add(const wire::Message& message, Instant now, ServerStats& 
     const Input input = codec_.read(reader);
     if (std::abs(tick - present_) > reach_) {
       stats.inputsDropped.add();
+      // Keys go stale, but what was said is still worth hearing.
+      if (tick < present_ && tick > newestTick_ && !input.line.empty()) {
+        due_.say(input.line);
+        newestTick_ = tick;
+      }
       continue;
     }
     // A message repeats every change that is not known to have arrived, so none can be missing
@@ -38,7 +43,7 @@ Input InputSchedule::take(Tick tick, Instant now) {
   const bool isSilent = waiting_.empty() && now - lastHeard_ > longestHold;
   waiting_.erase(waiting_.begin(), entry);
   if (isSilent) due_.releaseAll();
-  return due_.take();
+  return linePace_.take(due_, tick);
 }
 
 }  // namespace tickwire

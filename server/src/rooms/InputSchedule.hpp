@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "channel/InputCodec.hpp"
+#include "channel/LinePace.hpp"
 #include "channel/Messages.hpp"
 #include "rooms/ServerStats.hpp"
 
@@ -13,7 +14,10 @@ class InputSchedule {
  public:
   /// `present` is the last tick that the room has run.
   InputSchedule(const Stage& stage, Tick present)
-      : codec_(stage.controls), reach_(std::int64_t{2} * stage.tickRate), present_(present) {}
+      : codec_(stage.controls),
+        reach_(std::int64_t{2} * stage.tickRate),
+        present_(present),
+        linePace_(stage.tickRate) {}
 
   /// Throws if the inputs are malformed.
   void add(const wire::Message& message, Instant now, ServerStats& stats);
@@ -31,6 +35,7 @@ class InputSchedule {
   Instant lastHeard_{};
   std::vector<std::pair<Tick, Input>> waiting_;
   InputQueue due_;
+  LinePace linePace_;
 };
 
 }  // namespace tickwire

@@ -84,6 +84,7 @@ void Session::enter(const Admission& admission) {
   if (welcome.seat) audience_ = audienceOf(*welcome.seat);
   snapshots_.emplace(admission.feed, audience_);
   if (welcome.seat) inputs_.emplace(admission.match.stage(), admission.match.tick());
+  music_ = MusicSender{admission.match.stage().music};
   channel_.sendReliably(admission.stage);
   channel_.sendReliably(wire::writeNotice(welcome));
 }
@@ -130,6 +131,7 @@ void Session::sendSnapshots(ByteSpan held, Instant nextTick, Instant now) {
     channel_.send(wire::write(message), now);
     if (!snapshots_->pending()) break;
   }
+  music_.sendSome(channel_, now);
 }
 
 void Session::advance(Instant now) {

@@ -6,6 +6,7 @@
 
 #include "channel/Channel.hpp"
 #include "channel/Gate.hpp"
+#include "channel/MusicTransfer.hpp"
 #include "rooms/InputSchedule.hpp"
 
 namespace tickwire {
@@ -96,6 +97,7 @@ class Session : ChannelEvents {
   std::optional<Instant> lastTick_;
   std::optional<SnapshotSender> snapshots_;
   std::optional<InputSchedule> inputs_;
+  MusicSender music_;
 };
 
 }  // namespace tickwire

@@ -16,6 +16,10 @@ AssetKind assetKindOf(std::string_view path) {
     return std::ranges::any_of(endings, [&](std::string_view end) { return lower.ends_with(end); });
   };
   if (endsIn({".png", ".jpg", ".jpeg"})) return AssetKind::texture;
+  if (endsIn({".ttf", ".otf"})) return AssetKind::typeface;
+  if (endsIn({".music.ogg", ".music.opus", ".music.mp3", ".music.flac", ".music.wav"})) {
+    return AssetKind::music;
+  }
   if (endsIn({".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3"})) return AssetKind::sound;
   if (endsIn({".tmx", ".tmj"})) return AssetKind::tiledMap;
   return AssetKind::other;

@@ -5,7 +5,7 @@
 
 namespace tickwire {
 
-enum class AssetKind : std::uint8_t { other, hidden, texture, sound, tiledMap };
+enum class AssetKind : std::uint8_t { other, hidden, texture, sound, typeface, music, tiledMap };
 
 /// What tickwire_add_game makes of the file at this path from the ASSETS folder.
 AssetKind assetKindOf(std::string_view path);

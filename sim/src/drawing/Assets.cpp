@@ -44,6 +44,7 @@ std::vector<std::uint8_t> Texture::pixels() const { return PngReader{name_, png(
 
 bool Texture::looksLike(const Texture& other) const {
   if (width_ != other.width_ || height_ != other.height_ || sheet_ != other.sheet_) return false;
+  if (isSharp_ != other.isSharp_) return false;
   if (png_ == other.png_) return true;
   PngReader own{name_, png()};
   PngReader others{other.name_, other.png()};

@@ -16,9 +16,8 @@ namespace {
 
 /// Counted from 1, as handles are.
 template <class Asset>
-std::size_t numberOfAsset(const std::vector<Asset>& assets, std::string_view name, AssetKind kind) {
-  const bool isTexture = kind == AssetKind::texture;
-  const std::string_view noun = isTexture ? "texture" : "sound";
+std::size_t numberOfAsset(const std::vector<Asset>& assets, std::string_view name, AssetKind kind,
+                          std::string_view noun, std::string_view endings) {
   const auto count = std::ranges::count(assets, name, &Asset::name);
   if (count == 1) {
     const auto found = std::ranges::find(assets, name, &Asset::name);
@@ -35,7 +34,7 @@ std::size_t numberOfAsset(const std::vector<Asset>& assets, std::string_view nam
           : fmt::format(
                 "only {} files that are not hidden are loaded, so convert or rename it, and ask by "
                 "its whole name",
-                isTexture ? ".png and .jpg" : ".wav, .flac, .ogg, .opus and .mp3");
+                endings);
   throw Error(fmt::format("missing {} {:?}: {}. The game has [{}]", noun, name, remedy,
                           fmt::join(known, ", ")));
 }
@@ -43,6 +42,26 @@ std::size_t numberOfAsset(const std::vector<Asset>& assets, std::string_view nam
 void requireShortLabel(std::string_view label, std::string_view what) {
   if (label.size() <= maxLabelBytes) return;
   requireAtMost(label.size(), maxLabelBytes, fmt::format("bytes in the {} {:?}", what, label));
+}
+
+void requireRoomForTheRest(const Stage& stage, std::size_t room) {
+  std::size_t typefaceBytes = 0;
+  std::size_t musicBytes = 0;
+  for (const Typeface& typeface : stage.typefaces) {
+    requireShortLabel(typeface.name(), "typeface's name");
+    typefaceBytes += typeface.bytes().size();
+  }
+  for (const MusicTrack& track : stage.music) {
+    requireShortLabel(track.name(), "track's name");
+    musicBytes += track.file().size();
+  }
+  if (typefaceBytes + musicBytes <= room) return;
+  throw Error(
+      fmt::format("music takes {} and typefaces {}, and the other assets leave {} of the limit for "
+                  "all, {}: use "
+                  "a lower bit rate, or only the letters that the game needs",
+                  inMebibytes(musicBytes), inMebibytes(typefaceBytes), inMebibytes(room),
+                  inMebibytes(Stage::maxAssetBytes)));
 }
 
 void requireAssetsFit(const Stage& stage) {
@@ -70,6 +89,7 @@ void requireAssetsFit(const Stage& stage) {
         seconds, inMebibytes(soundBytes), pixels, inMebibytes(bytes),
         inMebibytes(Stage::maxAssetBytes)));
   }
+  requireRoomForTheRest(stage, Stage::maxAssetBytes - bytes - soundBytes);
   if (pixels > Stage::maxTexturePixels) {
     throw Error(
         fmt::format("{} pixels of textures are too many: the limit is {}, so scale some down",
@@ -80,11 +100,24 @@ void requireAssetsFit(const Stage& stage) {
 }  // namespace
 
 TextureId Stage::texture(std::string_view name) const {
-  return static_cast<TextureId>(numberOfAsset(textures, name, AssetKind::texture));
+  return static_cast<TextureId>(
+      numberOfAsset(textures, name, AssetKind::texture, "texture", ".png and .jpg"));
 }
 
 SoundId Stage::sound(std::string_view name) const {
-  return static_cast<SoundId>(numberOfAsset(sounds, name, AssetKind::sound));
+  return static_cast<SoundId>(
+      numberOfAsset(sounds, name, AssetKind::sound, "sound", ".wav, .flac, .ogg, .opus and .mp3"));
+}
+
+TypefaceId Stage::typeface(std::string_view name) const {
+  return static_cast<TypefaceId>(
+      numberOfAsset(typefaces, name, AssetKind::typeface, "typeface", ".ttf and .otf"));
+}
+
+MusicTrackId Stage::musicTrack(std::string_view name) const {
+  return static_cast<MusicTrackId>(
+      numberOfAsset(music, name, AssetKind::music, "track",
+                    ".music.ogg, .music.opus, .music.mp3, .music.flac and .music.wav"));
 }
 
 void Stage::requireAssetsOf(const Look& look) const {
@@ -116,13 +149,13 @@ void Stage::validate() const {
     throw Error(
         fmt::format("a tick rate of {} is out of range: use 1 to {}", tickRate, maxTickRate));
   }
-  if (controls.units.cellSize <= 0) throw Error("the controls' grid needs a cell size above zero");
+  controls.validate();
   requireAtMost(seats, maxSeats, "seats");
-  requireAtMost(controls.bindings.size(), keyCount, "key bindings");
   requireAtMost(textures.size(), maxAssets, "textures");
   requireAtMost(sounds.size(), maxAssets, "sounds");
   requireAtMost(tileMaps.size(), maxAssets, "tile maps");
-  for (const Binding& binding : controls.bindings) requireShortLabel(binding.action, "action");
+  requireAtMost(typefaces.size(), maxAssets, "typefaces");
+  requireAtMost(music.size(), maxAssets, "tracks of music");
   requireAssetsFit(*this);
 }
 

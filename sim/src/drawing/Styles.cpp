@@ -69,6 +69,11 @@ void drawStyles(const World& world, const Batch& batch, const Grid& grid, Frame&
           "sprite {}: a text that wraps needs a line height, a width and a height above zero",
           id.index));
     }
+    if (static_cast<std::size_t>(text.typeface) > world.stage().typefaces.size()) {
+      throw Error(fmt::format(
+          "sprite {}: its text has a missing typeface: take handles from World::typeface",
+          id.index));
+    }
     style.text = {text.lineHeight * grid.cellSize, text.typeface};
   });
   if (!world.declares<PressableComponent>()) return;

@@ -23,6 +23,9 @@ void startMusic(World& world, std::uint32_t now) {
   if (!world.declares<MusicPlayerComponent>()) return;
   for (const SpriteId id : world.all<MusicPlayerComponent>()) {
     auto& player = world.get<MusicPlayerComponent>(id);
+    if (static_cast<std::size_t>(player.track) > world.stage().music.size()) {
+      throw Error("a MusicPlayerComponent has a missing track: take handles from World::music");
+    }
     requireAudible("a MusicPlayerComponent", player.volume, player.pitch);
     if (std::exchange(player.playing, player.track) != player.track) player.since = now;
   }

@@ -24,7 +24,15 @@ Input seek(const World& world, SpriteId seeker, const AIInputComponent& ai) {
   input.held.set(Key::Right, way.x > ai.slack);
   input.held.set(Key::Up, way.y < -ai.slack);
   input.held.set(Key::Down, way.y > ai.slack);
+  input.sticks.left = {input.axis(Key::Left, Key::Right), input.axis(Key::Up, Key::Down)};
   return input;
+}
+
+Texture& textureFor(std::string_view call, Stage& stage, TextureId texture) {
+  const std::size_t index = static_cast<std::size_t>(texture) - 1;
+  if (index >= stage.textures.size())
+    throw Error(fmt::format("{} was given a missing texture", call));
+  return stage.textures[index];
 }
 
 }  // namespace
@@ -137,12 +145,24 @@ SoundId GameEngine::addSound(Clip clip) {
   return static_cast<SoundId>(world_.stage().sounds.size());
 }
 
+TypefaceId GameEngine::addTypeface(Typeface typeface) {
+  changeStage("addTypeface", [&](Stage& stage) { stage.typefaces.push_back(std::move(typeface)); });
+  return static_cast<TypefaceId>(world_.stage().typefaces.size());
+}
+
+MusicTrackId GameEngine::addMusic(MusicTrack track) {
+  changeStage("addMusic", [&](Stage& stage) { stage.music.push_back(std::move(track)); });
+  return static_cast<MusicTrackId>(world_.stage().music.size());
+}
+
 void GameEngine::setSheet(TextureId texture, Sheet sheet) {
-  changeStage("setSheet", [&](Stage& stage) {
-    const std::size_t index = static_cast<std::size_t>(texture) - 1;
-    if (index >= stage.textures.size()) throw Error("setSheet was given a missing texture");
-    stage.textures[index].setSheet(sheet);
-  });
+  changeStage("setSheet",
+              [&](Stage& stage) { textureFor("setSheet", stage, texture).setSheet(sheet); });
+}
+
+void GameEngine::setSharp(TextureId texture) {
+  changeStage("setSharp",
+              [&](Stage& stage) { textureFor("setSharp", stage, texture).setSharp(true); });
 }
 
 Sprite GameEngine::spriteFor(TileMap map, TextureId sheet, Fixed tileSize) {

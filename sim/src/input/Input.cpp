@@ -108,6 +108,12 @@ Input InputQueue::takeAllButLines() {
   return input;
 }
 
+void InputQueue::keepOnlyLines() {
+  InputQueue kept;
+  kept.lines_ = std::move(lines_);
+  *this = std::move(kept);
+}
+
 Keys Controls::keys() const {
   Keys declared;
   for (const Binding& binding : bindings) declared.set(binding.key);

@@ -108,6 +108,9 @@ class Client {
   std::string status() const;
   /// Null until it has joined. It is another object after each reconnection.
   std::shared_ptr<const Stage> stage() const;
+  /// The stage's music arrives as the match is played. These are its first tracks, as far as they
+  /// are whole, valid until the next call of any non-const function.
+  std::span<const MusicTrack> music() const;
   /// Nothing for a spectator.
   std::optional<Seat> seat() const;
   /// Both are empty until it has joined.

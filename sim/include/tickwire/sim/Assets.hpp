@@ -43,6 +43,9 @@ class Texture {
   std::vector<std::uint8_t> pixels() const;
   Sheet sheet() const { return sheet_; }
   void setSheet(Sheet sheet);
+  /// Pixel art: enlarged, its pixels stay squares, and are not blurred.
+  bool isSharp() const { return isSharp_; }
+  void setSharp(bool isSharp) { isSharp_ = isSharp; }
 
   /// Whether it has the same cells and pixels, or was made from the same JPEG file: two decoders
   /// may give that file slightly different pixels.
@@ -55,6 +58,7 @@ class Texture {
   std::uint32_t width_ = 0;
   std::uint32_t height_ = 0;
   Sheet sheet_;
+  bool isSharp_ = false;
 };
 
 /// A sound, as plain samples of one channel, so that no viewer decodes a stranger's file.

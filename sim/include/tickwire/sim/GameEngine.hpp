@@ -86,8 +86,12 @@ class GameEngine {
   /// For assets made by code, which then cost nothing until the game is played.
   TextureId addTexture(Texture texture);
   SoundId addSound(Clip clip);
+  TypefaceId addTypeface(Typeface typeface);
+  MusicTrackId addMusic(MusicTrack track);
   /// Divides a texture into equal cells, of which Look::frame picks one.
   void setSheet(TextureId texture, Sheet sheet);
+  /// For pixel art: however it is enlarged, its pixels stay squares.
+  void setSharp(TextureId texture);
   /// Adds the map as one sprite with its corner at {0, 0}. Tile N shows cell N of the sheet, and
   /// only solid tiles collide.
   template <class... Components>

@@ -154,6 +154,8 @@ class InputQueue {
   Input take();
   /// As take(), but lines go on waiting.
   Input takeAllButLines();
+  /// Drops all else, which would be stale after a wait.
+  void keepOnlyLines();
 
  private:
   void queuePresses(Keys keys);

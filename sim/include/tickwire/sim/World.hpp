@@ -43,6 +43,8 @@ class World {
   /// Throws if the game's assets have no such file.
   TextureId texture(std::string_view name) const;
   SoundId sound(std::string_view name) const;
+  TypefaceId typeface(std::string_view name) const { return stage_->typeface(name); }
+  MusicTrackId music(std::string_view name) const { return stage_->musicTrack(name); }
   /// The contents of any other file of the ASSETS folder. No viewer or recording gets it.
   std::string_view file(std::string_view name, AssetFile::Form form = AssetFile::Form::plain) const;
   Random& random() { return random_; }
