@@ -12,10 +12,10 @@ target_link_libraries(tickwire_audio
 
 # tickwire_add_game runs this program, so its user needs no headers of these libraries.
 tickwire_find_dependencies(embedder)
-add_library(tickwire_embedding STATIC embedder/Folder.cpp embedder/Jpeg.cpp)
+add_library(tickwire_embedding STATIC embedder/Folder.cpp embedder/FontFile.cpp embedder/Jpeg.cpp)
 target_include_directories(tickwire_embedding PUBLIC . PRIVATE src)
 target_link_libraries(tickwire_embedding
-  PUBLIC tickwire::audio fmt::fmt PRIVATE JPEG::JPEG PkgConfig::exif PNG::PNG tickwire_xxhash)
+  PUBLIC tickwire::audio fmt::fmt PRIVATE JPEG::JPEG PkgConfig::exif PkgConfig::freetype PNG::PNG tickwire_xxhash)
 tickwire_unity(tickwire_embedding)
 tickwire_warnings(tickwire_embedding)
 

@@ -10,31 +10,11 @@
 #include <tickwire/sim/Assets.hpp>
 #include <tickwire/sim/Error.hpp>
 
+#include "MemoryFile.hpp"
 #include "drawing/AssetLimits.hpp"
 
 namespace tickwire {
 namespace {
-
-/// Bytes in memory, as the file that libsndfile reads.
-struct MemoryFile {
-  std::span<const std::uint8_t> bytes;
-  sf_count_t place = 0;
-
-  static MemoryFile& of(void* self) { return *static_cast<MemoryFile*>(self); }
-  static sf_count_t size(void* self) { return std::ssize(of(self).bytes); }
-  static sf_count_t tell(void* self) { return of(self).place; }
-  static sf_count_t seek(sf_count_t offset, int whence, void* self) {
-    if (whence == SEEK_CUR) offset += tell(self);
-    if (whence == SEEK_END) offset += size(self);
-    return of(self).place = std::clamp<sf_count_t>(offset, 0, size(self));
-  }
-  static sf_count_t read(void* out, sf_count_t count, void* self) {
-    count = std::min(count, size(self) - tell(self));
-    std::copy_n(of(self).bytes.begin() + tell(self), count, static_cast<std::uint8_t*>(out));
-    of(self).place += count;
-    return count;
-  }
-};
 
 /// It counts the samples, because a file that was written to a pipe does not know its length.
 struct Mixdown {
@@ -97,10 +77,8 @@ Mixdown mixMp3(std::string_view name, std::span<const std::uint8_t> file, long r
 
 Clip Clip::decode(std::string name, std::span<const std::uint8_t> file) {
   MemoryFile memory{file};
-  SF_VIRTUAL_IO io{MemoryFile::size, MemoryFile::seek, MemoryFile::read, nullptr, MemoryFile::tell};
   SF_INFO info{};
-  const std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> sound{
-      sf_open_virtual(&io, SFM_READ, &info, &memory), sf_close};
+  const SoundFile sound = memory.open(info);
   if (!sound) failToDecode(name, sf_strerror(nullptr));
   Mixdown mix = (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG
                     ? mixMp3(name, file, info.samplerate)

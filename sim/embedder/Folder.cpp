@@ -9,8 +9,10 @@
 #include <fmt/ranges.h>
 
 #include <tickwire/sim/Error.hpp>
+#include <tickwire/sim/MusicReader.hpp>
 
 #include "drawing/AssetKind.hpp"
+#include "embedder/FontFile.hpp"
 #include "embedder/Jpeg.hpp"
 
 namespace tickwire::embedder {
@@ -50,6 +52,10 @@ void loadInto(Folder& loaded, const fs::path& folder, const std::string& name) {
   const AssetKind kind = assetKindOf(name);
   if (kind == AssetKind::sound) {
     loaded.stage.sounds.push_back(Clip::decode(name, file));
+  } else if (kind == AssetKind::music) {
+    MusicReader{loaded.stage.music.emplace_back(name, file)}.readToEnd();
+  } else if (kind == AssetKind::typeface) {
+    loaded.stage.typefaces.emplace_back(name, FontFile{name, file}.letters());
   } else if (kind == AssetKind::texture) {
     // By its contents, as a downloaded picture often has the other kind's name.
     loaded.stage.textures.emplace_back(name, isJpeg(file) ? pngFromJpeg(name, file) : file);

@@ -53,6 +53,8 @@ std::string sourceOf(const Folder& folder, std::string_view function) {
   for (const Texture& each : folder.stage.textures) add("texture", each.name(), each.png());
   for (const Clip& clip : folder.stage.sounds)
     add("sound", clip.name(), bytesOf(clip), clip.rate());
+  for (const Typeface& each : folder.stage.typefaces) add("typeface", each.name(), each.bytes());
+  for (const MusicTrack& each : folder.stage.music) add("music", each.name(), each.file());
   for (const AssetFile& file : folder.files) add(kindOf(file), file.name, file.contents.get());
   return fmt::format(
       "#include <array>\n\n#include <tickwire/sim/detail/Embedded.hpp>\n\n"

@@ -45,11 +45,11 @@ void requireTextureFits(std::string_view name, std::uint32_t width, std::uint32_
 
 void requireSoundFits(std::string_view name, std::uint32_t rate, std::uint64_t samples) {
   if (samples <= Clip::maxSamples) return;
-  throw Error(
-      fmt::format("sound {:?} lasts {} seconds, and at {} samples a second the limit is {}: "
-                  "shorten it, or resample it to a lower rate",
-                  name, inTenths((10 * samples + rate - 1) / rate), rate,
-                  inTenths(10 * Clip::maxSamples / rate)));
+  throw Error(fmt::format(
+      "sound {:?} lasts {} seconds, and at {} samples a second the limit is {}: "
+      "shorten it, resample it to a lower rate, or name it as music, such as theme.music.ogg",
+      name, inTenths((10 * samples + rate - 1) / rate), rate,
+      inTenths(10 * Clip::maxSamples / rate)));
 }
 
 std::string inMebibytes(std::size_t bytes) {

@@ -81,7 +81,9 @@ void keepEchoes(World& world) {
                         .tick = now,
                         .space = sound.place ? Space::world : Space::screen,
                         .place = sound.place.value_or(Vec2{}),
-                        .audience = sound.audience});
+                        .audience = sound.audience,
+                        .volume = sound.volume,
+                        .pitch = sound.pitch});
   }
 }
 
@@ -99,6 +101,7 @@ void drawEchoes(const World& world, std::span<const Sight> sights, Frame& frame)
     }
     frame.put({.id = {static_cast<std::uint32_t>(row++), 1},
                .position = echo.place,
+               .size = {echo.volume - 1, echo.pitch - 1},
                .look = {.shape = Shape::sound,
                         .frame = static_cast<std::uint32_t>(echo.sound) - 1,
                         .space = echo.space},

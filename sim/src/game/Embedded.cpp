@@ -29,6 +29,12 @@ Game withAssets(Game game, std::span<const EmbeddedAsset> assets) {
       case Kind::sound:
         game.sounds.emplace_back(asset.name, asset.rate, samplesIn(asset.bytes));
         break;
+      case Kind::typeface:
+        game.typefaces.emplace_back(asset.name, asset.bytes);
+        break;
+      case Kind::music:
+        game.music.emplace_back(asset.name, asset.bytes);
+        break;
       case Kind::file:
         game.files.push_back(fileOf(asset, AssetFile::Form::plain));
         break;

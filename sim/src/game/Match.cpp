@@ -17,7 +17,9 @@ GameEngine Match::setUp(Seed seed, Overflows overflows) const {
                     {.seats = game.mostSeats,
                      .controls = game.controls,
                      .textures = game.textures,
-                     .sounds = game.sounds},
+                     .sounds = game.sounds,
+                     .typefaces = game.typefaces,
+                     .music = game.music},
                     {game.options, settings_}};
   engine.world().files_ = {game_, &game.files};
   engine.setStep(game.step);

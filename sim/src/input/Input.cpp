@@ -142,8 +142,8 @@ Input Controls::filter(const Input& input) const {
 
 void Controls::validate() const {
   const auto requireShort = [](const std::string& action) {
-    if (action.size() <= maxTextBytes) return;
-    requireAtMost(action.size(), maxTextBytes, fmt::format("bytes in the action {:?}", action));
+    if (action.size() <= maxLabelBytes) return;
+    requireAtMost(action.size(), maxLabelBytes, fmt::format("bytes in the action {:?}", action));
   };
   if (units.cellSize <= 0) throw Error("the controls' grid needs a cell size above zero");
   requireAtMost(bindings.size(), keyCount, "key bindings");

@@ -153,8 +153,8 @@ class Parser {
     }
     // A recording may give a name with any seat change.
     if (action.name.empty() && line.peek().starts_with('"')) action.name = line.text("a name");
-    if (action.name.size() > maxTextBytes) {
-      throw Error(fmt::format("a name has at most {} bytes", maxTextBytes));
+    if (action.name.size() > maxLabelBytes) {
+      throw Error(fmt::format("a name has at most {} bytes", maxLabelBytes));
     }
     script_.actions.push_back(std::move(action));
   }

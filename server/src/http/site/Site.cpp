@@ -17,6 +17,7 @@ namespace {
 constexpr const char* factsFile = "site.json";
 constexpr const char* contentPolicy =
     "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' data: blob:; "
+    "media-src blob:; "
     "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
 
 std::string hashOfFile(ByteSpan bytes) { return toHex(Mac::of({}, bytes).bytes); }

@@ -40,6 +40,8 @@ struct Game {
   std::vector<Texture> textures{};
   std::vector<Clip> sounds{};
   std::vector<AssetFile> files{};
+  std::vector<Typeface> typefaces{};
+  std::vector<MusicTrack> music{};
   /// The state is small and has no secrets, so players may be sent it and predict.
   bool predictable = false;
 

@@ -22,7 +22,7 @@ struct TextStyleComponent {
 };
 
 /// Makes the sprite a button or a card. Viewers light it up under the pointer, and darken it while
-/// it is pressed, without asking the server. What is attached to it does the same.
+/// it is pressed, without asking the server. What is attached to it rises with it.
 struct PressableComponent {
   /// The seats that can press it. To others it only covers the pressable sprites beneath it.
   Audience audience = Audience::everyone;

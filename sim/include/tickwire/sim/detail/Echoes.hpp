@@ -18,7 +18,9 @@ struct KeptSound {
   Space space = Space::screen;
   Vec2 place{};
   Audience audience = Audience::nobody;
-  TICKWIRE_FIELDS(sound, tick, space, place, audience)
+  Fixed volume = 1;
+  Fixed pitch = 1;
+  TICKWIRE_FIELDS(sound, tick, space, place, audience, volume, pitch)
 };
 
 /// A world's recent sounds. They are state, so that they return in a rollback, but no rule reads

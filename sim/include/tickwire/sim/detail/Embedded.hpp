@@ -12,11 +12,11 @@ struct Game;
 namespace detail {
 
 struct EmbeddedAsset {
-  enum class Kind : std::uint8_t { texture, sound, file, leftOutFile, tiledMap };
+  enum class Kind : std::uint8_t { texture, sound, typeface, music, file, leftOutFile, tiledMap };
 
   Kind kind;
   const char* name;
-  /// A PNG, a sound's samples with the low byte first, or the contents of an AssetFile.
+  /// A PNG, a sound's samples with the low byte first, Typeface::bytes, or a file's contents.
   std::span<const std::uint8_t> bytes;
   /// Of a sound.
   std::uint32_t rate;
