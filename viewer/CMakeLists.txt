@@ -12,7 +12,11 @@ else()
   target_link_libraries(tickwire_sfml PUBLIC sfml-graphics sfml-window PRIVATE sfml-audio)
 endif()
 target_link_libraries(tickwire_sfml PUBLIC tickwire::sim
-  PRIVATE tickwire::app fmt::fmt PkgConfig::x11 PkgConfig::xkbcommon)
+  PRIVATE tickwire::app tickwire::audio fmt::fmt PkgConfig::fontconfig PkgConfig::freetype
+          PkgConfig::x11 PkgConfig::xkbcommon)
+# The system's fonts are read as the embedder reads a game's.
+target_sources(tickwire_sfml PRIVATE ${PROJECT_SOURCE_DIR}/sim/embedder/FontFile.cpp)
+target_include_directories(tickwire_sfml PRIVATE ${PROJECT_SOURCE_DIR}/sim/embedder)
 # Xlib's macros take ordinary names.
 set_source_files_properties(src/sfml/Display.cpp src/sfml/KeyPlaces.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -4,6 +4,8 @@
 #include <gmock/gmock.h>
 #include <sndfile.h>
 
+#include <tickwire/sim/MusicReader.hpp>
+
 #include "tests/Throws.hpp"
 #include "tests/assets/Files.hpp"
 
@@ -90,6 +92,25 @@ TEST(SoundFile, ThatIsCutShortIsRefused) {
   File file = toneFile(flac, 1);
   file.resize(file.size() * 2 / 3);
   EXPECT_THAT([&] { Clip::decode("cut", file); }, throwsAbout("\"cut\" is not readable"));
+}
+
+TEST(MusicFile, StaysAsItIsAndLoopsInStereo) {
+  for (const auto& [name, format] : {std::pair{"a.music.ogg", SF_FORMAT_OGG | SF_FORMAT_VORBIS},
+                                     {"a.music.opus", SF_FORMAT_OGG | SF_FORMAT_OPUS},
+                                     {"a.music.mp3", SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III},
+                                     {"a.MUSIC.flac", flac}}) {
+    const File file = toneFile(format, 0.5, 24'000, 2);
+    const MusicTrack track = loadedAlone(name, file).music.at(0);
+    EXPECT_TRUE(std::ranges::equal(track.file(), file)) << name;
+    MusicReader reader{track};
+    EXPECT_EQ(reader.channels(), 2U);
+    reader.seek(100.25);
+    std::vector<std::int16_t> second(48'000);
+    reader.read(second);
+    EXPECT_NEAR(std::ranges::max(std::span{second}.last(1000)), 16'384, 2500) << name;
+  }
+  EXPECT_THAT([] { loadedAlone("b.music.ogg", {'O', 'g', 'g', 'S'}); },
+              throwsAbout("music \"b.music.ogg\" is not readable"));
 }
 
 }  // namespace

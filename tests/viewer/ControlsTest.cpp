@@ -173,9 +173,9 @@ TEST(SFMLInputWrapper, SplitsAKeyboardAndSharesKeysThatHaveNoAlternate) {
   EXPECT_EQ(heldBy(Keyboard::secondHalf), Keys::of({Key::Down, Key::Space}));
 }
 
-TEST(SFMLInputWrapper, ReachesEveryKey) {
+TEST(SFMLInputWrapper, ReachesEveryKeyOfTheKeyboardAndTheMouse) {
   Controls controls;
-  for (std::size_t key = 0; key < keyCount; ++key) {
+  for (std::size_t key = 0; key < static_cast<std::size_t>(Key::PadUp); ++key) {
     controls.bindings.push_back({static_cast<Key>(key)});
   }
   Player player{controls};

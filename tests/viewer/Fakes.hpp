@@ -69,6 +69,23 @@ struct FakeDevice : Device {
     std::vector<Cue>& cues;
   };
 
+  /// It is listed for as long as it plays.
+  struct Tune : Melody {
+    Tune(FakeDevice& owner, std::string track, double from)
+        : device(owner), name(std::move(track)), seconds(from) {
+      device.tunes.push_back(this);
+    }
+    Tune(const Tune&) = delete;
+    Tune& operator=(const Tune&) = delete;
+    ~Tune() override { std::erase(device.tunes, this); }
+    void voice(Voicing wish) override { voicing = wish; }
+
+    FakeDevice& device;
+    std::string name;
+    double seconds;
+    Voicing voicing;
+  };
+
   Surface& surface() override { return screen; }
   void present(const std::string& newTitle) override {
     title = newTitle;
@@ -80,6 +97,9 @@ struct FakeDevice : Device {
   std::unique_ptr<Speaker> speakerFor(std::span<const Clip> /*clips*/) override {
     return std::make_unique<Ear>(heard);
   }
+  std::unique_ptr<Melody> playMusic(const MusicTrack& track, double seconds) override {
+    return std::make_unique<Tune>(*this, track.name(), seconds);
+  }
   void setMuted(bool muted) override { isMuted = muted; }
 
   FakeSurface screen;
@@ -89,6 +109,7 @@ struct FakeDevice : Device {
   std::string copied;
   Keycaps caps;
   std::vector<Cue> heard;
+  std::vector<const Tune*> tunes;
   bool isMuted = false;
 };
 
@@ -115,6 +136,10 @@ struct FakeHost : Host {
   Seed randomSeed() override { return Seed{1}; }
   void print(std::string_view line) override { printed.emplace_back(line); }
   void complain(std::string_view line) override { complaints.emplace_back(line); }
+  std::string keysOf(const std::string& game) override { return keys[game]; }
+  void keepKeys(const std::string& game, const std::string& changes) override {
+    keys[game] = changes;
+  }
 
   std::unique_ptr<Connection> connect(const Address& address,
                                       const ClientOptions& options) override {
@@ -141,6 +166,7 @@ struct FakeHost : Host {
   Instant time;
   std::vector<std::string> printed;
   std::vector<std::string> complaints;
+  std::map<std::string, std::string> keys;
   std::vector<std::pair<Address, ClientOptions>> asked;
   std::optional<std::string> lookUpError;
   std::map<std::string, Bytes> files;

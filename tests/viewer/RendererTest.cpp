@@ -11,9 +11,14 @@
 #include "picture/Lettering.hpp"
 #include "sfml/SfmlSurface.hpp"
 #include "sfml/Versions.hpp"
+#include "sim/embedder/FontFile.hpp"
 #include "tests/e2e/window/Desktop.hpp"
 
 namespace tickwire {
+namespace embedded {
+std::span<const std::uint8_t> viewerFont();
+}
+
 namespace {
 
 using namespace viewer;
@@ -383,6 +388,36 @@ TEST(Batches, AreFewAndKeepTheOrderOfWhatOverlaps) {
       ASSERT_TRUE(turnOf[lower] < turnOf[upper] || !boxes[lower].overlaps(boxes[upper]));
     }
   }
+}
+
+TEST_F(Renderer, KeepsThePixelsOfASharpTextureSquare) {
+  Texture texture = halves(red, blue);
+  texture.setSharp(true);
+  SFMLRenderer sharp{target, {.size = {100, 100}, .textures = {texture}}};
+  add({.position = {50, 50}, .size = {100, 100}, .look = {.texture = TextureId{1}}});
+  drawWith(sharp);
+  EXPECT_EQ(at(98, 100), red);
+  EXPECT_EQ(at(101, 100), blue);
+}
+
+TEST_F(Renderer, SetsAFontOfTheGamesAsItSetsItsOwn) {
+  const embedder::FontFile file{"own", embedded::viewerFont()};
+  addText("Ag&", {0, 40});
+  draw();
+  const RectI usual = ink();
+  const double area = redArea();
+
+  Typeface::Letters letters;
+  for (const char32_t code : {U'A', U'g', U'&'}) letters[code] = file.letter(code).value();
+  SFMLRenderer lettered{target, {.size = {100, 100}, .typefaces = {Typeface{"own", letters}}}};
+  DrawItem item = frame.item(0);
+  ItemStyle{.text = {.typeface = TypefaceId{1}}}.addTo(item.look);
+  frame.put(item);
+  drawWith(lettered);
+  EXPECT_NEAR(ink().width, usual.width, 3);
+  EXPECT_NEAR(ink().top, usual.top, 2);
+  EXPECT_NEAR(redArea(), area, area / 20);
+  EXPECT_NE(redArea(), area);
 }
 
 }  // namespace

@@ -297,6 +297,9 @@ TEST(InputCodec, GivesBackAnyInputs) {
       if (random.oneIn(60)) input.held = someKeys();
       if (random.oneIn(60)) input.pressed = someKeys();
       if (random.oneIn(60)) input.pointer = random.within(anywhere);
+      if (random.oneIn(60)) input.sticks.left = Vec2{random.below(129) - 64, -64} / stickSteps;
+      if (random.oneIn(60)) input.sticks.right = random.within(anywhere);
+      if (random.oneIn(60)) input.line = TypedLine{"東" + std::string(random.below(253U), 'a')};
       for (auto left = random.oneIn(60) ? random.below(5) : 0; left > 0; --left)
         input.clicks.push(random.within(anywhere));
     }

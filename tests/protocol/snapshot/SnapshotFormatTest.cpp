@@ -154,7 +154,14 @@ Stage readBack(flatbuffers::FlatBufferBuilder& builder, flatbuffers::Offset<fb::
 }
 
 TEST(StoredStage, ComesBackTheSame) {
-  for (const Stage& stage : {Stage{}, fullStage()}) {
+  Stage fuller = fullStage();
+  fuller.controls.bindings[0].pad = Key::PadY;
+  fuller.controls.sticks.right = "Aim";
+  fuller.controls.line = LineControl{"Guess", 9, Key::T};
+  fuller.textures[0].setSharp(true);
+  fuller.typefaces.emplace_back("face", Typeface::Letters{{U'a', {5}}});
+  fuller.music.push_back(MusicTrack::of(Clip{"tune", 8000, {1}}));
+  for (const Stage& stage : {Stage{}, fullStage(), fuller}) {
     flatbuffers::FlatBufferBuilder builder;
     EXPECT_TRUE(readBack(builder, writeStage(builder, stage)) == stage);
   }

@@ -75,6 +75,11 @@ class Host {
   virtual void print(std::string_view line) = 0;
   virtual void complain(std::string_view line) = 0;
 
+  /// A player's changes to a game's keys, which are kept between runs. The game's name may be a
+  /// stranger's text. Empty if there are none.
+  virtual std::string keysOf(const std::string& game) = 0;
+  virtual void keepKeys(const std::string& game, const std::string& changes) = 0;
+
   virtual std::unique_ptr<Connection> connect(const Address& address,
                                               const ClientOptions& options) = 0;
 

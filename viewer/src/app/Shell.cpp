@@ -1,5 +1,7 @@
 #include "app/Shell.hpp"
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include <fmt/format.h>
@@ -92,6 +94,8 @@ void Shell::show(Screen& screen) {
   const Instant started = host_.now();
   isStale_ = false;
   screen.advance(started - std::exchange(drawn_, started));
+  // A match on a server learns of its bars only once it has joined.
+  window_.setRows(screen.rows());
   window_.canvas().clear();
   screen.draw();
   drawOverlay(screen);
@@ -150,7 +154,8 @@ void Shell::dispatch(const Event& event, Screen& screen) {
 // Games may bind every letter, so these are keys that no game has.
 bool Shell::press(const KeyDown& key, bool isRepeat, Screen& screen) {
   const KeyCode code = key.alt && key.code == KeyCode::Enter ? KeyCode::F11 : key.code;
-  if (code != KeyCode::Escape && (code < KeyCode::F1 || code > KeyCode::F11)) return false;
+  constexpr std::array own{KeyCode::Escape, KeyCode::F1, KeyCode::F2, KeyCode::F3, KeyCode::F11};
+  if (std::ranges::count(own, code) == 0) return false;
   if (isRepeat) return true;
   if (code == KeyCode::F1) toggle(Overlay::help);
   if (code == KeyCode::F2) device_.setMuted(muted_ = !muted_);

@@ -1,6 +1,8 @@
 #include "desktop/DesktopHost.hpp"
 
 #include <cstdio>
+#include <cstdlib>
+#include <fstream>
 #include <random>
 
 #include <fmt/format.h>
@@ -10,6 +12,44 @@
 #include "picture/Text.hpp"
 
 namespace tickwire::viewer {
+namespace {
+
+/// Empty if the user has no home.
+std::filesystem::path keysFileOf(std::string_view game) {
+  const auto folderIn = [](const char* variable) {
+    const char* value = std::getenv(variable);
+    return std::filesystem::path{value != nullptr ? value : ""};
+  };
+  std::filesystem::path config = folderIn("XDG_CONFIG_HOME");
+  if (!config.is_absolute()) config = folderIn("HOME") / ".config";
+  if (!config.is_absolute()) return {};
+  // A server names the game, so that must not lead out of the folder.
+  std::string name;
+  for (const char byte : game.substr(0, 64)) {
+    const bool isPlain = (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9');
+    name += isPlain ? std::string{byte} : fmt::format("%{:02X}", static_cast<std::uint8_t>(byte));
+  }
+  return config / "tickwire/keys" / (name + ".txt");
+}
+
+}  // namespace
+
+std::string DesktopHost::keysOf(const std::string& game) {
+  std::ifstream file{keysFileOf(game)};
+  std::string text(16 << 10, ' ');
+  text.resize(static_cast<std::size_t>(file.read(text.data(), std::ssize(text)).gcount()));
+  return text;
+}
+
+void DesktopHost::keepKeys(const std::string& game, const std::string& changes) {
+  const std::filesystem::path file = keysFileOf(game);
+  if (file.empty()) throw Error("the keys last only for this run, as HOME is not set");
+  std::error_code ignored;
+  std::filesystem::create_directories(file.parent_path(), ignored);
+  if ((std::ofstream{file} << changes).flush()) return;
+  throw Error(
+      fmt::format("the keys last only for this run, as {} cannot be written", file.string()));
+}
 
 Seed DesktopHost::randomSeed() { return Seed{std::random_device{}()}; }
 

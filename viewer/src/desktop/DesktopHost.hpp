@@ -20,6 +20,9 @@ class DesktopHost : public Host {
   void print(std::string_view line) override;
   void complain(std::string_view line) override;
 
+  std::string keysOf(const std::string& game) override;
+  void keepKeys(const std::string& game, const std::string& changes) override;
+
   std::unique_ptr<Connection> connect(const Address& address,
                                       const ClientOptions& options) override;
 

@@ -2,9 +2,51 @@
 
 #include <algorithm>
 
+#include "picture/Scripts.hpp"
 #include "picture/Text.hpp"
 
 namespace tickwire::viewer {
+namespace {
+
+/// Where the character that starts at `at` ends.
+std::size_t endOfLetter(std::string_view text, std::size_t at) {
+  do ++at;
+  while (at < text.size() && (text[at] & 0xc0) == 0x80);
+  return at;
+}
+
+/// The spaces with which a text starts, and what follows up to where a line may break.
+std::string_view firstWordOf(std::string_view text) {
+  const std::size_t start = std::min(text.find_first_not_of(' '), text.size());
+  std::size_t end = start;
+  while (end < text.size() && text[end] != ' ') {
+    const std::size_t next = endOfLetter(text, end);
+    const bool mayBreak =
+        end > start && next - end > 2 &&
+        std::ranges::any_of(lettersOf(text.substr(end, next - end)), needsNoSpaces);
+    if (mayBreak) break;
+    end = next;
+  }
+  return text.substr(0, end);
+}
+
+/// How many bytes of a text make its first line: whole words, or else letters, and at least one.
+std::size_t firstLineOf(std::string_view text, float width, const auto& widthOf) {
+  const auto fitting = [&](const auto& partAt) {
+    std::size_t end = 0;
+    for (float room = width; end < text.size(); end += partAt(end).size()) {
+      room -= widthOf(partAt(end));
+      if (room < 0) break;
+    }
+    return end;
+  };
+  const std::size_t words = fitting([&](std::size_t at) { return firstWordOf(text.substr(at)); });
+  if (words > 0 || text.empty()) return words;
+  const auto letterAt = [&](std::size_t at) { return text.substr(at, endOfLetter(text, at) - at); };
+  return std::max(fitting(letterAt), letterAt(0).size());
+}
+
+}  // namespace
 
 Canvas::Canvas(Surface& surface)
     : surface_(surface),
@@ -52,17 +94,16 @@ std::string Canvas::shorten(std::string_view text, float height, float width) {
   return kept == 0 ? "" : cutAt(kept);
 }
 
-std::vector<std::string_view> Canvas::wrap(std::string_view text, float height, float width) {
+std::vector<std::string_view> Canvas::wrap(std::string_view text, float height, float width,
+                                           const Face& face) {
+  const Label label{.height = height, .face = face};
+  const auto widthOf = [&](std::string_view part) { return measure(part, label).x; };
   std::vector<std::string_view> lines;
   while (!text.empty()) {
-    std::size_t end = std::min(text.find(' '), text.size());
-    while (end < text.size()) {
-      const std::size_t next = std::min(text.find(' ', end + 1), text.size());
-      if (measure(text.substr(0, next), {.height = height}).x > width) break;
-      end = next;
-    }
-    lines.push_back(text.substr(0, end));
-    text.remove_prefix(std::min(end + 1, text.size()));
+    const std::string_view rest = text.substr(0, text.find('\n'));
+    lines.push_back(rest.substr(0, firstLineOf(rest, width, widthOf)));
+    text.remove_prefix(std::min(text.find_first_not_of(' ', lines.back().size()), text.size()));
+    if (text.starts_with('\n')) text.remove_prefix(1);
   }
   return lines;
 }

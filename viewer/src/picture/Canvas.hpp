@@ -35,8 +35,9 @@ class Canvas {
   }
   /// As much of the text as fits, ending in "…" if that is not all.
   std::string shorten(std::string_view text, float height, float width);
-  /// Breaks the text at spaces. A line has at least one word, even if that does not fit.
-  std::vector<std::string_view> wrap(std::string_view text, float height, float width);
+  /// Breaks the text at its newlines, and where lines would be too wide: at spaces if it can.
+  std::vector<std::string_view> wrap(std::string_view text, float height, float width,
+                                     const Face& face = {});
 
  private:
   Surface& surface_;

@@ -17,7 +17,7 @@ enum class KeyCode : std::uint8_t {
   Num0, Num1, Num2, Num3, Num4, Num5, Num6, Num7, Num8, Num9,
   Numpad0, Numpad1, Numpad2, Numpad3, Numpad4, Numpad5, Numpad6, Numpad7, Numpad8, Numpad9,
   Up, Down, Left, Right, Space, Enter, Tab, Backspace, LShift, RShift, LControl, RControl,
-  Escape, Home, End, PageUp, PageDown, Insert, Delete, F1, F2, F3, F11, Other,
+  Escape, Home, End, PageUp, PageDown, Insert, Delete, F1, F2, F3, F4, F11, Other,
 };
 // clang-format on
 
@@ -75,13 +75,34 @@ struct Aimed {
   /// Of length 1.
   Vec2f direction{};
 };
+/// A thumb holds one of the game's sticks.
+struct Tilted {
+  PadStick stick{};
+  Vec2f way{};
+};
+/// All that is held on a gamepad, whenever that changes. One that is unplugged holds nothing.
+struct PadState {
+  static constexpr std::size_t mostPads = 4;
+
+  /// Among those that are plugged in.
+  std::size_t pad = 0;
+  Keys buttons{};
+  /// As the hardware gives them, with its drift.
+  PerStick<Vec2f> sticks{};
+  bool operator==(const PadState&) const = default;
+};
+/// A whole line, from a field of the device's own.
+struct Said {
+  TypedLine line{};
+};
 struct FocusLost {};
 struct QuitAsked {};
 /// Anything else that calls for a new picture, such as another size.
 struct WindowChanged {};
 
-using Event = std::variant<WindowChanged, KeyDown, KeyUp, Typed, MouseDown, MouseUp, MouseMoved,
-                           MouseGone, WheelTurned, Pushed, Aimed, FocusLost, QuitAsked>;
+using Event =
+    std::variant<WindowChanged, KeyDown, KeyUp, Typed, MouseDown, MouseUp, MouseMoved, MouseGone,
+                 WheelTurned, Pushed, Aimed, Tilted, PadState, Said, FocusLost, QuitAsked>;
 
 template <class... Kinds>
 constexpr bool isAny(const Event& event) {

@@ -31,7 +31,9 @@ Quad quadOf(const Figure& figure) {
   if (figure.flip == Flip::horizontal || figure.flip == Flip::both) right = -right;
   if (figure.flip == Flip::vertical || figure.flip == Flip::both) down = -down;
   const std::uint32_t cell = figure.texture != nullptr ? figure.cell % figure.texture->cells() : 0;
-  const Vec2f flags{flagOf(figure.shape), static_cast<float>(cell) * flagStep};
+  const bool isSharp = figure.texture != nullptr && figure.texture->isSharp();
+  const Vec2f flags{flagOf(figure.shape) + (isSharp ? 3 * flagStep : 0),
+                    static_cast<float>(cell) * flagStep};
   const auto corner = [&](float x, float y) {
     return Vertex{figure.center + right * (x * reach.x) + down * (y * reach.y), color,
                   flags + Vec2f{x * reach.x / radii.x, y * reach.y / radii.y}};

@@ -21,7 +21,7 @@ struct Figure {
 /// renderer far less than multisampling or a fan of triangles.
 ///
 /// A vertex's `source` is its place in the figure, whose edges are at -1 and 1. Added to x is 8 for
-/// an ellipse or 16 for a ring, and to y 8 times the cell.
+/// an ellipse or 16 for a ring, and 24 for a sharp texture; and to y 8 times the cell.
 Quad quadOf(const Figure& figure);
 
 constexpr std::uint8_t alphaOf(Color color) { return static_cast<std::uint8_t>(color); }

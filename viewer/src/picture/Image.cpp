@@ -62,7 +62,8 @@ Bitmap halved(const Bitmap& bitmap) {
 
 }  // namespace
 
-Image::Image(Surface& surface, const Texture& source) : cells_(source.sheet().cells()) {
+Image::Image(Surface& surface, const Texture& source)
+    : cells_(source.sheet().cells()), isSharp_(source.isSharp()) {
   for (Bitmap bitmap = premultiplied(source);; bitmap = halved(bitmap)) {
     const std::optional<ImageId> id = surface.upload(bitmap);
     if (!id) {

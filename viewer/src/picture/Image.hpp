@@ -17,6 +17,7 @@ class Image {
   /// The copy whose cells suit a figure of this many pixels.
   ImageId levelFor(Vec2f size) const;
   std::uint32_t cells() const { return cells_; }
+  bool isSharp() const { return isSharp_; }
 
  private:
   struct Level {
@@ -34,6 +35,7 @@ class Image {
 
   std::vector<std::unique_ptr<Level>> levels_;
   std::uint32_t cells_;
+  bool isSharp_;
 };
 
 }  // namespace tickwire::viewer

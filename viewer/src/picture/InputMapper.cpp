@@ -1,48 +1,41 @@
 #include "picture/InputMapper.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace tickwire::viewer {
 namespace {
-
-std::optional<Key> keyOf(KeyCode code) {
-  if (code <= KeyCode::Z) return sameInRun(code, KeyCode::A, Key::A);
-  if (code <= KeyCode::Num9) return sameInRun(code, KeyCode::Num0, Key::Num0);
-  if (code <= KeyCode::Numpad9) return sameInRun(code, KeyCode::Numpad0, Key::Num0);
-  // clang-format off
-  switch (code) {
-    case KeyCode::Up: return Key::Up;
-    case KeyCode::Down: return Key::Down;
-    case KeyCode::Left: return Key::Left;
-    case KeyCode::Right: return Key::Right;
-    case KeyCode::Space: return Key::Space;
-    case KeyCode::Enter: return Key::Enter;
-    case KeyCode::Tab: return Key::Tab;
-    case KeyCode::Backspace: return Key::Backspace;
-    case KeyCode::LShift: case KeyCode::RShift: return Key::Shift;
-    case KeyCode::LControl: case KeyCode::RControl: return Key::Control;
-    default: return {};
-  }
-  // clang-format on
-}
-
-std::optional<Key> keyOf(MouseButton button) {
-  if (button == MouseButton::left) return Key::MouseLeft;
-  if (button == MouseButton::right) return Key::MouseRight;
-  if (button == MouseButton::middle) return Key::MouseMiddle;
-  return {};
-}
 
 Fixed toSixteenths(Fixed value) {
   constexpr std::int64_t step = Fixed::rawOne / 16;
   return Fixed::saturate((value.raw() + step / 2) & ~(step - 1));
 }
 
-Keys keysOf(const Binding& binding, OwnKeys own) {
+/// A stick at rest may be tilted by this much.
+constexpr float deadZone = 0.2F;
+/// A stick that stands for the D-pad presses it from here on.
+constexpr float pressingTilt = 0.45F;
+
+Keys keysOf(const Keymap::Sources& sources, OwnKeys own) {
+  const auto& [main, alternate, pad] = sources;
+  const bool isSplit = main && alternate;
   Keys keys;
-  if (own != OwnKeys::main) keys.set(binding.alternate.value_or(binding.key));
-  if (own != OwnKeys::alternate) keys.set(binding.key);
+  if (main && !(isSplit && own == OwnKeys::alternate)) keys.set(*main);
+  if (alternate && !(isSplit && own == OwnKeys::main)) keys.set(*alternate);
+  if (pad) keys.set(*pad);
   return keys;
+}
+
+/// From nothing at the dead zone's edge to all of it a little before the rim, which not every stick
+/// reaches.
+Vec2f withoutDrift(Vec2f way) {
+  const float reach = std::hypot(way.x, way.y);
+  if (!std::isfinite(reach) || reach <= deadZone) return {};
+  return way * ((reach - deadZone) / (0.95F - deadZone) / reach);
+}
+
+Fixed toTilt(float share) {
+  return Fixed::saturate(std::llround(std::clamp(share, -1.F, 1.F) * Fixed::rawOne));
 }
 
 }  // namespace
@@ -53,7 +46,10 @@ void InputMapper::handle(const Event& event, const Viewport& viewport) {
     return follow(viewport);
   }
   if (const auto* thumb = std::get_if<Aimed>(&event)) return aim(thumb->direction, viewport);
-  if (const auto* button = std::get_if<Pushed>(&event)) buttons_.set(button->key, button->isDown);
+  if (const auto* button = std::get_if<Pushed>(&event)) pushed_.set(button->key, button->isDown);
+  if (const auto* thumb = std::get_if<Tilted>(&event)) thumbs_[thumb->stick] = thumb->way;
+  if (const auto* pad = std::get_if<PadState>(&event)) takePad(*pad, viewport);
+  if (const auto* said = std::get_if<Said>(&event)) queue_.say(said->line);
   if (const auto* key = std::get_if<KeyDown>(&event)) down_.insert(key->code);
   if (const auto* key = std::get_if<KeyUp>(&event)) down_.erase(key->code);
   if (const auto* mouse = std::get_if<MouseDown>(&event)) click(*mouse, viewport);
@@ -62,7 +58,9 @@ void InputMapper::handle(const Event& event, const Viewport& viewport) {
   }
   if (isAny<FocusLost>(event)) {
     down_.clear();
-    buttons_ = {};
+    buttons_ = pushed_ = {};
+    pads_ = {};
+    thumbs_ = {};
   }
   updateKeys();
 }
@@ -89,27 +87,62 @@ void InputMapper::follow(const Viewport& viewport) {
   if (mouse_) queue_.point(toUnits(viewport.toWorld(*mouse_)));
 }
 
-// Several keys can stand for one of the game's, which stays down until the last of them is up.
-void InputMapper::updateKeys() {
+// A stick that the game does not read stands for the D-pad or, on the right, for the mouse.
+void InputMapper::takePad(const PadState& state, const Viewport& viewport) {
+  const bool isOwn = own_ == OwnKeys::both || state.pad == (own_ == OwnKeys::main ? 1U : 0U);
+  if (!isOwn || state.pad >= pads_.size()) return;
+  PadState& pad = pads_[state.pad] = state;
+  for (const PadStick stick : padSticks) pad.sticks[stick] = withoutDrift(state.sticks[stick]);
+  const Controls& controls = keys_.controls();
+  if (!controls.reads(PadStick::left)) {
+    const auto [x, y] = pad.sticks.left;
+    for (const auto& [key, tilt] :
+         {std::pair{Key::PadUp, -y}, {Key::PadDown, y}, {Key::PadLeft, -x}, {Key::PadRight, x}}) {
+      if (tilt > pressingTilt) pad.buttons.set(key);
+    }
+  }
+  const Vec2f right = pad.sticks.right;
+  if (!controls.reads(PadStick::right) && right != Vec2f{}) {
+    aim(right * (1 / std::hypot(right.x, right.y)), viewport);
+  }
+}
+
+Keys InputMapper::sourcesDown() const {
   Keys down = buttons_;
   for (const KeyCode code : down_) {
     if (const auto key = keyOf(code)) down.set(*key);
   }
-  Keys held;
-  for (const Binding& binding : controls_.bindings) {
-    if ((keysOf(binding, own_) & down).any()) held.set(binding.key);
+  for (const PadState& pad : pads_) down = down | pad.buttons;
+  return down;
+}
+
+// Several keys can stand for one of the game's, which stays down until the last of them is up.
+void InputMapper::updateKeys() {
+  const Keys down = sourcesDown();
+  Keys held = pushed_;
+  PerStick<Vec2f> ways = thumbs_;
+  for (const Keymap::Row& row : keys_.rows()) {
+    if (!(keysOf(row.sources, own_) & down).any()) continue;
+    if (const auto* key = std::get_if<Key>(&row.effect)) held.set(*key);
+    if (const auto* tilt = std::get_if<Keymap::Tilt>(&row.effect)) {
+      ways[tilt->stick] = ways[tilt->stick] + Vec2f{tilt->way.x.toFloat(), tilt->way.y.toFloat()};
+    }
   }
-  for (const Binding& binding : controls_.bindings) {
+  for (const Binding& binding : keys_.controls().bindings) {
     if (held.has(binding.key)) {
       queue_.press(binding.key);
     } else {
       queue_.release(binding.key);
     }
   }
+  for (const PadStick stick : padSticks) {
+    for (const PadState& pad : pads_) ways[stick] = ways[stick] + pad.sticks[stick];
+    queue_.tilt(stick, {toTilt(ways[stick].x), toTilt(ways[stick].y)});
+  }
 }
 
 Vec2 InputMapper::toUnits(Vec2 worldPoint) const {
-  const Vec2 point = controls_.units.toGrid(worldPoint);
+  const Vec2 point = keys_.controls().units.toGrid(worldPoint);
   return {toSixteenths(point.x), toSixteenths(point.y)};
 }
 

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "picture/Figures.hpp"
+#include "picture/Outlines.hpp"
+#include "picture/Scripts.hpp"
 #include "picture/Text.hpp"
 
 namespace tickwire::viewer {
@@ -33,18 +36,22 @@ Type typeFor(float height) {
   return {static_cast<unsigned>(size), exact ? 1 : std::max(height, 0.01F) / size};
 }
 
-Quad quadOf(const Glyph& glyph, float pen) {
+Quad quadOf(const Glyph& glyph) {
   const RectF source = glyph.source;
   const RectF box = glyph.bounds;
   const auto corner = [&](float right, float down) {
     // A scaled glyph fades out over the clear pixel around it.
     const Vec2f out{2 * right - 1, 2 * down - 1};
     return Vertex{
-        .position = Vec2f{pen + box.left + right * box.width, box.top + down * box.height} + out,
+        .position = Vec2f{box.left + right * box.width, box.top + down * box.height} + out,
         .source =
             Vec2f{source.left + right * source.width, source.top + down * source.height} + out};
   };
   return {corner(0, 0), corner(1, 0), corner(1, 1), corner(0, 1)};
+}
+
+float pixelsOf(int units, unsigned size) {
+  return static_cast<float>(units) * static_cast<float>(size) / Typeface::unitsPerHeight;
 }
 
 }  // namespace
@@ -55,62 +62,107 @@ Vec2f Lettering::measure(std::string_view text, const Label& label) {
   if (const float widest = std::abs(label.widest); widest > 0) {
     // Guessed from small glyphs, so that large ones are made only if they will be shown.
     constexpr float sample = 32;
-    height = std::min(height, widest * sample / std::max(widthOf(text, sample), 1.F));
-    while (height > 1 && widthOf(text, height) > widest) height -= std::max(1.F, height / 32);
+    height = std::min(height, widest * sample / std::max(widthOf(text, label.face, sample), 1.F));
+    while (height > 1 && widthOf(text, label.face, height) > widest)
+      height -= std::max(1.F, height / 32);
   }
-  return {widthOf(text, height), height};
+  return {widthOf(text, label.face, height), height};
 }
 
 Vec2f Lettering::write(std::string_view text, const Label& label) {
   const Vec2f extent = measure(text, label);
   const auto [size, scale] = typeFor(extent.y);
-  const Line& line = lineOf(text, size);
+  const Line& line = lineOf(text, label.face, size);
   // On whole pixels, or the glyphs would blur.
   Axes axes = Axes::turned(label.angle, {std::round(label.anchor.x), std::round(label.anchor.y)});
   axes.right = axes.right * scale;
   axes.origin = axes.toScreen({-std::round(static_cast<float>(label.align) / 2 * line.width),
                                std::round(static_cast<float>(size) * capitalHeight / 2)});
-  for (Quad quad : line.quads) {
+  for (auto [advance, ink, quad] : line.stamps) {
     for (Vertex& corner : quad) {
       corner.position = axes.toScreen(corner.position);
       corner.color = label.color;
     }
-    batches_.add({.glyphSize = size}, quad);
+    batches_.add(ink, quad);
   }
   return extent;
 }
 
-float Lettering::widthOf(std::string_view text, float height) {
+float Lettering::widthOf(std::string_view text, const Face& face, float height) {
   const auto [size, scale] = typeFor(height);
-  return lineOf(text, size).width * scale;
+  return lineOf(text, face, size).width * scale;
 }
 
-const Lettering::Line& Lettering::lineOf(std::string_view text, unsigned size) {
+const Lettering::Line& Lettering::lineOf(std::string_view text, const Face& face, unsigned size) {
   if (lineBytes_ > mostLineBytes) {
-    lines_.clear();
+    for (auto& [type, fount] : founts_) fount.lines.clear();
     lineBytes_ = 0;
   }
-  auto& lines = lines_[size];
+  auto& lines = founts_[{face, size}].lines;
   if (const auto known = lines.find(text); known != lines.end()) return known->second;
 
   if (glyphs_.emplace(size, 0).second) glyphPixels_ += pagePixels;
   Line line;
   char32_t previous = 0;
-  for (const char32_t letter : lettersOf(showable(text))) {
-    if (glyphs_.emplace(size, letter).second) glyphPixels_ += std::size_t{size} * size + 64;
-    line.width += surface_.kerning(std::exchange(previous, letter), letter, size);
-    const Glyph glyph = surface_.glyph(letter, size);
-    if (glyph.source.width > 0) line.quads.push_back(quadOf(glyph, line.width));
-    line.width += glyph.advance;
+  for (const char32_t letter : asDrawn(lettersOf(showable(text)))) {
+    line.width += kerningOf(std::exchange(previous, letter), letter, face, size);
+    Stamp stamp = stampOf(letter, face, size);
+    // An outline was filled for whole pixels.
+    const float pen = stamp.ink.image != ImageId::none ? std::round(line.width) : line.width;
+    for (Vertex& corner : stamp.quad) corner.position.x += pen;
+    if (stamp.ink != Ink{}) line.stamps.push_back(stamp);
+    line.width += stamp.advance;
   }
-  lineBytes_ += text.size() + (line.quads.capacity() + 2) * sizeof(Quad);
+  lineBytes_ += text.size() + (line.stamps.capacity() + 2) * sizeof(Stamp);
   return lines.emplace(text, std::move(line)).first->second;
+}
+
+Lettering::Stamp Lettering::stampOf(char32_t letter, const Face& face, unsigned size) {
+  const bool isOwn = face && face->contains(letter);
+  auto& outlined = founts_[{isOwn ? face : nullptr, size}].outlined;
+  if (const auto known = outlined.find(letter); known != outlined.end()) return known->second;
+  if (isOwn) return outlined[letter] = stampOf(face->at(letter), size);
+  if (!glyphs_.contains({size, letter})) {
+    if (const auto borrowed = surface_.borrow(letter)) {
+      return outlined[letter] = stampOf(*borrowed, size);
+    }
+    glyphs_.emplace(size, letter);
+    glyphPixels_ += std::size_t{size} * size + 64;
+  }
+  const Glyph glyph = surface_.glyph(letter, size);
+  return {glyph.advance, {.glyphSize = glyph.source.width > 0 ? size : 0}, quadOf(glyph)};
+}
+
+Lettering::Stamp Lettering::stampOf(const Typeface::Letter& letter, unsigned size) {
+  Stamp stamp{pixelsOf(letter.advance, size)};
+  const RectI bounds = boundsOf(letter, size);
+  // Glyphs are dropped only between texts, and one text of vast letters must not take all memory.
+  if (bounds.width == 0 || glyphPixels_ > 2 * mostGlyphPixels) return stamp;
+  glyphPixels_ += static_cast<std::size_t>(bounds.width * bounds.height) + 256;
+  stamp.ink.image = surface_.upload(filled(letter, size)).value_or(ImageId::none);
+  stamp.quad = quadOf(Figure{.center = RectF{bounds}.middle(), .size = Vec2f{bounds.size()}});
+  return stamp;
+}
+
+float Lettering::kerningOf(char32_t first, char32_t second, const Face& face, unsigned size) {
+  if (!face) return surface_.kerning(first, second, size);
+  const auto left = face->find(first);
+  if (left == face->end() || !left->second.kerning.contains(second)) return 0;
+  return pixelsOf(left->second.kerning.at(second), size);
+}
+
+void Lettering::releaseOutlined() {
+  for (const auto& [type, fount] : std::exchange(founts_, {})) {
+    for (const auto& [letter, stamp] : fount.outlined) {
+      if (stamp.ink.image != ImageId::none) surface_.release(stamp.ink.image);
+    }
+  }
 }
 
 void Lettering::forget() {
   batches_.flush();
   surface_.forgetGlyphs();
-  lines_.clear();
+  releaseOutlined();
   glyphs_.clear();
   lineBytes_ = glyphPixels_ = 0;
 }

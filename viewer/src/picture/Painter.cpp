@@ -6,13 +6,17 @@
 namespace tickwire::viewer {
 namespace {
 
-Label labelOf(const DrawItem& item, const Viewport& viewport) {
-  const Vec2f size = viewport.toScreenSize(item.size);
-  return {.anchor = viewport.toScreen(item.position),
-          .height = size.y,
-          .color = item.look.color,
-          .widest = size.x,
-          .angle = item.angle.toFloat()};
+Vec2f sizeOf(const DrawItem& item, const Viewport& box) {
+  return box.toScreenSize({abs(item.size.x), abs(item.size.y)});
+}
+
+/// Of what an item shows, given the size of that.
+Vec2f centerOf(const DrawItem& item, Vec2f size, const Viewport& box) {
+  const Vec2 pivot = item.look.pivot;
+  if (pivot == Vec2{}) return box.toScreen(item.position);
+  return box.toScreen(item.position) -
+         Axes::turned(item.angle.toFloat())
+             .toScreen({pivot.x.toFloat() * size.x, pivot.y.toFloat() * size.y});
 }
 
 }  // namespace
@@ -23,6 +27,9 @@ Painter::Painter(Canvas& canvas, const Stage& stage)
       background_(withAlpha(stage.background, 0xff)),
       tiles_(stage) {
   for (const Texture& texture : stage.textures) textures_.emplace_back(canvas.surface(), texture);
+  for (const Typeface& typeface : stage.typefaces) {
+    faces_.push_back(std::make_shared<const Typeface::Letters>(typeface.letters()));
+  }
 }
 
 Viewport Painter::viewport(Space space) const {
@@ -30,25 +37,28 @@ Viewport Painter::viewport(Space space) const {
   return camera_ && space == Space::world ? screen.through(*camera_) : screen;
 }
 
-void Painter::draw(const Frame& frame) {
+void Painter::draw(const Frame& frame, const Pointing& pointing) {
   camera_ = frame.camera();
   tiles_.follow(frame);
   const Viewport world = viewport(Space::world);
   const Viewport screen = viewport(Space::screen);
   canvas_.begin(screen.pixels());
   canvas_.cover(background_);
-  for (const DrawItem& item : frame.items()) {
+  std::vector<DrawItem> items = frame.items();
+  answerPointer(items, pointing, world, screen);
+  for (const DrawItem& item : items) {
     const Viewport& box = item.look.space == Space::world ? world : screen;
     if (item.look.shape == Shape::tiles) {
       tiles_.draw(canvas_, item, imageOf(item), box);
     } else if (item.look.shape == Shape::text) {
-      Label label = labelOf(item, box);
-      if (item.look.pivot != Vec2{}) label.anchor = extentOf(frame, item, box).center;
-      canvas_.write(frame.text(item.look.text), label);
+      const TextBlock text = textOf(frame, item, box);
+      text.draw(centerOf(item, text.size(), box));
     } else {
-      const Extent extent = extentOf(frame, item, box);
-      canvas_.draw({item.look.shape, extent.center, extent.size, item.angle.toFloat(),
-                    item.look.color, imageOf(item), item.look.frame, item.look.flip});
+      const Vec2f size = sizeOf(item, box);
+      const Flip flip =
+          item.look.flip > Flip::both ? ItemStyle::of(item.look).flip : item.look.flip;
+      canvas_.draw({item.look.shape, centerOf(item, size, box), size, item.angle.toFloat(),
+                    item.look.color, imageOf(item), item.look.frame, flip});
     }
   }
   canvas_.end();
@@ -59,21 +69,17 @@ const Image* Painter::imageOf(const DrawItem& item) const {
   return index < textures_.size() ? &textures_[index] : nullptr;
 }
 
-Painter::Extent Painter::extentOf(const Frame& frame, const DrawItem& item) {
-  return extentOf(frame, item, viewport(item.look.space));
+TextBlock Painter::textOf(const Frame& frame, const DrawItem& item, const Viewport& box) {
+  const std::size_t index = static_cast<std::size_t>(ItemStyle::of(item.look).text.typeface) - 1;
+  return {canvas_, frame.text(item.look.text), item,
+          index < faces_.size() ? faces_[index] : nullptr, box};
 }
 
-Painter::Extent Painter::extentOf(const Frame& frame, const DrawItem& item, const Viewport& box) {
-  const Vec2f size = item.look.shape == Shape::text
-                         ? canvas_.measure(frame.text(item.look.text), labelOf(item, box))
-                         : box.toScreenSize({abs(item.size.x), abs(item.size.y)});
-  const Vec2 pivot = item.look.pivot;
-  Vec2f center = box.toScreen(item.position);
-  if (pivot != Vec2{}) {
-    center = center - Axes::turned(item.angle.toFloat())
-                          .toScreen({pivot.x.toFloat() * size.x, pivot.y.toFloat() * size.y});
-  }
-  return {center, size};
+Painter::Extent Painter::extentOf(const Frame& frame, const DrawItem& item) {
+  const Viewport box = viewport(item.look.space);
+  const Vec2f size =
+      item.look.shape == Shape::text ? textOf(frame, item, box).size() : sizeOf(item, box);
+  return {centerOf(item, size, box), size};
 }
 
 std::optional<DrawItem> Painter::itemAt(const Frame& frame, Vec2i pixel, float slack) {

@@ -8,6 +8,8 @@
 #include <tickwire/sim/Stage.hpp>
 
 #include "picture/Canvas.hpp"
+#include "picture/Pointing.hpp"
+#include "picture/TextBlock.hpp"
 #include "picture/TilePainter.hpp"
 #include "picture/Viewport.hpp"
 
@@ -31,20 +33,21 @@ class Painter {
   Viewport viewport(Space space = Space::world) const;
 
   /// Covers the viewport and touches nothing outside it.
-  void draw(const Frame& frame);
+  void draw(const Frame& frame, const Pointing& pointing = {});
   /// The frontmost item that `draw` puts on a pixel, or within `slack` pixels of it.
   std::optional<DrawItem> itemAt(const Frame& frame, Vec2i pixel, float slack = 0);
   /// That of a text depends on its letters.
   Extent extentOf(const Frame& frame, const DrawItem& item);
 
  private:
-  Extent extentOf(const Frame& frame, const DrawItem& item, const Viewport& box);
+  TextBlock textOf(const Frame& frame, const DrawItem& item, const Viewport& box);
   const Image* imageOf(const DrawItem& item) const;
 
   Canvas& canvas_;
   Vec2 worldSize_;
   Color background_;
   std::deque<Image> textures_;
+  std::vector<Face> faces_;
   TilePainter tiles_;
   std::optional<Box> camera_;
   std::optional<RectI> area_;

@@ -38,10 +38,12 @@ vec4 shade(vec4 tint) {
   vec2 point = place * radii;
   vec2 inBox = clamp(radii - abs(point) + 0.5, 0.0, 1.0);
   float cover = inBox.x * inBox.y;
-  if (flags.x > 0.5) {
+  float sharp = step(2.5, flags.x);
+  float shape = flags.x - 3.0 * sharp;
+  if (shape > 0.5) {
     cover = inEllipse(point, radii);
     vec2 hole = radii - radii.x / 4.0;
-    if (flags.x > 1.5 && hole.y > 0.0) cover -= inEllipse(point, hole);
+    if (shape > 1.5 && hole.y > 0.0) cover -= inEllipse(point, hole);
   }
   tint *= cover;
 #ifdef TEXTURED
@@ -49,7 +51,12 @@ vec4 shade(vec4 tint) {
   vec2 inset = min(texel * 1.004, 1.0);
   float cell = floor(flags.y + 0.5);
   float row = floor((cell + 0.5) / cells.x);
-  vec2 within = clamp(place, inset - 1.0, 1.0 - inset) * 0.5 + 0.5;
+  // Two texels of pixel art blend only in the one pixel that holds their seam.
+  vec2 texels = (place * 0.5 + 0.5) / texel;
+  vec2 seam = floor(texels + 0.5);
+  vec2 crisp = seam + clamp((texels - seam) * max(2.0 * radii * texel, 1.0), -0.5, 0.5);
+  vec2 source = mix(place, crisp * texel * 2.0 - 1.0, sharp);
+  vec2 within = clamp(source, inset - 1.0, 1.0 - inset) * 0.5 + 0.5;
   tint *= texture2D(image, (vec2(cell - row * cells.x, row) + within) / cells);
 #endif
   return tint;

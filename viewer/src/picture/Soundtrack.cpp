@@ -11,7 +11,7 @@ std::vector<Cue> Soundtrack::cuesOf(const Frame& frame) {
     if (clip >= clips_ || isPast) continue;
     const Box view = frame.camera().value_or(screen_);
     const Fixed side = echo.place ? (echo.place->x - view.center().x) / view.size().x : 0;
-    cues.push_back({clip, clamp(side, -0.5, 0.5).toFloat()});
+    cues.push_back({clip, clamp(side, -0.5, 0.5).toFloat(), Voicing::of(echo.volume, echo.pitch)});
   }
   return cues;
 }

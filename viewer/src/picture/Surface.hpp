@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <tickwire/sim/Assets.hpp>
+#include <tickwire/sim/Typeface.hpp>
 
 #include "picture/Pixels.hpp"
 
@@ -66,6 +67,8 @@ class Surface {
   virtual Glyph glyph(char32_t letter, unsigned size) = 0;
   virtual float kerning(char32_t first, char32_t second, unsigned size) = 0;
   virtual void forgetGlyphs() = 0;
+  /// From another of the system's fonts, if `glyph` would give only a box.
+  virtual std::optional<Typeface::Letter> borrow(char32_t /*letter*/) { return {}; }
 
   /// Blackens all of it, whatever the view.
   virtual void clear() = 0;

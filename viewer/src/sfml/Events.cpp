@@ -11,7 +11,7 @@ KeyCode codeOf(sf::Keyboard::Key key) {
   if (key >= Sf::Num0 && key <= Sf::Num9) return sameInRun(key, Sf::Num0, KeyCode::Num0);
   if (key >= Sf::Numpad0 && key <= Sf::Numpad9)
     return sameInRun(key, Sf::Numpad0, KeyCode::Numpad0);
-  if (key >= Sf::F1 && key <= Sf::F3) return sameInRun(key, Sf::F1, KeyCode::F1);
+  if (key >= Sf::F1 && key <= Sf::F4) return sameInRun(key, Sf::F1, KeyCode::F1);
   // clang-format off
   switch (key) {
     case Sf::Up: return KeyCode::Up;

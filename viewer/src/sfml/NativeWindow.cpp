@@ -9,6 +9,7 @@
 #include "picture/Text.hpp"
 #include "sfml/Display.hpp"
 #include "sfml/Events.hpp"
+#include "sfml/Gamepads.hpp"
 #include "sfml/KeyPlaces.hpp"
 #include "sfml/SfmlSpeaker.hpp"
 #include "sfml/SfmlSurface.hpp"
@@ -41,6 +42,11 @@ class SfmlWindow final : public NativeWindow {
   std::vector<Event> takeEvents() override {
     std::vector<Event> events;
     while (const auto event = nextEvent(window_)) events.push_back(keys_.place(fromSfml(*event)));
+    for (const Event& event : events) {
+      if (isAny<FocusLost>(event)) hasFocus_ = false;
+    }
+    hasFocus_ = hasFocus_ || window_.hasFocus();
+    pads_.poll(hasFocus_, events);
     return events;
   }
 
@@ -67,6 +73,10 @@ class SfmlWindow final : public NativeWindow {
     return std::make_unique<SfmlSpeaker>(clips);
   }
 
+  std::unique_ptr<Melody> playMusic(const MusicTrack& track, double seconds) override {
+    return streamMusic(track, seconds);
+  }
+
   void setMuted(bool muted) override { sf::Listener::setGlobalVolume(muted ? 0 : 100); }
 
  private:
@@ -74,6 +84,9 @@ class SfmlWindow final : public NativeWindow {
   sf::RenderWindow window_;
   SfmlSurface surface_;
   KeyPlaces keys_;
+  Gamepads pads_;
+  /// Kept, as asking takes a round trip to the display.
+  bool hasFocus_ = false;
   std::string title_;
 };
 

@@ -23,4 +23,7 @@ class SfmlSpeaker final : public Speaker {
   std::size_t nextVoice_ = 0;
 };
 
+/// As Device::playMusic.
+std::unique_ptr<Melody> streamMusic(const MusicTrack& track, double seconds);
+
 }  // namespace tickwire::viewer

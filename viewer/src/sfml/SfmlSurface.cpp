@@ -5,6 +5,7 @@
 #include <tickwire/sim/Error.hpp>
 
 #include "picture/Shaders.hpp"
+#include "sfml/SystemFonts.hpp"
 #include "sfml/Versions.hpp"
 
 namespace tickwire::embedded {
@@ -56,6 +57,12 @@ std::optional<ImageId> SfmlSurface::upload(const Bitmap& bitmap) {
 Glyph SfmlSurface::glyph(char32_t letter, unsigned size) {
   const sf::Glyph& made = font_.getGlyph(letter, size, false);
   return {made.advance, fromSfml(made.bounds), RectF{fromSfml(made.textureRect)}};
+}
+
+std::optional<Typeface::Letter> SfmlSurface::borrow(char32_t letter) {
+  if (letter < 0x80) return {};
+  if (!systemFonts_) systemFonts_ = std::make_shared<SystemFonts>(embedded::viewerFont());
+  return systemFonts_->borrow(letter);
 }
 
 void SfmlSurface::forgetGlyphs() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <vector>
 
 #include <SFML/Graphics/Font.hpp>
@@ -11,6 +12,8 @@
 #include "picture/Surface.hpp"
 
 namespace tickwire::viewer {
+
+class SystemFonts;
 
 /// A window or a texture of SFML's, with the embedded font.
 class SfmlSurface final : public Surface {
@@ -28,6 +31,7 @@ class SfmlSurface final : public Surface {
     return font_.getKerning(first, second, size);
   }
   void forgetGlyphs() override;
+  std::optional<Typeface::Letter> borrow(char32_t letter) override;
   const sf::Texture& glyphPage(unsigned size) const { return font_.getTexture(size); }
 
   void clear() override { target_.clear(); }
@@ -48,6 +52,7 @@ class SfmlSurface final : public Surface {
   sf::Shader plain_;
   sf::Shader textured_;
   sf::Font font_;
+  std::shared_ptr<SystemFonts> systemFonts_;
   std::map<ImageId, Uploaded> images_;
   std::uint32_t uploads_ = 0;
   /// It only grows, and is kept to spare each call the allocation.

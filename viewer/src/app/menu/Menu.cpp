@@ -7,13 +7,6 @@
 #include "picture/Text.hpp"
 
 namespace tickwire::viewer {
-namespace {
-
-bool isPaste(const KeyDown& key) {
-  return key.isShortcut(KeyCode::V) || (key.shift && key.code == KeyCode::Insert);
-}
-
-}  // namespace
 
 void Menu::open(std::unique_ptr<Screen> screen, std::string news) {
   newsOnReturn_ = std::move(news);
@@ -88,7 +81,7 @@ void Menu::handle(const Event& event) {
   const auto* key = std::get_if<KeyDown>(&event);
   if (key != nullptr && navigate(*key)) return;
   if (!isAny<KeyDown, Typed>(event) || focused().field == nullptr) return;
-  if (key != nullptr && isPaste(*key)) return paste();
+  if (TextField::asksToPaste(event)) return paste();
   focused().field->handle(event);
   recompose();
 }

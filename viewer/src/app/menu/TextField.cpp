@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "app/Widgets.hpp"
+#include "picture/Scripts.hpp"
 #include "picture/Text.hpp"
 
 namespace tickwire::viewer {
@@ -24,9 +25,17 @@ void TextField::insert(std::u32string_view letters) {
   for (const char32_t letter : letters) {
     if (isControl(letter)) continue;
     if (isAllSelected_) setText({});
-    if (letters_.size() >= longest) return;
+    if (letters_.size() >= longest || toUtf8(letters_ + letter).size() > mostBytes_) return;
     letters_.insert(cursor_++, 1, letter);
   }
+}
+
+bool TextField::asksToPaste(const Event& event) {
+  if (const auto* mouse = std::get_if<MouseDown>(&event))
+    return mouse->button == MouseButton::right;
+  const auto* key = std::get_if<KeyDown>(&event);
+  return key != nullptr &&
+         (key->isShortcut(KeyCode::V) || (key->shift && key->code == KeyCode::Insert));
 }
 
 void TextField::handle(const Event& event) {
@@ -67,7 +76,9 @@ void TextField::draw(Canvas& canvas, RectF box, float height, bool hasFocus) con
   const float margin = std::round(height * 0.6F);
   const float room = box.width - 2 * margin;
   Label label{{box.left + margin, box.top + box.height / 2}, height, palette::text, Align::left};
-  const float beforeCursor = canvas.measure(toUtf8(shown.substr(0, cursor_)), label).x;
+  float beforeCursor = canvas.measure(toUtf8(shown.substr(0, cursor_)), label).x;
+  if (startsFromTheRight(shown))
+    beforeCursor = canvas.measure(toUtf8(shown), label).x - beforeCursor;
   if (hasFocus) label.anchor.x -= std::max(beforeCursor - room, 0.F);
 
   canvas.begin(RectI{box});

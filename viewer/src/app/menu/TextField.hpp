@@ -18,9 +18,14 @@ class TextField {
 
   std::string text() const;
   void setText(std::string_view text);
+  void setPlaceholder(std::string placeholder) { placeholder_ = std::move(placeholder); }
+  /// It then takes no letter that would make its text longer in UTF-8.
+  void limitTo(std::size_t bytes) { mostBytes_ = bytes; }
   /// Leaves out control characters, such as the end of a copied line.
   void insert(std::u32string_view letters);
 
+  /// Only its owner can reach the clipboard.
+  static bool asksToPaste(const Event& event);
   void handle(const Event& event);
   /// Leaves the canvas clipped to `box`.
   void draw(Canvas& canvas, RectF box, float height, bool hasFocus) const;
@@ -33,6 +38,7 @@ class TextField {
 
   std::string placeholder_;
   bool isSecret_;
+  std::size_t mostBytes_ = 4 * longest;
   std::u32string letters_;
   std::size_t cursor_ = 0;
   bool isAllSelected_ = false;

@@ -1,5 +1,7 @@
 #include "app/screens/Legends.hpp"
 
+#include <utility>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -8,9 +10,48 @@
 namespace tickwire::viewer {
 namespace {
 
-std::string symbolsOf(const Binding& binding, std::string_view between, const Keycaps& caps) {
-  if (!binding.alternate) return caps.of(binding.key);
-  return fmt::format("{}{}{}", caps.of(binding.key), between, caps.of(*binding.alternate));
+/// A control as it is told, with all of a stick's keys together.
+struct Legend {
+  std::string action;
+  std::array<std::vector<std::string>, Keymap::columnCount> caps{};
+
+  std::string in(Keymap::Column column) const {
+    return fmt::to_string(fmt::join(caps[column], " "));
+  }
+  bool isSplit() const { return !caps[Keymap::main].empty() && !caps[Keymap::alternate].empty(); }
+  std::string all(std::string_view between) const {
+    const std::string keys =
+        fmt::format("{}{}{}", in(Keymap::main), isSplit() ? between : "", in(Keymap::alternate));
+    if (!keys.empty()) return keys;
+    return caps[Keymap::pad].empty() ? "No key" : in(Keymap::pad);
+  }
+  void add(const Keymap::Row& row, const Keycaps& keycaps) {
+    for (std::size_t column = 0; column < caps.size(); ++column) {
+      if (row.sources[column]) caps[column].push_back(keycaps.of(*row.sources[column]));
+    }
+  }
+};
+
+std::vector<Legend> legendsOf(const Keymap& keys, const Keycaps& caps) {
+  std::vector<Legend> legends;
+  std::optional<PadStick> stick;
+  for (const Keymap::Row& row : keys.rows()) {
+    const auto* tilt = std::get_if<Keymap::Tilt>(&row.effect);
+    if (tilt == nullptr) {
+      legends.push_back({row.action});
+    } else if (std::exchange(stick, tilt->stick) != tilt->stick) {
+      legends.push_back({keys.controls().sticks[tilt->stick]});
+    }
+    legends.back().add(row, caps);
+  }
+  return legends;
+}
+
+std::vector<std::string> hintsOf(const Controls& controls, const std::vector<Legend>& legends) {
+  std::vector<std::string> hints;
+  if (controls.clicks) hints.emplace_back("Click to play");
+  for (const Legend& each : legends) hints.push_back(each.all("/") + ' ' + each.action);
+  return hints;
 }
 
 std::string describe(const RosterEntry& player, bool isOwn) {
@@ -21,26 +62,29 @@ std::string describe(const RosterEntry& player, bool isOwn) {
 
 }  // namespace
 
-std::vector<std::string> hintsFor(const Controls& controls, const Keycaps& caps) {
-  std::vector<std::string> hints;
-  if (controls.clicks) hints.emplace_back("Click to play");
-  for (const Binding& binding : controls.bindings) {
-    hints.push_back(fmt::format("{} {}", symbolsOf(binding, "/", caps), binding.action));
-  }
-  return hints;
+std::string capsOf(const Keymap::Row& row, std::string_view between, const Keycaps& caps) {
+  Legend legend{row.action};
+  legend.add(row, caps);
+  return legend.all(between);
 }
 
-std::vector<std::string> hintsForTwo(Controls controls, const Keycaps& caps) {
+std::vector<std::string> hintsFor(const Keymap& keys, const Keycaps& caps) {
+  return hintsOf(keys.controls(), legendsOf(keys, caps));
+}
+
+std::vector<std::string> hintsForTwo(const Keymap& keys, const Keycaps& caps) {
   std::vector<std::string> first;
   std::vector<std::string> second;
-  for (const Binding& binding : controls.bindings) {
-    if (!binding.alternate) continue;
-    first.push_back(caps.of(*binding.alternate));
-    second.push_back(caps.of(binding.key));
+  std::vector<Legend> shared;
+  for (const Legend& legend : legendsOf(keys, caps)) {
+    if (legend.isSplit()) {
+      first.push_back(legend.in(Keymap::alternate));
+      second.push_back(legend.in(Keymap::main));
+    } else {
+      shared.push_back(legend);
+    }
   }
-  std::erase_if(controls.bindings,
-                [](const Binding& binding) { return binding.alternate.has_value(); });
-  std::vector<std::string> hints = hintsFor(controls, caps);
+  std::vector<std::string> hints = hintsOf(keys.controls(), shared);
   if (!first.empty()) {
     hints.insert(hints.begin(), {fmt::format("Player 1: {}", fmt::join(first, " ")),
                                  fmt::format("Player 2: {}", fmt::join(second, " "))});
@@ -48,16 +92,17 @@ std::vector<std::string> hintsForTwo(Controls controls, const Keycaps& caps) {
   return hints;
 }
 
-Panel controlsPanel(const Controls& controls, std::size_t people, const Keycaps& caps) {
+Panel controlsPanel(const Keymap& keys, std::size_t people, const Keycaps& caps) {
   Panel panel{"Controls"};
   if (people == 0) return panel;
-  for (const Binding& binding : controls.bindings) {
-    const bool isSplit = people == 2 && binding.alternate;
-    panel.lines.push_back({isSplit ? fmt::format("Player 1: {}   Player 2: {}",
-                                                 caps.of(*binding.alternate), caps.of(binding.key))
-                                   : symbolsOf(binding, " or ", caps),
-                           binding.action});
+  for (const Legend& legend : legendsOf(keys, caps)) {
+    panel.lines.push_back({people == 2 && legend.isSplit()
+                               ? fmt::format("Player 1: {}   Player 2: {}",
+                                             legend.in(Keymap::alternate), legend.in(Keymap::main))
+                               : legend.all(" or "),
+                           legend.action});
   }
+  const Controls& controls = keys.controls();
   if (controls.pointer) panel.lines.push_back({"Mouse", "Point"});
   if (controls.clicks) panel.lines.push_back({"Click", "Play"});
   return panel;

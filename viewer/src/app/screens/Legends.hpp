@@ -8,16 +8,19 @@
 
 #include "app/Words.hpp"
 #include "picture/Keycaps.hpp"
+#include "picture/Keymap.hpp"
 
 // A match's controls and players in words: briefly for the status line, and in full for help.
 namespace tickwire::viewer {
 
+/// The keys on the keyboard, or failing those the gamepad's button.
+std::string capsOf(const Keymap::Row& row, std::string_view between, const Keycaps& caps);
 /// Such as "↑/W Move up", for each control.
-std::vector<std::string> hintsFor(const Controls& controls, const Keycaps& caps);
+std::vector<std::string> hintsFor(const Keymap& keys, const Keycaps& caps);
 /// For two at one keyboard: whose keys are whose, then those that they share.
-std::vector<std::string> hintsForTwo(Controls controls, const Keycaps& caps);
+std::vector<std::string> hintsForTwo(const Keymap& keys, const Keycaps& caps);
 /// For no, one or two people at the keyboard.
-Panel controlsPanel(const Controls& controls, std::size_t people, const Keycaps& caps);
+Panel controlsPanel(const Keymap& keys, std::size_t people, const Keycaps& caps);
 
 /// Such as "Ada (you), Bot".
 std::string namesOf(const Roster& roster, std::optional<Seat> own);

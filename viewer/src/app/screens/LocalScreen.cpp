@@ -18,22 +18,16 @@ constexpr std::chrono::milliseconds longestStepping{50};
 
 LocalScreen::LocalScreen(Shell& shell, Match match, std::uint32_t people)
     : host_(shell.host()),
-      device_(shell.device()),
       match_(std::move(match)),
-      view_(shell, match_.stage()) {
+      view_(shell, match_.stage()),
+      people_(shell, match_.game().name, match_.stage().controls, people) {
   for (Seat seat; seat.index < people; ++seat.index) {
-    const OwnKeys half = seat.index == 0 ? OwnKeys::alternate : OwnKeys::main;
-    people_.emplace_back(match_.stage().controls, people == 1 ? OwnKeys::both : half);
     match_.join(seat, people == 1 ? "You" : fmt::format("Player {}", seat.index + 1));
     audience_ = audience_ | audienceOf(seat);
   }
   if (people == 0) audience_ = Audience::spectators;
   match_.fillWithBots();
   keepFrame();
-}
-
-void LocalScreen::handle(const Event& event) {
-  for (InputMapper& person : people_) person.handle(event, view_.viewport());
 }
 
 void LocalScreen::advance(Seconds elapsed) {
@@ -65,8 +59,8 @@ void LocalScreen::keepFrame() {
 }
 
 void LocalScreen::draw() {
-  view_.show(frames_.at(match_.tick() - 1, owed_));
-  for (InputMapper& person : people_) person.follow(view_.viewport());
+  view_.show(frames_.at(match_.tick() - 1, owed_), true, people_.takePointing(audience_));
+  people_.draw(view_.viewport());
 }
 
 Roster LocalScreen::roster() const {
@@ -77,18 +71,13 @@ Roster LocalScreen::roster() const {
   return roster;
 }
 
-Panel LocalScreen::help() const {
-  return controlsPanel(match_.stage().controls, people_.size(), device_.keycaps())
-      .append(playersPanel(roster(), {}));
-}
+Panel LocalScreen::help() const { return people_.help().append(playersPanel(roster(), {})); }
 
 Status LocalScreen::status() const {
   if (recorder_ && recorder_->trouble()) return {.text = *recorder_->trouble(), .isWarning = true};
-  const Controls& controls = match_.stage().controls;
-  Status status{.text = people_.empty() ? "Watching" : "Local game",
+  Status status{.text = people_.size() == 0 ? "Watching" : "Local game",
+                .hints = people_.hints(),
                 .aside = namesOf(roster(), {})};
-  if (people_.size() == 1) status.hints = hintsFor(controls, device_.keycaps());
-  if (people_.size() == 2) status.hints = hintsForTwo(controls, device_.keycaps());
   if (recorder_) status.text += ", recording";
   return status;
 }

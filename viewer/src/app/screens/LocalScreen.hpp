@@ -8,8 +8,8 @@
 #include <tickwire/protocol/RoomList.hpp>
 #include <tickwire/sim/Match.hpp>
 
+#include "app/screens/People.hpp"
 #include "app/screens/StageView.hpp"
-#include "picture/InputMapper.hpp"
 
 namespace tickwire::viewer {
 
@@ -24,13 +24,16 @@ class LocalScreen : public Screen {
     recorder_.emplace(match_, std::move(sink), RecorderOptions{.live = true});
   }
 
+  int rows() const override { return people_.rows(); }
   std::string title() const override { return match_.game().name; }
   Status status() const override;
   Panel help() const override;
   const Controls* controls() const override {
-    return people_.empty() ? nullptr : &match_.stage().controls;
+    return people_.size() == 0 ? nullptr : &match_.stage().controls;
   }
-  void handle(const Event& event) override;
+  void handle(const Event& event) override { people_.handle(event, view_.viewport()); }
+  bool repeats(KeyCode key) const override { return people_.repeats(key); }
+  bool dismiss() override { return people_.dismiss(); }
   void advance(Seconds elapsed) override;
   void draw() override;
   void close() override;
@@ -41,11 +44,10 @@ class LocalScreen : public Screen {
   Roster roster() const;
 
   Host& host_;
-  Device& device_;
   Match match_;
   StageView view_;
   /// By seat.
-  std::vector<InputMapper> people_;
+  People people_;
   Audience audience_ = Audience::nobody;
   Interpolator frames_;
   /// Ticks that have passed on the clock and not yet in the match.

@@ -25,7 +25,7 @@ bool isAlone(const Roster& roster) {
 std::string NetworkScreen::title() const { return stage_ ? client().gameName() : "Connecting"; }
 
 void NetworkScreen::handle(const Event& event) {
-  if (view_) input_.handle(event, view_->viewport());
+  if (player_) player_->handle(event, view_->viewport());
 }
 
 void NetworkScreen::advance(Seconds elapsed) {
@@ -47,7 +47,12 @@ void NetworkScreen::adoptStage() {
   // After a reconnection it is the same, and keys that are down should stay down.
   if (!stage_ || *stage != *stage_) {
     view_.emplace(shell_, *stage);
-    input_ = InputMapper{stage->controls};
+    player_.reset();
+  }
+  if (!client().seat()) {
+    player_.reset();
+  } else if (!player_) {
+    player_.emplace(shell_, client().gameName(), stage->controls, 1);
   }
   stage_ = stage;
 }
@@ -55,9 +60,12 @@ void NetworkScreen::adoptStage() {
 void NetworkScreen::draw() {
   const Frame* frame = view_ ? client().frame() : nullptr;
   if (frame != nullptr) {
-    view_->show(*frame);
-    input_.follow(view_->viewport());
+    const std::optional<Seat> seat = client().seat();
+    view_->jukebox().stock(client().music());
+    view_->show(*frame, connection_->phase() != Phase::closed,
+                player_ && seat ? player_->takePointing(audienceOf(*seat)) : Pointing{});
   }
+  if (player_) player_->draw(view_->viewport());
   const std::string detail = capitalised(connection_->status());
   if (connection_->phase() == Phase::closed) {
     shell_.captions().notice(stage_ ? "Disconnected" : "Could not join", detail);
@@ -81,13 +89,13 @@ Status NetworkScreen::status() const {
   const bool waits = isAlone(client().roster());
   return {.text = (waits ? "Waiting for others in room " : "Room ") + client().room(),
           .isWarning = waits,
-          .hints = hintsFor(stage_->controls, shell_.device().keycaps()),
+          .hints = player_ ? player_->hints() : std::vector<std::string>{},
           .aside = client().predictionTrouble().value_or(waits ? "" : names)};
 }
 
 Panel NetworkScreen::help() const {
   if (!stage_) return {};
-  return controlsPanel(stage_->controls, client().seat() ? 1 : 0, shell_.device().keycaps())
+  return (player_ ? player_->help() : Panel{})
       .append(playersPanel(client().roster(), client().seat()));
 }
 

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "app/screens/NetworkMeter.hpp"
+#include "app/screens/People.hpp"
 #include "app/screens/StageView.hpp"
-#include "picture/InputMapper.hpp"
 
 namespace tickwire::viewer {
 
@@ -17,6 +17,7 @@ class NetworkScreen : public Screen {
         connection_(shell.host().connect(address, options)),
         hasMenu_(shell.isRunning()) {}
 
+  int rows() const override { return player_ ? player_->rows() : 1; }
   std::string title() const override;
   Status status() const override;
   Panel help() const override;
@@ -25,11 +26,13 @@ class NetworkScreen : public Screen {
     return stage_ && client().seat() ? &stage_->controls : nullptr;
   }
   void handle(const Event& event) override;
+  bool repeats(KeyCode key) const override { return !player_ || player_->repeats(key); }
+  bool dismiss() override { return player_ && player_->dismiss(); }
   void advance(Seconds elapsed) override;
   void draw() override;
   /// Inputs and acknowledgements do not wait for the next picture.
   bool needsPolling() const override { return true; }
-  void poll() override { connection_->poll(input_); }
+  void poll() override { connection_->poll(player_ ? (*player_)[0] : idle_); }
   bool isOver() const override;
   /// Throws Failure if the connection was refused or lost.
   void close() override;
@@ -48,7 +51,9 @@ class NetworkScreen : public Screen {
   bool hasMenu_;
   std::shared_ptr<const Stage> stage_;
   std::optional<StageView> view_;
-  InputMapper input_;
+  /// None while it has no seat.
+  std::optional<People> player_;
+  InputMapper idle_;
   NetworkMeter meter_;
   Seconds closedFor_{};
   bool hasComplained_ = false;
