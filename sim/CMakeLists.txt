@@ -8,10 +8,13 @@ target_link_libraries(tickwire_audio
 
 # tickwire_add_game runs this program, so its user needs no headers of these libraries.
 tickwire_find_dependencies(embedder)
-add_library(tickwire_embedding STATIC embedder/Folder.cpp embedder/Jpeg.cpp)
+file(GLOB tiled CONFIGURE_DEPENDS embedder/tiled/*.cpp)
+add_library(tickwire_embedding STATIC embedder/Folder.cpp embedder/Jpeg.cpp ${tiled})
 target_include_directories(tickwire_embedding PUBLIC . PRIVATE src)
 target_link_libraries(tickwire_embedding
   PUBLIC tickwire::audio fmt::fmt PRIVATE JPEG::JPEG PkgConfig::exif PNG::PNG tickwire_xxhash)
+target_link_libraries(tickwire_embedding
+  PRIVATE nlohmann_json::nlohmann_json pugixml::pugixml ZLIB::ZLIB PkgConfig::zstd)
 tickwire_unity(tickwire_embedding)
 tickwire_warnings(tickwire_embedding)
 

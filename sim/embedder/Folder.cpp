@@ -8,10 +8,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <tickwire/sim/Error.hpp>
+#include <tickwire/sim/Match.hpp>
 
 #include "drawing/AssetKind.hpp"
 #include "embedder/Jpeg.hpp"
+#include "embedder/tiled/Element.hpp"
+#include "embedder/tiled/Import.hpp"
 
 namespace tickwire::embedder {
 namespace {
@@ -53,8 +55,21 @@ void loadInto(Folder& loaded, const fs::path& folder, const std::string& name) {
   } else if (kind == AssetKind::texture) {
     // By its contents, as a downloaded picture often has the other kind's name.
     loaded.stage.textures.emplace_back(name, isJpeg(file) ? pngFromJpeg(name, file) : file);
+  } else if (kind == AssetKind::tiledMap) {
+    loaded.files.push_back(importTiledMap(folder, name, loaded.mapSources));
   } else {
     loaded.files.push_back({name, std::vector<char>(file.begin(), file.end())});
+  }
+}
+
+/// Adds each map as a game would, as it shares the limits with the other assets.
+void requireMapsFit(const Folder& loaded) {
+  Game game{
+      .textures = loaded.stage.textures, .sounds = loaded.stage.sounds, .files = loaded.files};
+  for (const AssetFile& file : loaded.files) {
+    if (file.form != AssetFile::Form::tiledMap) continue;
+    game.setup = [&](GameEngine& engine) { addTiledMap(engine, file.name); };
+    within(fmt::format("map {:?}", file.name), [&] { return Match{game}; });
   }
 }
 
@@ -78,6 +93,7 @@ Folder loadFolder(const fs::path& folder) {
   }
   if (!troubles.empty()) throw Error(fmt::to_string(fmt::join(troubles, "\n")));
   loaded.stage.validate();
+  requireMapsFit(loaded);
   return loaded;
 }
 

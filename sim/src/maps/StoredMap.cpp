@@ -28,7 +28,7 @@ auto storedPartsOf(Is<StoredMap::Picture> auto& x) {
   return std::tie(x.name, x.png, x.columns, x.rows);
 }
 auto storedPartsOf(Is<StoredMap::Layer> auto& x) {
-  return std::tie(x.sprite, x.columns, x.tiles, x.solid, x.oneWay);
+  return std::tie(x.sprite, x.columns, x.tiles, x.allOpen, x.allSolid, x.allOneWay);
 }
 auto storedPartsOf(Is<StoredMap> auto& x) { return std::tie(x.map, x.pictures, x.kinds, x.layers); }
 
@@ -114,8 +114,9 @@ TileMap StoredMap::tilesOf(const Layer& layer) const {
   for (const std::uint16_t bits : layer.tiles) tiles.push_back(MapTile::fromBits(bits));
   std::vector<TileTraits> traits = kinds;
   for (TileTraits& each : traits) {
-    each.oneWay = each.oneWay || layer.oneWay;
-    each.solid = each.solid || layer.solid || layer.oneWay;
+    each.oneWay = each.oneWay || layer.allOneWay;
+    each.solid = each.solid || layer.allSolid || layer.allOneWay;
+    if (layer.allOpen) each = {.animation = each.animation};
   }
   return TileMap::fromTiles(layer.columns, tiles, std::move(traits));
 }

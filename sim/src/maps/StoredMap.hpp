@@ -20,9 +20,10 @@ struct StoredMap {
     Sprite sprite{};
     int columns = 0;
     std::vector<std::uint16_t> tiles{};
-    /// They make all its tiles so.
-    bool solid = false;
-    bool oneWay = false;
+    /// Whatever their kinds say.
+    bool allOpen = false;
+    bool allSolid = false;
+    bool allOneWay = false;
   };
 
   /// The texture of each look counts `pictures`, from 1. Objects are in the order of painting.

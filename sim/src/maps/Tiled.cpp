@@ -35,6 +35,7 @@ TextureId addPicture(GameEngine& engine, const StoredMap::Picture& picture) {
   if (picture.png.empty()) return engine.world().texture(picture.name);
   Texture texture{picture.name, std::vector<std::uint8_t>(picture.png.begin(), picture.png.end())};
   texture.setSheet({picture.columns, picture.rows});
+  texture.setSharp(true);
   return engine.addTexture(std::move(texture));
 }
 

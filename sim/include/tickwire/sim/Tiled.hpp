@@ -87,8 +87,7 @@ struct TiledMap {
   /// Back to front.
   std::vector<TiledLayer> layers{};
   std::vector<TiledObject> objects{};
-  /// By MapTile::kind, which all layers share: each tile that is used, or has a class or
-  /// properties.
+  /// By MapTile::kind, which all layers share: each tile that is on a layer, or has a class.
   std::vector<TiledTile> kinds{};
 
   const TiledLayer& layer(std::string_view layerName) const;
