@@ -242,6 +242,26 @@ TEST(Inspection, ListsASpritesFieldsAndOnlyTheComponentsThatItHas) {
   EXPECT_THAT(linesOf(inspectGame(world.schema(), world.save())), Contains("Pong.returns 0"));
 }
 
+struct Shelf {
+  std::array<BoundedList<BoundedString<8>, 50'000>, 2> rows{};
+  std::optional<Vec2> ladder = Vec2{1, 2};
+  std::optional<int> lent{};
+  TICKWIRE_FIELDS(rows, ladder, lent)
+};
+
+TEST(Inspection, ShowsOnlyWhatListsAndOptionalsHoldAndEachTextWhole) {
+  GameEngine engine;
+  World& world = engine.world();
+  world.state<Shelf>().rows[1] = {"Emma", "a\nb"};
+  auto lines = linesOf(inspectGame(world.schema(), world.save()));
+  std::erase_if(lines, [](const std::string& line) { return !line.starts_with("Shelf"); });
+  EXPECT_THAT(lines,
+              ::testing::ElementsAre("Shelf.rows[0].size 0", "Shelf.rows[1].size 2",
+                                     "Shelf.rows[1][0] \"Emma\"", "Shelf.rows[1][1] \"a\\nb\"",
+                                     "Shelf.ladder.has_value true", "Shelf.ladder 1, 2",
+                                     "Shelf.lent.has_value false"));
+}
+
 TEST(Inspection, ShowsALargeArrayInAFewLines) {
   const tickwire::Field cells{"cells[][]", FieldKind::natural, 0, 1, {{1000, 1000}, {1000, 1}}};
   Table state{.globals = std::vector<Word>(250'000)};

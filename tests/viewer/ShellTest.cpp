@@ -9,6 +9,7 @@
 #include "app/menu/Menus.hpp"
 #include "app/screens/LocalScreen.hpp"
 #include "app/screens/ReplayScreen.hpp"
+#include "tests/Throws.hpp"
 #include "tests/viewer/Fakes.hpp"
 
 namespace tickwire::viewer {
@@ -310,6 +311,68 @@ TEST_F(Screens, PlayAReplaysSoundsAgainAfterAnyJumpAndNoneFromBeforeIt) {
   pass(1100ms);
   tap({Home});
   EXPECT_EQ(soundsToTheEnd(), 1U + 3U) << "a jump while it plays";
+}
+
+/// Seats 0 and 2 each have a camera, a word and a sound of their own. The middle of seat 2's view
+/// is far from that of the others.
+Game whispers() {
+  Game game{.name = "whispers", .mostSeats = 3, .sounds = {Clip{"beep", 8000, {1, 2, 3}}}};
+  game.setup = [](GameEngine& engine) {
+    World& world = engine.world();
+    const auto write = [&](std::string_view word, Vec2 place, Audience audience) {
+      world.setText(world.spawn({.position = place, .size = {0, 30}, .look = {Shape::text}},
+                                SpriteGraphicsComponent{audience}),
+                    word);
+    };
+    write("Open", {400, 100}, Audience::everyone);
+    write("Mine", {400, 200}, audienceOf({0}));
+    write("Afar", {4000, 300}, Audience::everyone);
+    world.spawn({.position = {400, 300}}, CameraComponent{~audienceOf({2})});
+    world.spawn({.position = {4000, 300}}, CameraComponent{audienceOf({2})});
+    engine.addVisitor(SimpleDrawingVisitor{});
+  };
+  game.step = [](World& world) {
+    if (world.tick().count % 30 != 0) return;
+    world.emit(Sound{.id = world.sound("beep"), .audience = audienceOf({0})});
+  };
+  return game;
+}
+
+TEST_F(Screens, ShowAReplayAsEachSeatSawAndHeardItAtBothDetails) {
+  for (const Detail detail : {Detail::full, Detail::inputs}) {
+    Match match{whispers()};
+    Bytes& file = host.files["a.twr"] = {};
+    Recorder recorder{match, replayBytes(file), {.detail = detail}};
+    match.join({0}, "Ada");
+    match.join({2}, "Bo");
+    while (match.tick() < Tick{70}) recorder.step(match.takeInputs());
+    recorder.finish();
+    OpenReplay replay = host.openReplay("a.twr");
+    replay.reader.useGame(whispers());
+    shell.push(std::make_unique<ReplayScreen>(shell, std::move(replay)));
+    const auto watchAll = [&] {
+      pass(1400ms);
+      std::string seen;
+      for (const std::string word :
+           {"Open", "Mine", "Afar", "Seat 0: Ada", "Seat 2: Bo", "Spectators"}) {
+        if (text().find(word) != std::string::npos) seen += word + ", ";
+      }
+      seen += fmt::format("{} sounds", std::exchange(device.heard, {}).size());
+      tap({V, Space});
+      return seen;
+    };
+    EXPECT_EQ(watchAll(), "Open, Mine, 2 sounds");
+    EXPECT_EQ(watchAll(), "Open, Mine, Seat 0: Ada, 2 sounds");
+    EXPECT_EQ(watchAll(), "Afar, Seat 2: Bo, 0 sounds");
+    EXPECT_EQ(watchAll(), "Open, Spectators, 0 sounds");
+    EXPECT_EQ(watchAll(), "Open, Mine, 2 sounds");
+  }
+}
+
+TEST(Vantage, RefusesASeatThatTheGameLacks) {
+  EXPECT_THAT([] { Vantage(Match{whispers()}.stage(), Seat{3}); },
+              throwsAbout("no seat 3: choose from 0 to 2"));
+  EXPECT_THAT([] { Vantage(Stage{}, Seat{0}); }, throwsAbout("has no seats"));
 }
 
 TEST(Soundtrack, CuesASoundOnceAndFromTheSideOfTheScreenWhereItWasMade) {

@@ -7,6 +7,7 @@
 #include <tickwire/protocol/Replay.hpp>
 
 #include "app/replay/Playhead.hpp"
+#include "app/replay/Vantage.hpp"
 
 namespace tickwire::viewer {
 
@@ -30,8 +31,10 @@ using AlbumMaker = std::function<std::unique_ptr<Album>(const Stage&, TickRange,
 ///     for (Export job{replay, ticks, makeAlbum, {800, 600}}; !job.isDone();) job.writeNext();
 class Export {
  public:
-  Export(ReplayReader& replay, TickRange ticks, const AlbumMaker& makeAlbum, Vec2i size)
+  Export(ReplayReader& replay, TickRange ticks, const AlbumMaker& makeAlbum, Vec2i size,
+         Vantage vantage = {})
       : replay_(replay),
+        vantage_(std::move(vantage)),
         ticks_(ticks),
         next_(ticks.first),
         album_(makeAlbum(replay.header().stage, ticks, size)) {}
@@ -42,13 +45,14 @@ class Export {
   bool isDone() const { return next_ > ticks_.last; }
   /// As Album::add.
   std::string writeNext() {
-    std::string name = album_->add(next_, replay_.frameAt(next_));
+    std::string name = album_->add(next_, vantage_.frameAt(replay_, next_));
     ++next_;
     return name;
   }
 
  private:
   ReplayReader& replay_;
+  Vantage vantage_;
   TickRange ticks_;
   Tick next_;
   std::unique_ptr<Album> album_;

@@ -19,6 +19,13 @@ ReplayScreen::ReplayScreen(Shell& shell, OpenReplay replay)
       timeline_(window_, playhead_),
       makeAlbum_(std::move(replay.makeAlbum)) {}
 
+void ReplayScreen::watchFrom(Vantage vantage) {
+  vantage_ = std::move(vantage);
+  gliding_.reset();
+  // Frames repeat recent sounds, and those of the new seat are past by now.
+  view_.soundtrack().jumpTo(playhead_.tick() + 1);
+}
+
 void ReplayScreen::handle(const Event& event) {
   const auto* mouse = std::get_if<MouseDown>(&event);
   if (mouse != nullptr) news_.reset();
@@ -43,6 +50,7 @@ Panel ReplayScreen::help() const {
            {"Home, End", "Go to the start, the end"},
            {"Click the timeline", "Seek"},
            {"Click a sprite", "Show its fields"},
+           {caps.of(Key::V), "See what the next seat saw"},
            {caps.of(Key::G), "Show the game's state"},
            {caps.of(Key::I) + ", " + caps.of(Key::O), "Mark a range's start, its end"},
            {caps.of(Key::E), "Export the range or tick as PNG"},
@@ -64,6 +72,7 @@ void ReplayScreen::press(const KeyDown& key) {
     case KeyCode::Down: return playhead_.slower();
     case KeyCode::Home: return playhead_.seek(all.first);
     case KeyCode::End: return playhead_.seek(all.last);
+    case KeyCode::V: return watchFrom(vantage_.next(replay_, now));
     case KeyCode::G: return show(showing_ == Showing::game ? Showing::nothing : Showing::game);
     case KeyCode::I: return mark(now, marked.last < now ? all.last : marked.last);
     case KeyCode::O: return mark(marked.first > now ? all.first : marked.first, now);
@@ -110,7 +119,7 @@ void ReplayScreen::startExport() {
   playhead_.pause();
   try {
     export_.emplace(replay_, marked_.value_or(TickRange{playhead_.tick(), playhead_.tick()}),
-                    makeAlbum_, window_.scene().size());
+                    makeAlbum_, window_.scene().size(), vantage_);
   } catch (const Error& error) {
     report(error);
   }
@@ -152,14 +161,14 @@ const Frame& ReplayScreen::frame() {
   // Fields are those of a whole tick, so the picture beside them is too.
   const bool inspecting = showing_ == Showing::game || showing_ == Showing::sprite;
   if (playhead_.fraction() == 0 || playhead_.speed() > 2 || inspecting) {
-    return replay_.frameAt(tick);
+    return vantage_.frameAt(replay_, tick);
   }
   if (gliding_ != tick) {
     if (gliding_ != tick - 1) {
       frames_.clear();
-      frames_.add(replay_.frameAt(tick));
+      frames_.add(vantage_.frameAt(replay_, tick));
     }
-    frames_.add(replay_.frameAt(tick + 1));
+    frames_.add(vantage_.frameAt(replay_, tick + 1));
     gliding_ = tick;
   }
   return frames_.at(tick, playhead_.fraction());
@@ -217,6 +226,10 @@ Status ReplayScreen::status() const {
                                     playhead_.timeOf(last), tick.count),
                 .hints = {playhead_.isPlaying() ? "Space Pause" : "Space Play", "←/→ Step",
                           "↑/↓ Speed", device_.keycaps().of(Key::E) + " Export"}};
+  if (replay_.header().stage.seats != 0) {
+    status.hints.insert(status.hints.begin() + 1, device_.keycaps().of(Key::V) + " Seat");
+  }
+  if (!vantage_.label().empty()) status.text += "    " + vantage_.label();
   if (const double speed = playhead_.speed(); speed != 1) {
     status.text += speed > 1 ? fmt::format("    {}×", speed) : fmt::format("    1/{}×", 1 / speed);
   }

@@ -11,7 +11,7 @@
 
 namespace tickwire::viewer {
 
-/// Plays a recording, showing all of it: also what only one seat could see.
+/// Plays a recording, showing all of it, or what one seat saw.
 class ReplayScreen : public Screen {
  public:
   static constexpr int bars = 2;
@@ -19,6 +19,7 @@ class ReplayScreen : public Screen {
   ReplayScreen(Shell& shell, OpenReplay replay);
 
   void pauseAt(Tick tick) { playhead_.step(tick - playhead_.tick()); }
+  void watchFrom(Vantage vantage);
 
   int rows() const override { return bars; }
   std::string title() const override { return name_; }
@@ -51,6 +52,7 @@ class ReplayScreen : public Screen {
   Device& device_;
   std::string name_;
   ReplayReader replay_;
+  Vantage vantage_;
   StageView view_;
   Playhead playhead_;
   Timeline timeline_;
