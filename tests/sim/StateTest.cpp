@@ -278,6 +278,22 @@ TEST(Bounded, AnErrorNamesTheField) {
               throwsAbout("sprite[1].Van.stops is full"));
 }
 
+TEST(Bounded, AnErrorInTheSetupTheBotOrTheInvariantsNamesTheFieldToo) {
+  Game game = depot([](World&, Depot&) {});
+  game.leastSeats = game.mostSeats = 1;
+  game.invariants = [](const World& world) { world.state<Depot>().shelves[0].back(); };
+  game.bot = [](const World& world, Seat) {
+    return Input::saying(world.state<Depot>().shelves[1][0].label);
+  };
+  Match match{game};
+  EXPECT_THAT([&] { match.checkInvariants(); }, throwsAbout("Depot.shelves[0] is empty"));
+  match.fillWithBots();
+  match.step();
+  EXPECT_THAT([&] { match.step(); }, throwsAbout("Depot.shelves[1] is empty"));
+  game.setup = [](GameEngine& engine) { engine.world().state<Depot>().sign = "closed"; };
+  EXPECT_THAT([&] { Match{game}; }, throwsAbout("Depot.sign cannot hold"));
+}
+
 TEST(Bounded, AnErrorOutsideTheStateNamesTheFieldsOfThatLimit) {
   EXPECT_THAT(stepping([](World&, Depot& own) { own.shelves[0].push_back({"teapots"}); }),
               throwsAbout("a BoundedString of 6, such as Depot.shelves[][].label, cannot hold"));

@@ -25,7 +25,7 @@ GameEngine Match::setUp(Seed seed, Overflows overflows) const {
   // As in a new Match, it is the first tick that fails for an overflow here.
   engine.setOverflows(overflows == Overflows::fail ? Overflows::note : overflows);
   engine.watcher_.run({}, "the setup", [&] {
-    if (game.setup) game.setup(engine);
+    if (game.setup) detail::namingFields(engine.world().parts(), [&] { game.setup(engine); });
     engine.finishSetup();
   });
   if (overflows == Overflows::fail) engine.setOverflows(overflows);
@@ -101,7 +101,9 @@ const TickInputs& Match::takeInputs() {
     } else if (who != Occupant::nobody && game_->bot &&
                world().occupant(seat) != Occupant::nobody) {
       // A bot is first asked once the world knows of its seat.
-      engine_.watcher_.run(tick() + 1, "the bot", [&] { input = game_->bot(world(), seat); });
+      engine_.watcher_.run(tick() + 1, "the bot", [&] {
+        detail::namingFields(world().parts(), [&] { input = game_->bot(world(), seat); });
+      });
     }
     taken_.inputs[seat.index] = stage().controls.filter(input);
     waiting = waiting.continued();
@@ -122,7 +124,9 @@ void Match::restore(const Table& state) {
 
 void Match::checkInvariants() const {
   if (!game_->invariants) return;
-  engine_.watcher_.run(tick(), "the invariants", [&] { game_->invariants(world()); });
+  engine_.watcher_.run(tick(), "the invariants", [&] {
+    detail::namingFields(world().parts(), [&] { game_->invariants(world()); });
+  });
 }
 
 }  // namespace tickwire
