@@ -63,17 +63,20 @@ void execute(const WatchReplay& command, const WindowOptions& window, std::span<
   OpenReplay replay = openReplayFile(command.file, games, command.exportFolder,
                                      command.force ? IfExists::overwrite : IfExists::refuse);
   const TickRange ticks = chosenTicks(command, replay.reader);
+  const Vantage vantage =
+      command.seat ? Vantage{replay.reader.header().stage, Seat{*command.seat}} : Vantage{};
   DesktopHost host{games};
   if (command.exportFolder) {
     const Display display;
     const Vec2i size = window.size.value_or(Window::usualSize(0));
-    for (Export job{replay.reader, ticks, replay.makeAlbum, size}; !job.isDone();) {
+    for (Export job{replay.reader, ticks, replay.makeAlbum, size, vantage}; !job.isDone();) {
       host.print(job.writeNext());
     }
     return;
   }
   Session session{window, host, ReplayScreen::bars};
   auto screen = std::make_unique<ReplayScreen>(session.shell(), std::move(replay));
+  screen->watchFrom(vantage);
   if (command.at) screen->pauseAt(ticks.first);
   session.run(std::move(screen));
 }

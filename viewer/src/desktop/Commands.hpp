@@ -37,6 +37,8 @@ struct WatchReplay {
   std::filesystem::path file{};
   std::optional<std::int64_t> at{};
   std::optional<std::int64_t> to{};
+  /// Shows only what this seat saw.
+  std::optional<std::uint32_t> seat{};
   /// With it, pictures are written and no window opens.
   std::optional<std::filesystem::path> exportFolder{};
   bool force = false;

@@ -166,6 +166,8 @@ class CommandLine {
     constexpr std::int64_t latest = std::numeric_limits<std::int64_t>::max();
     app_.option_defaults()->group(watching);
     addNumber("--at", watch_.at, std::int64_t{}, latest, "Open paused at this tick, or export it");
+    addNumber("--seat", watch_.seat, 0U, std::uint32_t{maxSeats - 1},
+              "Show only what this seat saw and heard; seats count from 0");
     app_.add_option("--export", watch_.exportFolder, "Write PNG files there, and open no window")
         ->type_name("DIR")
         ->needs("--at");
