@@ -10,6 +10,6 @@
 
 namespace tickwire::games {
 
-std::vector<Game> all() { return {pong(), swarm(), tictactoe(), quoridor(), tanks()}; }
+std::vector<Game> all() { return {pong(), swarm(), tictactoe(), quoridor(), tanks(), eights()}; }
 
 }  // namespace tickwire::games
