@@ -11,7 +11,7 @@
 
 namespace tickwire::viewer {
 
-/// Plays a recording, showing all of it: also what only one seat could see.
+/// Plays a recording, showing all of it, or what one seat saw.
 class ReplayScreen : public Screen {
  public:
   static constexpr int bars = 2;
@@ -21,6 +21,7 @@ class ReplayScreen : public Screen {
   /// Throws unless the replay has that tick.
   void pauseAt(Tick tick);
   Playhead& playhead() { return playhead_; }
+  void watchFrom(Vantage vantage);
 
   int rows() const override { return bars; }
   std::string title() const override { return name_; }
@@ -56,6 +57,7 @@ class ReplayScreen : public Screen {
   Device& device_;
   std::string name_;
   ReplayReader replay_;
+  Vantage vantage_;
   StageView view_;
   Playhead playhead_;
   Timeline timeline_;
