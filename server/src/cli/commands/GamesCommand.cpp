@@ -12,6 +12,25 @@ std::string playersOf(const Game& game) {
   return fmt::format("{} to {} players", game.leastSeats, game.mostSeats);
 }
 
+void listControls(const Controls& controls) {
+  const auto list = [](const std::string& control, const std::string& action) {
+    fmt::print("  {:<38} {}\n", control, action);
+  };
+  for (const Binding& binding : controls.bindings) {
+    std::string keys = fmt::format("key {}", nameOf(binding.key));
+    for (const std::optional<Key> other : {binding.alternate, binding.pad}) {
+      if (other) keys += fmt::format(" or {}", nameOf(*other));
+    }
+    list(keys, binding.action);
+  }
+  if (controls.reads(PadStick::left)) list("left stick", controls.sticks.left);
+  if (controls.reads(PadStick::right)) list("right stick", controls.sticks.right);
+  if (controls.line) {
+    list(fmt::format("typed line of up to {} bytes", controls.line->mostBytes),
+         controls.line->action);
+  }
+}
+
 }  // namespace
 
 Exit execute(const GamesCommand& /*command*/, Games games) {
@@ -23,10 +42,7 @@ Exit execute(const GamesCommand& /*command*/, Games games) {
                  fmt::format("--set {}={}", option.name, option.range()), option.help,
                  option.format(option.standard));
     }
-    for (const auto& [key, action, alternate] : game.controls.bindings) {
-      const std::string also = alternate ? fmt::format(" or {}", nameOf(*alternate)) : "";
-      fmt::print("  {:<38} {}\n", fmt::format("key {}{}", nameOf(key), also), action);
-    }
+    listControls(game.controls);
   }
   return Exit::fine;
 }
