@@ -120,6 +120,50 @@ void castRay(benchmark::State& state) {
   });
 }
 
+/// A tick in which all agents move, and each asks once. There is one to every 60 by 60 units.
+template <class Ask>
+void askForEach(benchmark::State& state, Ask ask) {
+  GameEngine engine;
+  World& world = engine.world();
+  const Fixed side = sqrt(Fixed{state.range(0)}) * 60;
+  const Box area{{}, {side, side}};
+  for (auto left = state.range(0); left > 0; --left) {
+    const Vec2 place = world.random().within(area);
+    const Vec2 velocity = direction(world.random().between(0, 360));
+    world.spawn({.position = place, .velocity = velocity, .size = {12, 12}},
+                SimplePhysicsComponent{});
+    world.spawn({.position = world.random().within(area), .size = {16, 16}}, Watched{});
+  }
+  engine.addVisitor(ForceVisitor{});
+  engine.addVisitor(WrapBoundsVisitor{area});
+  const std::vector<SpriteId> agents = world.all<SimplePhysicsComponent>();
+  timePerItem(state, [&] {
+    engine.step();
+    for (const SpriteId id : agents) benchmark::DoNotOptimize(ask(world, id));
+  });
+}
+
+void queryRay(benchmark::State& state) {
+  askForEach(state, [](const World& world, SpriteId id) {
+    const Sprite agent = world.sprite(id);
+    return SpriteQuery{world, only<Watched>}.castRay(agent.position, agent.velocity * 200);
+  });
+}
+
+void queryRadius(benchmark::State& state) {
+  askForEach(state, [](const World& world, SpriteId id) {
+    return SpriteQuery{world, only<SimplePhysicsComponent>}.within(world.sprite(id).position, 94);
+  });
+}
+
+void queryNearestAndMove(benchmark::State& state) {
+  askForEach(state, [](World& world, SpriteId id) {
+    SpriteEdit agent = world.edit(id);
+    agent->position += agent->velocity;
+    return SpriteQuery{world, only<SimplePhysicsComponent>}.except(id).nearest(agent->position);
+  });
+}
+
 void spawnAndRemove(benchmark::State& state) {
   GameEngine engine = field(state);
   World& world = engine.world();
@@ -169,6 +213,9 @@ BENCHMARK_CAPTURE(fieldStep, sliding, sliding)->Apply(sizes);
 BENCHMARK_CAPTURE(fieldStep, sweepingAll, sweepingAll)->Apply(sizes);
 BENCHMARK(culling)->Arg(2000)->Arg(100'000);
 BENCHMARK(castRay)->Apply(sizes);
+BENCHMARK(queryRay)->Arg(2000)->Arg(20'000);
+BENCHMARK(queryRadius)->Arg(2000)->Arg(20'000);
+BENCHMARK(queryNearestAndMove)->Arg(2000)->Arg(20'000);
 BENCHMARK(spawnAndRemove)->Apply(sizes);
 BENCHMARK(setAndDrawText)->Apply(sizes);
 

@@ -31,9 +31,10 @@ void listRows(const detail::SpriteStore& store, const Colliders& colliders, deta
       },
       broadPhase.roles.data(), boxes.left.data(), boxes.top.data(), boxes.right.data(),
       boxes.bottom.data());
-  if (colliders.boxBit() == 0) return;
-  const std::size_t end = store.rows();
-  for (std::size_t row = 0; (row = store.nextMatch(row, end, colliders.boxBit())) < end; ++row)
+  if (colliders.givenBits() == 0) return;
+  const std::span<const Word> masks = store.columns[detail::SpriteStore::mask];
+  const auto isGiven = [given = colliders.givenBits()](Word mask) { return (mask & given) != 0; };
+  for (std::size_t row = 0; (row = findWord(masks, row, isGiven)) < masks.size(); ++row)
     boxes.set(row, colliders.boxAt(row));
 }
 
@@ -96,20 +97,32 @@ std::optional<Escape> escapeFromTiles(const Body& body, const Body& map) {
   return deepest;
 }
 
-/// Of a tile map only the solid tiles collide. Corrects the way out, if there still is a collision.
-bool holdsAmongTiles(const Colliders& colliders, const Boxes& boxes, Collision& collision) {
-  const auto bodyOf = [&](SpriteId id) {
-    Body body = colliders.bodyAt(id.index);
-    // A handler may have moved it.
-    body.box = boxes[id.index];
-    body.isEmpty = body.isEmpty || !hasArea(body.box);
-    return body;
-  };
-  const bool inSecond = colliders.hasTiles(collision.second.index);
-  if (!inSecond && !colliders.hasTiles(collision.first.index)) return true;
-  const Body first = bodyOf(collision.first), second = bodyOf(collision.second);
-  const std::optional<Escape> escape =
-      inSecond ? escapeFromTiles(first, second) : escapeFromTiles(second, first);
+/// The way out of the piece that is in deepest. To overlap, a one-way piece is like any other.
+std::optional<Escape> escapeFromFigures(const Body& body, const Body& other) {
+  Parting deepest;
+  body.anyFigure(other.box, [&](const Figure& own) {
+    return other.anyFigure(own.box, [&](const Figure& piece) {
+      if (const Parting parting = partingOf(own, piece); parting.gap < deepest.gap)
+        deepest = parting;
+      return false;
+    });
+  });
+  if (deepest.gap == 0) return {};
+  return Escape{deepest.normal.toVec2(), Fixed::saturate(-deepest.gap)};
+}
+
+/// Circles, polygons and tiles fill only part of their boxes. Corrects the way out, if there still
+/// is a collision.
+bool holdsForShapes(const Colliders& colliders, const Boxes& boxes, Collision& collision) {
+  // A handler may have moved them.
+  const Body first = colliders.bodyAt(collision.first.index, boxes[collision.first.index]);
+  const Body second = colliders.bodyAt(collision.second.index, boxes[collision.second.index]);
+  const bool arePlain = first.isPlain && second.isPlain;
+  if (arePlain && first.tiles == nullptr && second.tiles == nullptr) return true;
+  const bool inSecond = !arePlain || second.tiles != nullptr;
+  const std::optional<Escape> escape = !arePlain  ? escapeFromFigures(first, second)
+                                       : inSecond ? escapeFromTiles(first, second)
+                                                  : escapeFromTiles(second, first);
   if (!escape) return false;
   collision.normal = inSecond ? escape->normal : -escape->normal;
   collision.depth = escape->depth;
@@ -142,21 +155,21 @@ detail::Mask BoundingBoxCollisionVisitor::prepare(World& world) const {
 }
 
 void BoundingBoxCollisionVisitor::visitBatch(World& world, const Batch& batch) const {
-  const detail::SpriteStore& store = world.store();
+  const detail::SpriteStore& store = std::as_const(world).store();
   auto& broadPhase = world.scratch<BroadPhase>(this);
   const Colliders colliders{world};
   const Finder finder{boundingBoxKind, first_.mask(world), second_.mask(world)};
   listRows(store, colliders, finder.first | batch.filter, finder.second | batch.filter, broadPhase);
 
   auto findings = Findings<Collision>::open(world, finder);
-  const bool hasTiles = colliders.anyTiles();
+  const bool hasShapes = !colliders.areAllBoxes();
   const auto report = [&](std::span<const Pair> pairs) {
     Measured measured;
     for (; !pairs.empty(); pairs = pairs.subspan(measured.count)) {
       measured.take(store, broadPhase.boxes, pairs);
       for (std::size_t i = 0; i < measured.count; ++i) {
         Collision collision = measured[i];
-        if (hasTiles && !holdsAmongTiles(colliders, broadPhase.boxes, collision)) continue;
+        if (hasShapes && !holdsForShapes(colliders, broadPhase.boxes, collision)) continue;
         if (handler_) {
           handler_(world, collision);
         } else {

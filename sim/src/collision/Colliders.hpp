@@ -1,9 +1,9 @@
 #pragma once
 
-#include <tickwire/sim/Components.hpp>
+#include <tickwire/sim/Shapes.hpp>
 #include <tickwire/sim/World.hpp>
 
-#include "collision/Measures.hpp"
+#include "collision/Figure.hpp"
 
 namespace tickwire {
 
@@ -33,33 +33,57 @@ inline Box ownBoxAt(const detail::SpriteStore& store, std::size_t row) {
   return boxAround(positionAt(store, row), sizeAt(store, row));
 }
 
-/// What is solid of a sprite, in pieces: its box, or the solid tiles that divide it.
+/// What is solid of a sprite, in pieces: one figure, or the solid tiles that divide its box.
 struct Body {
   Box box;
   const TileMap* tiles = nullptr;
   /// A tile map with a size of zero or less has no tiles, as it is drawn with none.
   bool isEmpty = false;
+  /// Every piece counts as a whole box that is solid from all sides, whatever the rest says.
+  bool isPlain = true;
+  bool isRound = false;
+  bool isOneWay = false;
+  std::span<const Vec2> outline{};
 
-  /// Calls `take(Box)` until it gives true, for at least the pieces that overlap or touch `area`.
-  template <class Take>
-  bool anyPiece(const Box& area, Take take) const {
+  /// Of a tile map, its box.
+  Figure figure() const {
+    Figure whole = outline.empty() ? Figure{box, isRound} : Figure::polygon(box, outline);
+    whole.isOneWay = isOneWay;
+    return whole;
+  }
+
+  /// Calls `take(Box)` for plain pieces and `takeShaped(Figure)` for others, until one gives true,
+  /// for at least those that overlap or touch `area`.
+  template <class Take, class TakeShaped>
+  bool anyPiece(const Box& area, Take take, TakeShaped takeShaped) const {
     if (isEmpty) return false;
-    if (tiles == nullptr) return take(box);
+    if (tiles == nullptr) return isPlain ? take(box) : takeShaped(figure());
     const Ruler columns{box, &Vec2::x, tiles->columns()}, rows{box, &Vec2::y, tiles->rows()};
     const int left = columns.before(area.min.x, 0), right = columns.before(area.max.x, 1);
     const int bottom = rows.before(area.max.y, 1);
     for (int row = rows.before(area.min.y, 0); row <= bottom; ++row) {
       for (int column = left; column <= right; ++column) {
-        if (tiles->isSolid(column, row) &&
-            take(Box{{columns.edge(column), rows.edge(row)},
-                     {columns.edge(column + 1), rows.edge(row + 1)}}))
-          return true;
+        if (!tiles->isSolid(column, row)) continue;
+        const Box tile{{columns.edge(column), rows.edge(row)},
+                       {columns.edge(column + 1), rows.edge(row + 1)}};
+        const std::optional<Figure> shaped = isPlain ? std::nullopt : shapeOf(tile, {column, row});
+        if (shaped ? takeShaped(*shaped) : take(tile)) return true;
       }
     }
     return false;
   }
+  /// For just the plain pieces.
+  template <class Take>
+  bool anyPiece(const Box& area, Take take) const {
+    return anyPiece(area, take, [](const Figure& /*shaped*/) { return false; });
+  }
+  /// For all pieces alike.
+  template <class Take>
+  bool anyFigure(const Box& area, Take take) const {
+    return anyPiece(area, [&](const Box& piece) { return take(Figure{piece}); }, take);
+  }
 
-  /// The same, for just those that overlap it.
+  /// For just the plain pieces that overlap the area.
   template <class Take>
   bool anyOverlap(const Box& area, Take take) const {
     return box.overlaps(area) &&
@@ -70,6 +94,9 @@ struct Body {
   }
 
  private:
+  /// Nothing, for a plain tile.
+  std::optional<Figure> shapeOf(const Box& tile, GridCell cell) const;
+
   /// Divides a side into tiles, with nothing left over.
   struct Ruler {
     Ruler(const Box& whole, Axis axis, int tileCount)
@@ -91,22 +118,29 @@ struct Body {
 /// Reads what each sprite collides as. A kind of collider that is not declared costs nothing.
 class Colliders {
  public:
-  explicit Colliders(const World& world)
-      : world_(world),
-        store_(world.store()),
-        boxed_(bitOf<BoxColliderComponent>()),
-        tiled_(bitOf<TileColliderComponent>()) {}
+  explicit Colliders(const World& world);
 
-  /// Of a BoxColliderComponent, or zero.
-  detail::Mask boxBit() const { return boxed_; }
-  bool anyTiles() const { return tiled_ != 0; }
+  /// Of the colliders whose boxes are not their sprites'.
+  detail::Mask givenBits() const { return boxed_ | round_; }
+  /// Whether each sprite is one plain box.
+  bool areAllBoxes() const { return (tiled_ | shaped_) == 0; }
   bool hasTiles(std::size_t row) const { return has(row, tiled_); }
+  bool isRound(std::size_t row) const { return has(row, round_); }
 
   [[gnu::flatten]] Box boxAt(std::size_t row) const {
-    return has(row, boxed_) ? givenBoxAt(row) : ownBoxAt(store_, row);
+    return has(row, givenBits()) ? givenBoxAt(row) : ownBoxAt(store_, row);
   }
-  /// Throws if it names a missing tile map.
-  Body bodyAt(std::size_t row) const { return hasTiles(row) ? tilesAt(row) : Body{boxAt(row)}; }
+  /// Throws if it names a missing tile map, or its polygon is not one.
+  Body bodyAt(std::size_t row) const { return bodyAt(row, boxAt(row)); }
+  Body bodyAt(std::size_t row, const Box& box) const {
+    return has(row, tiled_ | shaped_) ? shapedAt(row, box) : Body{box};
+  }
+  /// For a visitor that knows only boxes.
+  Body plainAt(std::size_t row) const {
+    Body body = bodyAt(row);
+    body.isPlain = true;
+    return body;
+  }
 
   /// Whether one of a visitor's movers is left to be a solid or a target, as tiles are. Throws if
   /// it has a step to take.
@@ -116,19 +150,24 @@ class Colliders {
   }
 
  private:
-  template <class Component>
-  detail::Mask bitOf() const {
-    return world_.declares<Component>() ? world_.maskOf<Component>() & ~world_.maskOf<>() : 0;
+  bool has(std::size_t row, detail::Mask bits) const {
+    return bits != 0 && (store_.columns[detail::SpriteStore::mask][row] & bits) != 0;
   }
-  bool has(std::size_t row, detail::Mask bit) const { return bit != 0 && store_.matches(row, bit); }
   [[gnu::noinline]] Box givenBoxAt(std::size_t row) const;
-  Body tilesAt(std::size_t row) const;
+  Body shapedAt(std::size_t row, const Box& box) const;
+  const TileMap& tilesAt(std::size_t row) const;
   [[noreturn]] static void throwMovingTiles(std::size_t row);
 
   const World& world_;
   const detail::SpriteStore& store_;
-  detail::Mask boxed_;
-  detail::Mask tiled_;
+  detail::Mask boxed_, tiled_, round_, cornered_, oneWay_;
+  detail::Mask shaped_ = round_ | cornered_ | oneWay_;
 };
+
+/// A component's bit, or zero if the world does not declare it.
+template <class Component>
+detail::Mask bitOf(const World& world) {
+  return world.declares<Component>() ? world.components<Component>().bit : 0;
+}
 
 }  // namespace tickwire

@@ -33,7 +33,7 @@ void Covers::addTargets(const detail::SpriteStore& store, const Colliders& colli
         }
       },
       boxes.left.data(), boxes.top.data(), boxes.right.data(), boxes.bottom.data());
-  for (std::size_t place = movers_; colliders.boxBit() != 0 && place < end; ++place)
+  for (std::size_t place = movers_; colliders.givenBits() != 0 && place < end; ++place)
     boxes.set(place, colliders.boxAt(ids_[place].index));
 }
 

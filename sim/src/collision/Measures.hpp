@@ -2,14 +2,11 @@
 
 #include <array>
 
-#include <tickwire/sim/Geometry.hpp>
+#include "numbers/Heading.hpp"
 
 // Geometry that never overflows, whatever a state holds: distances have 64 bits, and places stop at
 // the ends of Fixed.
 namespace tickwire {
-
-/// In Fixed's least steps.
-using Distance = std::int64_t;
 
 using Axis = Fixed Vec2::*;
 inline constexpr std::array<Axis, 2> bothAxes{&Vec2::x, &Vec2::y};
@@ -44,6 +41,12 @@ inline Box grown(const Box& box, Distance x, Distance y) {
 inline Box joined(const Box& a, const Box& b) {
   return {{min(a.min.x, b.min.x), min(a.min.y, b.min.y)},
           {max(a.max.x, b.max.x), max(a.max.y, b.max.y)}};
+}
+
+/// From the nearest point of a box to a place; zero within it.
+inline Way wayOutOf(const Box& box, Vec2 place) {
+  return {fromTo(max(box.min.x, min(place.x, box.max.x)), place.x),
+          fromTo(max(box.min.y, min(place.y, box.max.y)), place.y)};
 }
 
 inline bool encloses(const Box& outer, const Box& inner) { return joined(outer, inner) == outer; }

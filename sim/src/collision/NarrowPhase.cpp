@@ -14,19 +14,6 @@ bool sweepsALine(const Box& box, Vec2 way) {
   return (box.min.x == box.max.x || way.y == 0) && (box.min.y == box.max.y || way.x == 0);
 }
 
-/// Whether a piece lies wholly to one side of the band that a box sweeps, as most near a slanted
-/// way do. It is a quick test, on shortened lengths so that nothing overflows, and may miss some.
-bool passesBy(const Box& box, Vec2 way, const Box& piece) {
-  const auto offsetOn = [&](Axis axis) {
-    return (fromTo(box.min.*axis, piece.min.*axis) + fromTo(box.max.*axis, piece.max.*axis)) >> 3;
-  };
-  const auto reachOn = [&](Axis axis) {
-    return ((extentOf(box, axis) + extentOf(piece, axis)) >> 3) + 2;
-  };
-  return std::abs(way.x.raw() * offsetOn(&Vec2::y) - way.y.raw() * offsetOn(&Vec2::x)) >
-         magnitudeOf(way.x) * reachOn(&Vec2::y) + magnitudeOf(way.y) * reachOn(&Vec2::x);
-}
-
 /// Whether a piece has a corner to the left of a line, and to its right.
 std::array<bool, 2> sidesOf(const Box& piece, Vec2 from, Vec2 way) {
   std::array<bool, 2> sides{};
@@ -41,9 +28,23 @@ std::array<bool, 2> sidesOf(const Box& piece, Vec2 from, Vec2 way) {
 
 }  // namespace
 
+bool passesBy(const Box& box, Vec2 way, const Box& piece) {
+  const auto offsetOn = [&](Axis axis) {
+    return (fromTo(box.min.*axis, piece.min.*axis) + fromTo(box.max.*axis, piece.max.*axis)) >> 3;
+  };
+  const auto reachOn = [&](Axis axis) {
+    return ((extentOf(box, axis) + extentOf(piece, axis)) >> 3) + 2;
+  };
+  return std::abs(way.x.raw() * offsetOn(&Vec2::y) - way.y.raw() * offsetOn(&Vec2::x)) >
+         magnitudeOf(way.x) * reachOn(&Vec2::y) + magnitudeOf(way.y) * reachOn(&Vec2::x);
+}
+
 void FirstContact::offer(SpriteId target, const Body& body, Vec2 velocity) {
   const Vec2 way = wayBetween(velocity, leg_.velocity);
-  if (body.tiles == nullptr) return offerPiece(target, body.box, way);
+  if (body.tiles == nullptr) {
+    return body.isPlain ? offerPiece(target, body.box, way)
+                        : offerPiece(target, body.figure(), way);
+  }
   if (body.isEmpty) return;
   // It goes about a tile at a time, so a long ray tests only the tiles along it, up to the first.
   const auto stridesOn = [&](Axis axis, int tiles) {
@@ -57,16 +58,41 @@ void FirstContact::offer(SpriteId target, const Body& body, Vec2 velocity) {
   Box last = leg_.box;
   for (Time reached{1, strides}; reached <= wholeTick; ++reached.distance) {
     const Box next = moved(leg_.box, wayAfter(way, reached));
-    body.anyPiece(grown(joined(std::exchange(last, next), next), 1, 1), [&](const Box& tile) {
+    const auto take = [&](const auto& tile) {
       offerPiece(target, tile, way);
       return false;
-    });
+    };
+    body.anyPiece(grown(joined(std::exchange(last, next), next), 1, 1), take, take);
     if (first_.time < reached) break;
   }
 }
 
+void FirstContact::offerPiece(SpriteId target, const Figure& piece, Vec2 way) {
+  if (passesBy(leg_.box, way, piece.box)) return;
+  // A line is made a little thick, so that rounding lets it through no seam.
+  constexpr Distance rounding = 4;
+  const Vec2 before = wayAfter(way, leg_.from);
+  Body shape = mover_ != nullptr ? *mover_ : Body{};
+  shape.box = moved(leg_.box, before);
+  const Distance girth = hasArea(leg_.box) ? 0 : rounding + 1;
+  shape.box = grown(shape.box, girth, girth);
+  const Figure mover = shape.figure();
+  const Way rest = Way::of(way) - Way::of(before);
+  const bool isInside = partingOf(mover, piece).gap < -rounding - 2 * girth;
+  const auto [parting, share] = passageOf(mover, rest, piece, 0);
+  if (!share || (!isInside && parting.normal.dot(rest) >= -rounding) ||
+      !holdsBack(piece, mover, parting, rounding + 2 * girth))
+    return;
+  constexpr Distance whole = Passage::wholeWay;
+  const Distance start = leg_.from.distance * whole / leg_.from.speed;
+  const Time time{start + *share * (whole - start) / whole, whole};
+  const Contact contact{time, false, parting.normal.toVec2(), target};
+  if (time < leg_.until && contact.precedes(first_)) first_ = contact;
+}
+
 void FirstContact::offerPiece(SpriteId target, const Box& piece, Vec2 way) {
   if (passesBy(leg_.box, way, piece)) return;
+  if (mover_ != nullptr) return offerPiece(target, Figure{piece}, way);
   Contact contact{.time = longAgo, .target = target};
   Time leave = leg_.until;
   bool skims = false;

@@ -44,6 +44,10 @@ struct Leg {
   Box cover() const { return joined(box, moved(box, velocity)); }
 };
 
+/// Whether a piece lies wholly to one side of the band that a box sweeps, as most near a slanted
+/// way do. It is a quick test, on shortened lengths so that nothing overflows, and may miss some.
+bool passesBy(const Box& box, Vec2 way, const Box& piece);
+
 struct Contact {
   Time time = wholeTick;
   /// Met corner to corner, so the normal is arbitrary.
@@ -67,6 +71,9 @@ struct Contact {
 class FirstContact {
  public:
   explicit FirstContact(const Leg& leg) : leg_(leg) {}
+  /// For a mover that may be a circle or a polygon, in the leg's box.
+  FirstContact(const Leg& leg, const Body& mover)
+      : leg_(leg), mover_(mover.isRound || !mover.outline.empty() ? &mover : nullptr) {}
 
   void offer(SpriteId target, const Body& body, Vec2 velocity = {});
 
@@ -92,11 +99,13 @@ class FirstContact {
     std::array<bool, 2> sides;
   };
 
+  void offerPiece(SpriteId target, const Figure& piece, Vec2 way);
   void offerPiece(SpriteId target, const Box& piece, Vec2 way);
   void noteGraze(const Contact& contact, Time leave, const Box& piece, Vec2 way);
   Contact firstJoint();
 
   Leg leg_;
+  const Body* mover_ = nullptr;
   Contact first_;
   std::vector<Graze> grazes_;
   /// Of pieces that a box with no area touches and does not enter. Where it lands on a seam, it

@@ -80,12 +80,14 @@ struct Sweeper {
   }
 
   std::optional<Contact> sweep(const Leg& leg, const Covers::Near& near) const {
-    FirstContact first{leg};
+    const Body mover = colliders.bodyAt(near.covers[near.mover].index);
+    FirstContact first{leg, mover};
     for (const Place target : near.targets) {
       const SpriteId id = near.covers[target];
       const Body body = colliders.bodyAt(id.index);
       // Scenery is one solid, and each mover another. No later target can come before this one.
-      if (leg.from == Time{} && body.box.overlaps(leg.box) && !isScenery(id))
+      if (leg.from == Time{} && body.box.overlaps(leg.box) && !isScenery(id) && mover.isPlain &&
+          body.isPlain)
         return Contact{.time = {}, .normal = escapeFrom(leg.box, body.box).normal, .target = id};
       first.offer(id, body, velocityAt(store, id.index));
       if (first.startsInside()) break;

@@ -47,7 +47,7 @@ class GameEngine::InputVisitor : public Visitor {
     const detail::Mask player = world.maskOf<PlayerInputComponent>();
     const detail::Mask ai = world.maskOf<AIInputComponent>();
     // Few sprites have input, so those around them are skipped many at a time.
-    const detail::SpriteStore& store = world.store();
+    const detail::SpriteStore& store = std::as_const(world).store();
     const auto hasInput = [either = (player | ai) & ~detail::SpriteStore::active](
                               detail::Mask mask) { return (mask & either) != 0; };
     const auto nextPlace = [&](std::size_t place) {
@@ -82,7 +82,7 @@ class GameEngine::InputVisitor : public Visitor {
 
   void control(World& world, SpriteId id, const Input& input) const {
     for (const Control& each : controls_) {
-      if (world.store().matches(id.index, each.filter)) each.run(world, id, input);
+      if (std::as_const(world).store().matches(id.index, each.filter)) each.run(world, id, input);
     }
   }
 

@@ -89,6 +89,7 @@ void SpriteStore::changeMask(std::size_t row, Mask add, Mask drop) {
   forEachBit(next & ~current, [&](std::size_t bit) { ++members_[bit]; });
   forEachBit(current & ~next, [&](std::size_t bit) { --members_[bit]; });
   current = next;
+  moves.note(row);
 }
 
 FieldLayout SpriteStore::layout() {
@@ -136,6 +137,7 @@ void SpriteStore::restore(const Columns& part) {
   std::ranges::fill(columns[mask], 0);
   addBit(exists, keys);
   addBit(active, keys);
+  moves.noteAll();
   findFreeRows();
 }
 

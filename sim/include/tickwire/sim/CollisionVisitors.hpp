@@ -5,19 +5,20 @@
 #include <vector>
 
 #include <tickwire/sim/MotionVisitors.hpp>
+#include <tickwire/sim/Shapes.hpp>
 #include <tickwire/sim/Visitor.hpp>
 
-// A sprite collides as its upright box, or as its BoxColliderComponent or TileColliderComponent.
+// A sprite collides as its upright box, or as the component in its ColliderSlot.
 // Each get... call throws if no such visitor has stored results in this tick.
 namespace tickwire {
 
-/// The box that a sprite collides as; of a tile map, the one that its tiles fill.
+/// The box that a sprite collides as, or the one that its circle, polygon or tiles lie in.
 Box colliderOf(const World& world, SpriteId id);
 
 /// The group that the collision visitors test unless given another.
 struct Watched {};
 
-/// Two overlapping boxes. Moving `first` by `normal * depth` is the shortest way to part them.
+/// Two overlapping colliders. Moving `first` by `normal * depth` is the shortest way to part them.
 /// Out of an inner corner of a tile map it takes two such steps, of which this is the longer.
 struct Collision {
   SpriteId first{};
@@ -94,7 +95,7 @@ class RayCastCollisionVisitor : public Visitor {
   /// Those of the visitor that was made with these groups.
   static std::vector<Hit> getHits(const World& world, Group movers, Group targets = everySprite);
 
-  /// The first sprite of `targets`, as it stands, on the way from `from` to `from + way`.
+  /// The same as those of a SpriteQuery.
   static std::optional<Hit> castRay(const World& world, Vec2 from, Vec2 way,
                                     Group targets = everySprite, SpriteId except = {}) {
     return castBox(world, {from, from}, way, targets, except);
@@ -127,6 +128,8 @@ enum class Response { slide, stop };
 ///
 /// Movers may be solids too: those stop each other, and are moving solids to the other movers. One
 /// that starts inside a solid can leave it, but not go deeper.
+///
+/// It takes every collider and tile as a whole box. For other shapes, see BodyCollisionVisitor.
 class SolidCollisionVisitor : public Visitor {
  public:
   /// A solid pushed a mover that had no room left.

@@ -15,6 +15,7 @@
 #include <tickwire/sim/DrawingVisitors.hpp>
 #include <tickwire/sim/GameEngine.hpp>
 #include <tickwire/sim/MotionVisitors.hpp>
+#include <tickwire/sim/SpriteQuery.hpp>
 #include <tickwire/sim/TilePaths.hpp>
 #include <tickwire/sim/Tiled.hpp>
 

@@ -39,6 +39,34 @@ inline Vec2 direction(Fixed degrees) { return {sin(degrees), -cos(degrees)}; }
 /// The angle of a step, within [0, 360); zero for no step.
 Fixed angleOf(Vec2 v);
 
+namespace detail {
+Vec2 unitOf(Vec2 v);
+Vec2 mirrorOf(Vec2 v, Vec2 normal);
+Fixed blendOf(Fixed from, Fixed to, Fixed share);
+}  // namespace detail
+
+// These are templates so that a game's own functions of the same names win over them.
+
+/// The unit step the same way, however long or short the step is; zero for no step.
+template <class = void>
+Vec2 normalized(Vec2 v) {
+  return detail::unitOf(v);
+}
+/// The step as it bounces off a surface. The normal may have any length, and zero changes nothing.
+template <class = void>
+Vec2 reflect(Vec2 v, Vec2 normal) {
+  return detail::mirrorOf(v, normal);
+}
+/// Exactly `from` at a share of 0 and `to` at 1, and on along the same line beyond those.
+template <class = void>
+Fixed lerp(Fixed from, Fixed to, Fixed share) {
+  return detail::blendOf(from, to, share);
+}
+template <class = void>
+Vec2 lerp(Vec2 from, Vec2 to, Fixed share) {
+  return {detail::blendOf(from.x, to.x, share), detail::blendOf(from.y, to.y, share)};
+}
+
 std::ostream& operator<<(std::ostream& out, Vec2 v);
 
 /// An upright rectangle. It includes `min` and excludes `max`, so boxes that only touch are apart.

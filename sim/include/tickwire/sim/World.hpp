@@ -18,6 +18,8 @@
 
 namespace tickwire {
 
+struct ColliderSlot;
+
 /// Of one type, in one tick.
 inline constexpr std::size_t maxEvents = std::size_t{1} << 22;
 inline constexpr std::size_t maxComponents = 30;
@@ -137,6 +139,8 @@ class World {
   /// Throws if the sprite lacks it.
   template <class T>
   T& get(SpriteId id) {
+    if constexpr (std::same_as<typename detail::SlotOf<T>::type, ColliderSlot>)
+      sprites_.moves.noteLoan(sprites_.rowOf(id));
     return component<T>(id);
   }
   template <class T>
@@ -211,7 +215,11 @@ class World {
 
   // For visitors that work on whole columns.
 
-  detail::SpriteStore& store() { return sprites_; }
+  /// Queries see what is written through it up to the next query. After one, call it again.
+  detail::SpriteStore& store() {
+    sprites_.moves.noteAll();
+    return sprites_;
+  }
   const detail::SpriteStore& store() const { return sprites_; }
   const detail::Parts& parts() const { return parts_; }
   detail::Echoes& echoes() { return echoes_; }

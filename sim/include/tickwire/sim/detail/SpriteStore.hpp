@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <tickwire/sim/Sprite.hpp>
+#include <tickwire/sim/detail/Moves.hpp>
 #include <tickwire/sim/detail/Parts.hpp>
 
 namespace tickwire::detail {
@@ -79,6 +80,7 @@ class SpriteStore {
     constexpr std::uint32_t choices =
         1U << shape | 1U << color | 1U << texture | 1U << text | 1U << space;
     const std::size_t clash = columns.writeChanges(before, after, id.index, choices);
+    if (before.position != after.position || before.size != after.size) moves.note(id.index);
     if (clash != wordCount<Sprite>) reportClash(id, clash);
   }
 
@@ -96,6 +98,8 @@ class SpriteStore {
   /// What the next sprite gets. It differs from that of every sprite that has been removed.
   std::uint32_t nextGeneration = 1;
   Columns columns{columnCount};
+  /// Queries, which change no state, keep it.
+  mutable Moves moves;
 
  private:
   std::size_t seek(std::size_t row, std::size_t end, Mask filter) const;
