@@ -81,8 +81,7 @@ Box Colliders::givenBoxAt(std::size_t row) const {
 }
 
 Body Colliders::shapedAt(std::size_t row, const Box& box) const {
-  Body body{
-      .box = box, .isPlain = false, .isRound = isRound(row), .isOneWay = has(row, oneWay_)};
+  Body body{.box = box, .isPlain = false, .isRound = isRound(row), .isOneWay = has(row, oneWay_)};
   if (hasTiles(row)) {
     const Vec2 size = sizeAt(store_, row);
     body.tiles = &tilesAt(row);

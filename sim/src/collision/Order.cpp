@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include <tickwire/sim/CollisionVisitors.hpp>
+#include <tickwire/sim/Bodies.hpp>
 
 namespace tickwire {
 namespace {
@@ -39,20 +39,28 @@ bool movesAll(std::span<const Pass<Visitor>> passes, detail::Mask movers, const 
   });
 }
 
-const SolidCollisionVisitor* asSolid(const Pass<Visitor>& pass) {
-  return dynamic_cast<const SolidCollisionVisitor*>(pass.visitor.get());
+/// The movers of a visitor that takes their steps again.
+std::optional<Group> correctedBy(const Pass<Visitor>& pass) {
+  const Visitor* visitor = pass.visitor.get();
+  if (const auto* solid = dynamic_cast<const SolidCollisionVisitor*>(visitor))
+    return solid->movers();
+  if (const auto* body = dynamic_cast<const BodyCollisionVisitor*>(visitor)) return body->movers();
+  return {};
 }
+
+bool corrects(const Pass<Visitor>& pass) { return correctedBy(pass).has_value(); }
 
 void checkPlace(std::span<const Pass<Visitor>> passes, std::size_t place, const World& world) {
   const Pass<Visitor>& pass = passes[place];
   const auto before = passes.first(place), after = passes.subspan(place);
-  if (const SolidCollisionVisitor* solid = asSolid(pass)) {
-    const detail::Mask movers = solid->movers().mask(world) | pass.filter;
+  if (const std::optional<Group> group = correctedBy(pass)) {
+    const detail::Mask movers = group->mask(world) | pass.filter;
     if (std::ranges::none_of(before, isForce) ||
         (movesAll(after, movers, world) && !movesAll(before, movers, world))) {
       throw Error(
-          "a SolidCollisionVisitor corrects steps that were taken: add it after the ForceVisitor "
-          "that moves its movers");
+          fmt::format("a {} corrects steps that were taken: add it after the ForceVisitor that "
+                      "moves its movers",
+                      pass.name));
     }
   }
   const auto* ray = dynamic_cast<const RayCastCollisionVisitor*>(pass.visitor.get());
@@ -69,7 +77,7 @@ void checkPlace(std::span<const Pass<Visitor>> passes, std::size_t place, const 
 Starts& Starts::of(World& world) {
   auto& starts = world.scratch<Starts>(nullptr);
   if (starts.tick_ != world.tick())
-    throw Error("a SolidCollisionVisitor ran by itself: give it to GameEngine::addVisitor");
+    throw Error("a collision visitor ran by itself: give it to GameEngine::addVisitor");
   return starts;
 }
 
@@ -115,17 +123,17 @@ std::size_t Starts::nextMoved(const detail::SpriteStore& store, std::size_t row)
 void Starts::claim(std::size_t row) {
   if (std::exchange(claimed_[row], 1) == 0) return;
   throw Error(
-      fmt::format("sprite {} is a mover of two SolidCollisionVisitors, and one could slide it into "
-                  "the other's solids: put all its solids in one group",
+      fmt::format("sprite {} is a mover of two SolidCollisionVisitors or BodyCollisionVisitors, "
+                  "and one could slide it into the other's solids: put all its solids in one group",
                   row));
 }
 
 void arrangeCollisions(std::vector<Pass<Visitor>>& passes, const World& world) {
   for (std::size_t place = 0; place < passes.size(); ++place) checkPlace(passes, place, world);
-  if (std::ranges::none_of(passes, asSolid)) return;
+  if (std::ranges::none_of(passes, corrects)) return;
   bool isFirst = true, followsSolid = false;
   for (Pass<Visitor>& pass : passes) {
-    followsSolid = followsSolid || asSolid(pass) != nullptr;
+    followsSolid = followsSolid || corrects(pass);
     if (!isForce(pass) || !(isFirst || followsSolid)) continue;
     pass.visitor = std::make_shared<const NotingForceVisitor>(std::exchange(isFirst, false));
     pass.type = detail::typeKey<NotingForceVisitor>();

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include <tickwire/sim/Bodies.hpp>
 #include <tickwire/sim/CollisionVisitors.hpp>
 #include <tickwire/sim/DrawingVisitors.hpp>
 #include <tickwire/sim/GameEngine.hpp>

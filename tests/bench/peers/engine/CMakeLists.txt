@@ -12,6 +12,8 @@ find_package(box2d 2.4 QUIET)
 if(box2d_FOUND)
   add_executable(collision Collision.cpp)
   target_link_libraries(collision PRIVATE tickwire::sim box2d::box2d)
+  add_executable(bodies Bodies.cpp)
+  target_link_libraries(bodies PRIVATE tickwire::sim box2d::box2d)
 endif()
 
 # EnTT is built by both compilers, for this very CPU, and the faster counts.
