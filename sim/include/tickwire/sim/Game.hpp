@@ -11,10 +11,12 @@
 #include <string_view>
 #include <vector>
 
+#include <tickwire/sim/Bodies.hpp>
 #include <tickwire/sim/CollisionVisitors.hpp>
 #include <tickwire/sim/DrawingVisitors.hpp>
 #include <tickwire/sim/GameEngine.hpp>
 #include <tickwire/sim/MotionVisitors.hpp>
+#include <tickwire/sim/SpriteQuery.hpp>
 #include <tickwire/sim/TilePaths.hpp>
 #include <tickwire/sim/Tiled.hpp>
 
