@@ -22,14 +22,17 @@ foreach(header IN LISTS wasmHeaders)
   cmake_path(GET header FILENAME name)
   file(CREATE_LINK ${header} ${headers}/${name} SYMBOLIC)
 endforeach()
+# From 0.8.2, xxHash expects Emscripten's imitation of ARM's vectors, and would find the real header.
+file(CONFIGURE OUTPUT ${headers}/arm_neon.h CONTENT "")
+target_compile_definitions(tickwire_xxhash INTERFACE XXH_VECTOR=0)
 foreach(name fmt::fmt flatbuffers::flatbuffers)
   add_library(${name} INTERFACE IMPORTED GLOBAL)
 endforeach()
-target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
 add_executable(flatbuffers::flatc IMPORTED GLOBAL)
 set_target_properties(flatbuffers::flatc PROPERTIES IMPORTED_LOCATION ${wasmFlatc})
 
 _tickwire_c_library(z ZLIB::ZLIB ${zlibSource} adler32.c crc32.c deflate.c inf*.c trees.c zutil.c)
+target_compile_definitions(z PRIVATE DYNAMIC_CRC_TABLE)
 
 configure_file(${pngSource}/scripts/pnglibconf.h.prebuilt ${headers}/pnglibconf.h COPYONLY)
 _tickwire_c_library(png PNG::PNG ${pngSource} png.c png[egmrsw]*.c pngtrans.c)
@@ -43,13 +46,15 @@ _tickwire_c_library(utf8proc PkgConfig::utf8proc ${utf8procSource} utf8proc.c)
 
 set(sodium ${sodiumSource}/src/libsodium)
 _tickwire_c_library(sodium PkgConfig::sodium ${sodium} */*.c */*/*.c */*/*/*.c)
-# Nothing here asks for its version.
+# Nothing here asks for its version, and SmallCurve.c includes the other.
 file(CONFIGURE OUTPUT ${headers}/sodium/version.h CONTENT "")
-set_source_files_properties(${sodium}/sodium/version.c PROPERTIES HEADER_FILE_ONLY ON)
+set_source_files_properties(${sodium}/sodium/version.c
+  ${sodium}/crypto_scalarmult/curve25519/ref10/x25519_ref10.c PROPERTIES HEADER_FILE_ONLY ON)
+target_sources(sodium PRIVATE viewer/src/web/runtime/SmallCurve.c)
 target_include_directories(sodium SYSTEM PUBLIC ${sodium}/include
   PRIVATE ${sodium}/include/sodium ${headers}/sodium)
 target_compile_definitions(sodium PRIVATE CONFIGURED=1 NATIVE_LITTLE_ENDIAN _WASI_EMULATED_SIGNAL)
 
 # libpng reports an error with longjmp, which the compiler must turn into an exception.
-add_compile_options("SHELL:-mllvm -wasm-enable-sjlj")
-target_compile_options(png PRIVATE "SHELL:-mllvm -wasm-enable-sjlj")
+set(wasmLongjmp "SHELL:-mllvm -wasm-enable-sjlj")
+target_compile_options(png PRIVATE ${wasmLongjmp})

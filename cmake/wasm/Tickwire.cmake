@@ -7,8 +7,9 @@ include(cmake/wasm/Module.cmake)
 add_subdirectory(sim)
 add_subdirectory(protocol)
 add_subdirectory(viewer/src)
-target_compile_options(tickwire_sim PRIVATE ${wasmFast})
-target_compile_options(tickwire_games PRIVATE ${wasmFast})
+set_property(TARGET tickwire_sim tickwire_games APPEND PROPERTY COMPILE_OPTIONS ${wasmFast})
+set_property(TARGET tickwire_codec tickwire_snapshot tickwire_picture sodium
+  APPEND PROPERTY COMPILE_OPTIONS ${wasmBrisk})
 set_target_properties(tickwire_games PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 tickwire_wasm_games(stock tickwire/games/Games.hpp "tickwire::games::all()" tickwire::games)
@@ -17,3 +18,15 @@ tickwire_wasm_games(none tickwire/sim/Game.hpp {} tickwire::sim)
 set_target_properties(none_game PROPERTIES OUTPUT_NAME gameless RUNTIME_OUTPUT_DIRECTORY kit)
 set_target_properties(none_verify PROPERTIES OUTPUT_NAME unused EXCLUDE_FROM_ALL ON)
 add_custom_target(kit DEPENDS none_game tickwire_verifier)
+
+if(BUILD_TESTING)
+  add_executable(runtime-test tests/wasm/RuntimeTest.cpp)
+  target_link_libraries(runtime-test PRIVATE tickwire::sim PkgConfig::sodium)
+  target_compile_options(runtime-test PRIVATE ${wasmLongjmp})
+  tickwire_wasm_program(runtime-test)
+  tickwire_warnings(runtime-test)
+endif()
+
+# For scripts/portable.
+get_property(portable GLOBAL PROPERTY TICKWIRE_PORTABLE)
+file(GENERATE OUTPUT portable.txt CONTENT "$<JOIN:${portable},\n>\n")

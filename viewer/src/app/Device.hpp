@@ -41,6 +41,7 @@ class Device {
   virtual void setFullScreen(FullScreen wish) = 0;
   /// In UTF-8.
   virtual std::string clipboard() = 0;
+  virtual void setClipboard(const std::string& text) = 0;
   /// Opens a field of the device's own, which ends in a Said. False if it has none.
   virtual bool askForLine() { return false; }
   /// In the layout that is in use now.
