@@ -17,8 +17,10 @@ int main(int argc, char** argv) try {
     for (const Binding& binding : replay.header().stage.controls.bindings) {
       if (input.held.has(binding.key)) held.push_back(nameOf(binding.key));
     }
-    seats.push_back(
-        {{"held", held}, {"x", input.pointer.x.toFloat()}, {"y", input.pointer.y.toFloat()}});
+    seats.push_back({{"held", held},
+                     {"x", input.pointer.x.toFloat()},
+                     {"y", input.pointer.y.toFloat()},
+                     {"tilt", input.sticks.left.x.toFloat()}});
   }
   std::cout << nlohmann::json{{"tick", replay.lastTick().count}, {"seats", seats}} << '\n';
 } catch (const std::exception& error) {

@@ -31,7 +31,8 @@ KeyCode keyCodeOf(std::string_view code) {
       {"ShiftLeft", KeyCode::LShift}, {"ShiftRight", KeyCode::RShift},
       {"ControlLeft", KeyCode::LControl}, {"ControlRight", KeyCode::RControl},
       {"Escape", KeyCode::Escape}, {"Home", KeyCode::Home}, {"End", KeyCode::End},
-      {"F1", KeyCode::F1}, {"F2", KeyCode::F2}, {"F3", KeyCode::F3}, {"F11", KeyCode::F11}});
+      {"F1", KeyCode::F1}, {"F2", KeyCode::F2}, {"F3", KeyCode::F3}, {"F4", KeyCode::F4},
+      {"F11", KeyCode::F11}, {"Delete", KeyCode::Delete}});
   // clang-format on
   const auto found = std::ranges::find(named, code, &Named::first);
   return found != named.end() ? found->second : KeyCode::Other;

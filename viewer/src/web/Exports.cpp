@@ -157,11 +157,40 @@ TICKWIRE_EXPORT(mouseDown) void mouseDown(int x, int y, std::size_t button) {
 TICKWIRE_EXPORT(mouseUp) void mouseUp(std::size_t button) { handle(MouseUp{buttonOf(button)}); }
 TICKWIRE_EXPORT(mouseMoved) void mouseMoved(int x, int y) { handle(MouseMoved{{x, y}}); }
 TICKWIRE_EXPORT(focusLost) void focusLost() { handle(FocusLost{}); }
+TICKWIRE_EXPORT(mouseGone) void mouseGone() { handle(MouseGone{}); }
 
 /// Takes the name of one of the game's keys.
 TICKWIRE_EXPORT(push) void push(bool isDown) {
   if (const auto key = keyNamed(takeArgument())) handle(Pushed{*key, isDown});
 }
 TICKWIRE_EXPORT(aim) void aim(float x, float y) { handle(Aimed{{x, y}}); }
+TICKWIRE_EXPORT(tilt) void tilt(bool isLeft, float x, float y) {
+  handle(Tilted{isLeft ? PadStick::left : PadStick::right, {x, y}});
+}
+
+/// Bit N of `buttons` is button N of the Gamepad API's standard layout.
+TICKWIRE_EXPORT(pad)
+void pad(std::size_t number, std::uint32_t buttons, float x, float y, float u, float v) {
+  using enum Key;
+  constexpr std::array<std::optional<Key>, 16> layout{
+      PadA,    PadB,     PadX,         PadY,         PadLB, PadRB,   PadLT,   PadRT,
+      PadBack, PadStart, std::nullopt, std::nullopt, PadUp, PadDown, PadLeft, PadRight};
+  PadState state{.pad = number, .sticks = {{x, y}, {u, v}}};
+  for (std::size_t bit = 0; bit < layout.size(); ++bit) {
+    if (layout[bit]) state.buttons.set(*layout[bit], (buttons >> bit & 1) != 0);
+  }
+  handle(state);
+}
+
+/// Takes a typed line.
+TICKWIRE_EXPORT(say) void say() {
+  guarded([] { tab->handle(Said{TypedLine{takeArgument()}}); });
+}
+
+/// Takes a game's name, and the changes to its keys that an earlier visit was told of.
+TICKWIRE_EXPORT(recallKeys) void recallKeys() {
+  const std::string game = takeArgument();
+  tab->host().recallKeys(game, takeArgument());
+}
 
 }  // namespace tickwire::web

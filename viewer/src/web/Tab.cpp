@@ -38,7 +38,12 @@ Record valueOf(const Controls& controls) {
   };
   return {{"bindings", listOf(controls.bindings, bindingOf)},
           {"clicks", controls.clicks},
-          {"pointer", controls.pointer}};
+          {"pointer", controls.pointer},
+          {"leftStick", showable(controls.sticks.left)},
+          {"rightStick", showable(controls.sticks.right)},
+          {"line", controls.line ? Value{Record{{"action", showable(controls.line->action)},
+                                                {"mostBytes", controls.line->mostBytes}}}
+                                 : Value{}}};
 }
 
 Record valueOf(const Playhead& playhead) {

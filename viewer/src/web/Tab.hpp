@@ -13,6 +13,7 @@ class Tab {
   Tab(std::vector<Game> games, bool muted);
 
   WebDevice& device() { return device_; }
+  WebHost& host() { return host_; }
 
   // These throw a line to show. Each of the last three first leaves the present screen.
   void listRooms(const Address& address, const std::string& password);

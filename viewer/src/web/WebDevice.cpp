@@ -12,7 +12,11 @@ namespace speaker {
 TICKWIRE_IMPORT(speaker, load)
 void load(std::uint32_t id, const std::int16_t* samples, std::size_t count, std::uint32_t rate);
 TICKWIRE_IMPORT(speaker, release) void release(std::uint32_t id);
-TICKWIRE_IMPORT(speaker, play) void play(std::uint32_t id, float side);
+TICKWIRE_IMPORT(speaker, play) void play(std::uint32_t id, float side, float volume, float pitch);
+TICKWIRE_IMPORT(speaker, startMusic)
+void startMusic(std::uint32_t id, const std::uint8_t* file, std::size_t size, double seconds);
+TICKWIRE_IMPORT(speaker, voiceMusic) void voiceMusic(std::uint32_t id, float volume, float pitch);
+TICKWIRE_IMPORT(speaker, stopMusic) void stopMusic(std::uint32_t id);
 
 }  // namespace speaker
 
@@ -32,13 +36,39 @@ class WebSpeaker : public Speaker {
     for (const std::uint32_t id : ids_) speaker::release(id);
   }
 
-  void play(Cue cue) override { speaker::play(ids_.at(cue.clip), cue.side); }
+  void play(Cue cue) override {
+    speaker::play(ids_.at(cue.clip), cue.side, cue.voicing.volume, cue.voicing.pitch);
+  }
 
  private:
   std::vector<std::uint32_t> ids_;
 };
 
+class WebMelody : public Melody {
+ public:
+  WebMelody(std::uint32_t id, const MusicTrack& track, double seconds) : id_(id) {
+    speaker::startMusic(id, track.file().data(), track.file().size(), seconds);
+  }
+  WebMelody(const WebMelody&) = delete;
+  WebMelody& operator=(const WebMelody&) = delete;
+  ~WebMelody() override { speaker::stopMusic(id_); }
+
+  void voice(Voicing voicing) override { speaker::voiceMusic(id_, voicing.volume, voicing.pitch); }
+
+ private:
+  std::uint32_t id_;
+};
+
 }  // namespace
+
+bool WebDevice::askForLine() {
+  tell("line", {});
+  return true;
+}
+
+std::unique_ptr<Melody> WebDevice::playMusic(const MusicTrack& track, double seconds) {
+  return std::make_unique<WebMelody>(++clips_, track, seconds);
+}
 
 void WebDevice::present(const std::string& title) {
   bulletin_.post("title", capitalised(showable(title)));

@@ -17,11 +17,13 @@ class WebDevice : public viewer::Device, viewer::Captions {
   /// The browser pastes into the page's fields by itself.
   std::string clipboard() override { return {}; }
   void setClipboard(const std::string& /*text*/) override {}
+  bool askForLine() override;
   const viewer::Keycaps& keycaps() override { return keycaps_; }
   /// A browser tells what is printed on a key only as it is pressed.
   void setKeycap(viewer::KeyCode code, char32_t letter);
 
   std::unique_ptr<viewer::Speaker> speakerFor(std::span<const Clip> clips) override;
+  std::unique_ptr<viewer::Melody> playMusic(const MusicTrack& track, double seconds) override;
   void setMuted(bool muted) override { tell("muted", muted); }
 
  private:

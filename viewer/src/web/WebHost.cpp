@@ -30,6 +30,11 @@ void WebHost::print(std::string_view line) { tell("print", showable(line)); }
 
 void WebHost::complain(std::string_view line) { tell("complain", showable(line)); }
 
+void WebHost::keepKeys(const std::string& game, const std::string& changes) {
+  recallKeys(game, changes);
+  tell("keys", Record{{"game", game}, {"changes", changes}});
+}
+
 std::unique_ptr<Connection> WebHost::connect(const Address& address, const ClientOptions& options) {
   return std::make_unique<SocketConnection>(*this, address, options, games_);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "app/Host.hpp"
 
 namespace tickwire::web {
@@ -14,6 +16,12 @@ class WebHost : public viewer::Host {
   Entropy entropy() override;
   void print(std::string_view line) override;
   void complain(std::string_view line) override;
+
+  void recallKeys(const std::string& game, std::string changes) {
+    keys_[game] = std::move(changes);
+  }
+  std::string keysOf(const std::string& game) override { return keys_[game]; }
+  void keepKeys(const std::string& game, const std::string& changes) override;
 
   std::unique_ptr<viewer::Connection> connect(const Address& address,
                                               const ClientOptions& options) override;
@@ -32,6 +40,7 @@ class WebHost : public viewer::Host {
  private:
   std::span<const Game> games_;
   Bytes file_;
+  std::map<std::string, std::string> keys_;
   std::string recordingName_;
   Bytes recording_;
 };

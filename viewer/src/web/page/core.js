@@ -7,7 +7,8 @@ import { wasi } from "./wasi.js";
  *            choices: string[]}} GameOption
  * @typedef {{name: string, summary: string, seats: number, options: GameOption[]}} Game
  * @typedef {{key: string, alternate: string | null, action: string}} Binding
- * @typedef {{bindings: Binding[], clicks: boolean, pointer: boolean}} Controls
+ * @typedef {{bindings: Binding[], clicks: boolean, pointer: boolean, leftStick: string,
+ *            rightStick: string, line: {action: string, mostBytes: number} | null}} Controls
  * @typedef {{title: string, lines: {name: string, value: string}[], isLeft: boolean,
  *            isSlight: boolean}} Panel
  * @typedef {{name: string, summary: string, hasSeat: boolean}} Room
@@ -30,6 +31,8 @@ import { wasi } from "./wasi.js";
  * @property {{headline: string, detail: string} | null} notice
  * @property {Panel[]} panels
  * @property {Controls | null} controls
+ * @property {null} line the player wants to type
+ * @property {{game: string, changes: string}} keys
  * @property {{first: number, last: number, tick: number, isPlaying: boolean} | null} timeline
  * @property {{people: number, isPrivate: boolean} | null} room
  * @property {boolean} muted
@@ -68,6 +71,12 @@ import { wasi } from "./wasi.js";
  * @property {() => void} focusLost
  * @property {(key: string, isDown: boolean) => void} push
  * @property {(x: number, y: number) => void} aim
+ * @property {() => void} mouseGone
+ * @property {(isLeft: boolean, x: number, y: number) => void} tilt
+ * @property {(pad: number, buttons: number, x: number, y: number, u: number,
+ *             v: number) => void} pad
+ * @property {(line: string) => void} say
+ * @property {(game: string, changes: string) => void} recallKeys
  */
 
 const encoder = new TextEncoder();

@@ -1,10 +1,11 @@
 // The keyboard, and a mouse or a finger on the picture.
 import { call, on } from "./core.js";
+import { ofBrowser } from "./kept.js";
 
 /** @import {Controls} from "./core.js" */
 
 /** These work wherever the focus is. */
-const windowKeys = ["F1", "F2", "F3", "Escape"];
+const windowKeys = ["F1", "F2", "F3", "F4", "Escape"];
 
 /** @type {Controls | null} */
 let controls = null;
@@ -112,15 +113,26 @@ function listenToPointers(canvas) {
       if (event.pointerType === "mouse") return;
       if (end === "pointerup" && clicksOnLifting()) call("mouseDown", ...pixelOf(event), 0);
       call("mouseUp", 0);
+      call("mouseGone");
     });
   }
+  canvas.addEventListener("mouseleave", () => {
+    call("mouseGone");
+  });
   canvas.addEventListener("contextmenu", (event) => {
     event.preventDefault();
   });
+}
+
+function keepChangedKeys() {
+  const kept = () => new Map(ofBrowser.get("keys"));
+  for (const [game, changes] of kept()) call("recallKeys", game, changes);
+  on("keys", ({ game, changes }) => ofBrowser.set("keys", [...kept().set(game, changes)]));
 }
 
 /** @param {HTMLCanvasElement} canvas */
 export function listenOn(canvas) {
   listenToKeys(canvas);
   listenToPointers(canvas);
+  keepChangedKeys();
 }

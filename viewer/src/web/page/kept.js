@@ -20,6 +20,7 @@
  * @typedef {object} OfBrowser
  * @property {string} name
  * @property {boolean} muted
+ * @property {[string, string][]} keys each game's name, and the changes to its keys
  */
 
 /** @template {object} Values */

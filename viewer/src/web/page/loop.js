@@ -1,5 +1,6 @@
 // When the module runs: a frame for each of the display's, and a poll whenever the network needs one.
 import { call, on } from "./core.js";
+import { readGamepads } from "./gamepads.js";
 import { traffic } from "./sockets.js";
 
 /** A burst of messages is read in one poll. */
@@ -31,6 +32,7 @@ export function runOn(canvas) {
     noticeSleep();
     const { width, height } = size;
     const scale = Math.min(devicePixelRatio, mostPixelRatio, longestSide / Math.max(width, height));
+    readGamepads();
     call("frame", Math.max(Math.round(width * scale), 1), Math.max(Math.round(height * scale), 1));
   }
 

@@ -15,6 +15,7 @@ import { sockets } from "./sockets.js";
 import { speaker } from "./speaker.js";
 import { surfaceOn } from "./surface.js";
 import { offerTouch } from "./touch.js";
+import { offerTyping } from "./typing.js";
 
 /** Throws a line to show. */
 export async function start() {
@@ -27,6 +28,7 @@ export async function start() {
   runOn(canvas);
   surround(canvas);
   offerTouch();
+  offerTyping(canvas);
   offerLocalPlay(site.game);
   document.body.dataset.view = "menu";
   call("start", ofBrowser.get("muted") ?? false);

@@ -59,6 +59,10 @@ export function surround(canvas) {
     say("detail", notice?.detail ?? "");
     find("notice", HTMLElement).classList.toggle("shown", notice !== null);
   });
+  on("controls", (controls) => {
+    const { bindings = [], leftStick, rightStick, line } = controls ?? {};
+    find("F4", HTMLElement).hidden = bindings.length === 0 && !leftStick && !rightStick && !line;
+  });
   on("panels", showPanels);
   on("print", (line) => {
     say("spoken", line);
@@ -71,7 +75,7 @@ export function surround(canvas) {
     ofBrowser.set("muted", muted);
   });
 
-  for (const key of ["F1", "F2", "F3", "F11"]) {
+  for (const key of ["F1", "F2", "F3", "F4", "F11"]) {
     onClick(key, () => {
       tap(key);
     });

@@ -1,6 +1,7 @@
 // The sounds of WebDevice.cpp.
 import { on } from "./core.js";
 import * as heap from "./heap.js";
+import { Music } from "./music.js";
 
 const mostVoices = 16;
 
@@ -8,6 +9,8 @@ const mostVoices = 16;
 const clips = new Map();
 /** @type {Set<AudioBufferSourceNode>} */
 const voices = new Set();
+/** @type {Map<number, Music>} */
+const music = new Map();
 /** @type {AudioContext | undefined} */
 let output;
 let isMuted = false;
@@ -32,7 +35,7 @@ export const speaker = {
     clips.set(id, clip);
   },
   release: (id) => clips.delete(id),
-  play(id, pan) {
+  play(id, pan, gain, playbackRate) {
     // Sounds that were queued for a sleeping output would all come at once when it woke.
     if (isMuted || output?.state !== "running") return;
     const [oldest] = voices;
@@ -40,10 +43,19 @@ export const speaker = {
       oldest.stop();
       voices.delete(oldest);
     }
-    const voice = new AudioBufferSourceNode(output, { buffer: clips.get(id) ?? null });
-    voice.connect(new StereoPannerNode(output, { pan })).connect(output.destination);
+    const voice = new AudioBufferSourceNode(output, { buffer: clips.get(id) ?? null, playbackRate });
+    voice.connect(new GainNode(output, { gain })).connect(new StereoPannerNode(output, { pan })).connect(output.destination);
     voice.addEventListener("ended", () => voices.delete(voice));
     voices.add(voice);
     voice.start();
+  },
+  startMusic: (id, at, size, seconds) =>
+    music.set(id, new Music(new Blob([heap.bytes(at, size)]), seconds)),
+  voiceMusic(id, volume, pitch) {
+    if (output?.state === "running") music.get(id)?.voice(output, isMuted ? 0 : volume, pitch);
+  },
+  stopMusic(id) {
+    music.get(id)?.stop();
+    music.delete(id);
   },
 };

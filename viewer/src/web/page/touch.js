@@ -13,6 +13,8 @@ const directions = [
 /** Shares of a pad's radius: within the first a thumb rests, and past the second it fires. */
 const restReach = 0.2;
 const fireReach = 0.55;
+/** From here on, one of the game's sticks is tilted all the way. */
+const fullReach = 0.7;
 /** A thumb takes each direction within 67.5° of its own, so eight ways are equally wide. */
 const leastCosine = Math.cos((3 * Math.PI) / 8);
 
@@ -83,21 +85,41 @@ function pad(bindings) {
   return element;
 }
 
-/** @param {Binding | undefined} trigger what a mouse's button does, if anything */
-function aimStick(trigger) {
-  const label = trigger ? `Aim, ${trigger.action.toLowerCase()}` : "Aim";
+/**
+ * Tells where its knob is held, in radii from its middle.
+ * @param {string} label
+ * @param {(x: number, y: number, knob: HTMLElement) => void} listener
+ */
+function stick(label, listener) {
   const knob = make("span", { className: "knob" }, label);
   const element = make("div", { className: "stick", role: "group", ariaLabel: label }, knob);
   follow(element, (thumb) => {
     const { x, y } = thumb ?? { x: 0, y: 0 };
-    const reach = Math.hypot(x, y);
-    const percent = 50 / Math.max(reach, 1);
+    const percent = 50 / Math.max(Math.hypot(x, y), 1);
     knob.style.translate = `${x * percent}% ${y * percent}%`;
-    if (reach > restReach) call("aim", x / reach, y / reach);
-    if (trigger) push(trigger.key, knob.classList.toggle("held", reach > fireReach));
+    listener(x, y, knob);
   });
   return element;
 }
+
+/** @param {Binding | undefined} trigger what a mouse's button does, if anything */
+const aimStick = (trigger) =>
+  stick(trigger ? `Aim, ${trigger.action.toLowerCase()}` : "Aim", (x, y, knob) => {
+    const reach = Math.hypot(x, y);
+    if (reach > restReach) call("aim", x / reach, y / reach);
+    if (trigger) push(trigger.key, knob.classList.toggle("held", reach > fireReach));
+  });
+
+/**
+ * @param {string} action
+ * @param {boolean} isLeft
+ */
+const gameStick = (action, isLeft) =>
+  stick(action, (x, y) => {
+    const gain = Math.hypot(x, y) > restReach ? 1 / fullReach : 0;
+    call("tilt", isLeft, x * gain, y * gain);
+    call("poll");
+  });
 
 /** @param {Binding} binding */
 function button({ key, action }) {
@@ -109,18 +131,20 @@ function button({ key, action }) {
 }
 
 /** @param {Controls} controls */
-function layOut({ bindings, pointer, clicks }) {
-  const moves = bindings.filter(directionOf);
+function layOut({ bindings, pointer, clicks, leftStick, rightStick }) {
+  // Beside a stick, an arrow is a button like any other, such as Jump.
+  const moves = leftStick ? [] : bindings.filter(directionOf);
+  const left = leftStick ? [gameStick(leftStick, true)] : moves.length > 0 ? [pad(moves)] : [];
   // One thumb is busy, and the other would cover what it points at.
-  const aims = pointer && !clicks && moves.length > 0;
+  const aims = pointer && !clicks && left.length > 0 && !rightStick;
   const trigger = aims
     ? bindings.find(({ key, alternate }) => [key, alternate].includes("MouseLeft"))
     : undefined;
   const others = bindings.filter((binding) => !moves.includes(binding) && binding !== trigger);
-  return {
-    left: moves.length > 0 ? [pad(moves)] : [],
-    right: [...others.map(button), ...(aims ? [aimStick(trigger)] : [])],
-  };
+  const right = others.map((binding) => /** @type {HTMLElement} */ (button(binding)));
+  if (rightStick) right.push(gameStick(rightStick, false));
+  if (aims) right.push(aimStick(trigger));
+  return { left, right };
 }
 
 export function offerTouch() {
