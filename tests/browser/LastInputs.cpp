@@ -1,4 +1,5 @@
-// Prints a recording's last tick, and what each seat then did, as JSON. It may still be written.
+// Prints a recording's last tick, what each seat then did, and all typed lines, as JSON. It may
+// still be written.
 
 #include <iostream>
 
@@ -22,7 +23,15 @@ int main(int argc, char** argv) try {
                      {"y", input.pointer.y.toFloat()},
                      {"tilt", input.sticks.left.x.toFloat()}});
   }
-  std::cout << nlohmann::json{{"tick", replay.lastTick().count}, {"seats", seats}} << '\n';
+  std::vector<std::string> said;
+  const Tick last = replay.header().stage.controls.line ? replay.lastTick() : Tick{};
+  for (Tick tick = replay.firstTick() + 1; tick <= last; ++tick) {
+    for (const Input& input : replay.inputsOf(tick).inputs) {
+      if (!input.line.empty()) said.emplace_back(input.line.text());
+    }
+  }
+  std::cout << nlohmann::json{{"tick", replay.lastTick().count}, {"seats", seats}, {"said", said}}
+            << '\n';
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

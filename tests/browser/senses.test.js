@@ -1,7 +1,7 @@
 // Typed lines, changed keys, gamepads, sticks and music.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eventually, recorded, scratch, serve, tickwire, verified } from "./harness/programs.js";
+import { eventually, recorded, scratch, serve, verified } from "./harness/programs.js";
 import * as tabs from "./harness/tabs.js";
 import { blue, button, newTab, open, photograph, sees, spot, within } from "./harness/tabs.js";
 
@@ -21,13 +21,11 @@ test("a line in any script reaches the game once, and no longer than it allows",
   assert.equal(await field.inputValue(), "ж".repeat(40));
   await button(page, "Send").click();
 
-  const { tick } = await recorded(matches, "it has begun", () => true);
-  await recorded(matches, "both have arrived", (last) => last.tick > tick + 240);
+  const { said } = await recorded(matches, "both have arrived", (last) => last.said.length >= 2);
+  assert.deepEqual(said, [line, "ж".repeat(40)]);
   await photograph(page, "chat");
   await server.stop();
-  const script = await tickwire("replay", "script", (await verified(matches)).file);
-  const said = [...script.matchAll(/says "(.*)"/g)].map(([, text]) => text);
-  assert.deepEqual(said, [line, "ж".repeat(40)]);
+  await verified(matches);
 });
 
 test("a changed key works at once, and after a reload", async (t) => {

@@ -115,7 +115,8 @@ export async function verified(folder) {
 
 /**
  * Waits until the newest tick of the recording in a folder is as wanted, and returns it.
- * @typedef {{tick: number, seats: {held: string[], x: number, y: number, tilt: number}[]}} LastTick
+ * @typedef {{tick: number, seats: {held: string[], x: number, y: number, tilt: number}[],
+ *            said: string[]}} LastTick
  * @param {string} folder
  * @param {string} what
  * @param {(last: LastTick) => Promise<boolean | undefined> | boolean | undefined} isWanted
