@@ -29,9 +29,10 @@ struct Parlour {
         engine.addSprite({.position = {400, 400}, .size = {60, 90}, .look = {.color = lowColor}},
                          drawn, PressableComponent{});
     state.puck = engine.addSprite({.position = {400, 200}, .size = {9, 9}}, drawn);
-    state.log = engine.addSprite(
-        {.position = {10, 110}, .size = {200, 100}, .look = {.pivot = {-0.5, 0.5}}}, drawn,
-        TextStyleComponent{.lineHeight = 20});
+    state.log = engine.addSprite({.position = {10, 110},
+                                  .size = {200, 100},
+                                  .look = {.shape = Shape::text, .pivot = {-0.5, 0.5}}},
+                                 drawn, TextStyleComponent{.lineHeight = 20});
     const Clip tune{"tune", 8000, std::vector<std::int16_t>(musicBytes, 1000)};
     state.radio = engine.addSprite({}, MusicPlayerComponent{engine.addMusic(MusicTrack::of(tune))});
     engine.addSound(Clip{"ding", 8000, {1}});

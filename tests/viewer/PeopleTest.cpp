@@ -186,7 +186,7 @@ TEST(Wrapping, BreaksAtNewlinesSpacesAndOnlyThenInWords) {
 
 TEST(Wrapping, ShrinksTooMuchTextButALogLosesItsFirstLines) {
   for (const auto& [pivot, shown] : {std::pair<Vec2, std::string>{{-0.5, 0.5}, "ccccdddd"},
-                                     {{-0.5, -0.5}, "aaaabbbbccccdddd"}}) {
+                                     {{-0.5, -0.5}, "aaaa bbbbcccc dddd"}}) {
     FakeSurface surface;
     Canvas canvas{surface};
     DrawItem item{.size = {50, 45}, .look = {.shape = Shape::text, .pivot = pivot}};
