@@ -43,8 +43,14 @@ export const speaker = {
       oldest.stop();
       voices.delete(oldest);
     }
-    const voice = new AudioBufferSourceNode(output, { buffer: clips.get(id) ?? null, playbackRate });
-    voice.connect(new GainNode(output, { gain })).connect(new StereoPannerNode(output, { pan })).connect(output.destination);
+    const voice = new AudioBufferSourceNode(output, {
+      buffer: clips.get(id) ?? null,
+      playbackRate,
+    });
+    voice
+      .connect(new GainNode(output, { gain }))
+      .connect(new StereoPannerNode(output, { pan }))
+      .connect(output.destination);
     voice.addEventListener("ended", () => voices.delete(voice));
     voices.add(voice);
     voice.start();
