@@ -173,9 +173,9 @@ TEST(SFMLInputWrapper, SplitsAKeyboardAndSharesKeysThatHaveNoAlternate) {
   EXPECT_EQ(heldBy(Keyboard::secondHalf), Keys::of({Key::Down, Key::Space}));
 }
 
-TEST(SFMLInputWrapper, ReachesEveryKey) {
+TEST(SFMLInputWrapper, ReachesEveryKeyOfTheKeyboardAndTheMouse) {
   Controls controls;
-  for (std::size_t key = 0; key < keyCount; ++key) {
+  for (std::size_t key = 0; key < static_cast<std::size_t>(Key::PadUp); ++key) {
     controls.bindings.push_back({static_cast<Key>(key)});
   }
   Player player{controls};
@@ -205,9 +205,7 @@ TEST(SFMLInputWrapper, SendsNothingThatTheGameDidNotDeclare) {
 
 TEST(SFMLInputWrapper, GivesPointsInSixteenthsOfTheControlsUnits) {
   Player player{{.clicks = true, .pointer = true, .units = {{100, 100}, 64}}};
-  EXPECT_EQ(player.move(297, 60).take().pointer, (Vec2{1.5, -0.625}));
-  // A point on a border below zero is moved just inside its cell.
-  EXPECT_EQ(player.move(297, 67).take().pointer, (Vec2{1.5, Fixed::fromRaw(1) - 0.5}));
+  EXPECT_EQ(player.move(297, 67).take().pointer, (Vec2{1.5, -0.5}));
   EXPECT_EQ(player.click(267, 100).take(), Input::clicking({1.0625, 0}));
 }
 
@@ -265,6 +263,26 @@ TEST(Inspection, ListsASpritesFieldsAndOnlyTheComponentsThatItHas) {
   EXPECT_THAT(fieldsOf({pong.ball.index, pong.ball.generation + 1}), IsEmpty());
   EXPECT_THAT(fieldsOf({5000, 1}), IsEmpty());
   EXPECT_THAT(linesOf(inspectGame(world.schema(), world.save())), Contains("Pong.returns 0"));
+}
+
+struct Shelf {
+  std::array<BoundedList<BoundedString<8>, 50'000>, 2> rows{};
+  std::optional<Vec2> ladder = Vec2{1, 2};
+  std::optional<int> lent{};
+  TICKWIRE_FIELDS(rows, ladder, lent)
+};
+
+TEST(Inspection, ShowsOnlyWhatListsAndOptionalsHoldAndEachTextWhole) {
+  GameEngine engine;
+  World& world = engine.world();
+  world.state<Shelf>().rows[1] = {"Emma", "a\nb"};
+  auto lines = linesOf(inspectGame(world.schema(), world.save()));
+  std::erase_if(lines, [](const std::string& line) { return !line.starts_with("Shelf"); });
+  EXPECT_THAT(lines,
+              ::testing::ElementsAre("Shelf.rows[0].size 0", "Shelf.rows[1].size 2",
+                                     "Shelf.rows[1][0] \"Emma\"", "Shelf.rows[1][1] \"a\\nb\"",
+                                     "Shelf.ladder.has_value true", "Shelf.ladder 1, 2",
+                                     "Shelf.lent.has_value false"));
 }
 
 TEST(Inspection, ShowsALargeArrayInAFewLines) {

@@ -44,6 +44,7 @@ std::vector<std::uint8_t> Texture::pixels() const { return PngReader{name_, png(
 
 bool Texture::looksLike(const Texture& other) const {
   if (width_ != other.width_ || height_ != other.height_ || sheet_ != other.sheet_) return false;
+  if (isSharp_ != other.isSharp_) return false;
   if (png_ == other.png_) return true;
   PngReader own{name_, png()};
   PngReader others{other.name_, other.png()};
@@ -72,54 +73,6 @@ Clip::Clip(std::string name, std::uint32_t rate, std::vector<std::int16_t> sampl
   }
   if (this->samples().empty()) throw Error(fmt::format("sound {:?} is empty", name_));
   requireSoundFits(name_, rate, this->samples().size());
-}
-
-TileMap::TileMap(int columns, std::vector<std::uint8_t> tiles, std::uint8_t firstSolid)
-    : columns_(columns), firstSolid_(firstSolid), tiles_(std::move(tiles)) {
-  const auto count = std::ssize(this->tiles());
-  if (columns < 1 || columns > maxSide || count == 0 || count % columns != 0 ||
-      count / columns > maxSide) {
-    throw Error(fmt::format(
-        "{} tiles in {} columns make no map: it needs whole rows, and 1 to {} tiles a side", count,
-        columns, maxSide));
-  }
-  rows_ = static_cast<int>(count / columns);
-  highestTile_ = std::ranges::max(this->tiles());
-}
-
-void TileMap::throwOutside(int column, int row) const {
-  throw Error(fmt::format("column {}, row {} is outside a map of {} by {} tiles", column, row,
-                          columns_, rows_));
-}
-
-TileMap TileMap::fromText(std::span<const std::string_view> rows, std::string_view open,
-                          std::string_view solid) {
-  const std::string legend = fmt::format("{}{}", open, solid);
-  requireAtMost(legend.size(), 255, "kinds of tile");
-  if (std::ranges::any_of(legend, [](char byte) { return (byte & 0x80) != 0; })) {
-    throw Error(
-        fmt::format("the map's letters {:?} are not all ASCII: a tile is one byte", legend));
-  }
-  std::vector<std::uint8_t> tiles;
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    if (rows[row].size() != rows[0].size()) {
-      throw Error(fmt::format("row {} of the map has {} tiles, but row 0 has {}", row,
-                              rows[row].size(), rows[0].size()));
-    }
-    for (const char letter : rows[row]) {
-      const std::size_t tile = legend.find(letter);
-      if (tile == std::string::npos) {
-        throw Error(
-            fmt::format("row {} of the map has {:?}, which is none of {:?}", row, letter, legend));
-      }
-      if (tile < open.size() && solid.find(letter) != std::string_view::npos) {
-        throw Error(fmt::format("the map's letter {:?} is both open and solid", letter));
-      }
-      tiles.push_back(static_cast<std::uint8_t>(tile));
-    }
-  }
-  return {rows.empty() ? 0 : static_cast<int>(rows[0].size()), std::move(tiles),
-          static_cast<std::uint8_t>(open.size())};
 }
 
 }  // namespace tickwire

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <tickwire/sim/Components.hpp>
+#include <tickwire/sim/Presentation.hpp>
 
 namespace tickwire {
 namespace {
@@ -10,6 +10,39 @@ namespace {
 Sight sightOf(Vec2 center, Vec2 size, Audience audience) {
   const Vec2 extent{min(size.x, worldLimit), min(size.y, worldLimit)};
   return {Box::around(center, extent + extent / 8), audience};
+}
+
+void requireAudible(std::string_view what, Fixed volume, Fixed pitch) {
+  if (volume >= 0 && volume <= 1 && pitch >= 0.25 && pitch <= 4) return;
+  throw Error(
+      fmt::format("{} has volume {} and pitch {}: use a volume of 0 to 1, and a pitch of 0.25 to 4",
+                  what, toString(volume), toString(pitch)));
+}
+
+void startMusic(World& world, std::uint32_t now) {
+  if (!world.declares<MusicPlayerComponent>()) return;
+  for (const SpriteId id : world.all<MusicPlayerComponent>()) {
+    auto& player = world.get<MusicPlayerComponent>(id);
+    if (static_cast<std::size_t>(player.track) > world.stage().music.size()) {
+      throw Error("a MusicPlayerComponent has a missing track: take handles from World::music");
+    }
+    requireAudible("a MusicPlayerComponent", player.volume, player.pitch);
+    if (std::exchange(player.playing, player.track) != player.track) player.since = now;
+  }
+}
+
+void drawMusic(const World& world, Frame& frame) {
+  if (!world.declares<MusicPlayerComponent>()) return;
+  for (const SpriteId id : world.all<MusicPlayerComponent>()) {
+    const auto& player = world.get<MusicPlayerComponent>(id);
+    if (player.playing == MusicTrackId::none) continue;
+    frame.put(
+        {.id = id,
+         .size = {player.volume, player.pitch},
+         .look = {.shape = Shape::music, .frame = static_cast<std::uint32_t>(player.playing) - 1},
+         .jumps = player.since,
+         .audience = player.audience});
+  }
 }
 
 }  // namespace
@@ -38,19 +71,24 @@ void followParents(World& world) {
 
 void keepEchoes(World& world) {
   const auto now = static_cast<std::uint32_t>(world.tick().count);
+  startMusic(world, now);
   world.echoes().age(now, static_cast<std::uint32_t>(world.stage().tickRate / 3));
   for (const Sound& sound : world.events<Sound>()) {
     if (static_cast<std::uint32_t>(sound.id) - 1 >= world.stage().sounds.size())
       throw Error("a missing sound was emitted: take handles from World::sound");
+    requireAudible("a Sound", sound.volume, sound.pitch);
     world.echoes().add({.sound = sound.id,
                         .tick = now,
                         .space = sound.place ? Space::world : Space::screen,
                         .place = sound.place.value_or(Vec2{}),
-                        .audience = sound.audience});
+                        .audience = sound.audience,
+                        .volume = sound.volume,
+                        .pitch = sound.pitch});
   }
 }
 
 void drawEchoes(const World& world, std::span<const Sight> sights, Frame& frame) {
+  drawMusic(world, frame);
   // Their rows follow the sprites', with a gap so that they seldom move.
   constexpr std::size_t step = 8;
   std::size_t row = (world.store().rows() + step - 1) / step * step;
@@ -63,6 +101,7 @@ void drawEchoes(const World& world, std::span<const Sight> sights, Frame& frame)
     }
     frame.put({.id = {static_cast<std::uint32_t>(row++), 1},
                .position = echo.place,
+               .size = {echo.volume - 1, echo.pitch - 1},
                .look = {.shape = Shape::sound,
                         .frame = static_cast<std::uint32_t>(echo.sound) - 1,
                         .space = echo.space},

@@ -7,6 +7,7 @@
 #include "collision/Order.hpp"
 #include "drawing/SpareTexts.hpp"
 #include "engine/BuiltIns.hpp"
+#include "maps/Patches.hpp"
 #include "visitors/MergedMotion.hpp"
 
 namespace tickwire {
@@ -23,7 +24,15 @@ Input seek(const World& world, SpriteId seeker, const AIInputComponent& ai) {
   input.held.set(Key::Right, way.x > ai.slack);
   input.held.set(Key::Up, way.y < -ai.slack);
   input.held.set(Key::Down, way.y > ai.slack);
+  input.sticks.left = {input.axis(Key::Left, Key::Right), input.axis(Key::Up, Key::Down)};
   return input;
+}
+
+Texture& textureFor(std::string_view call, Stage& stage, TextureId texture) {
+  const std::size_t index = static_cast<std::size_t>(texture) - 1;
+  if (index >= stage.textures.size())
+    throw Error(fmt::format("{} was given a missing texture", call));
+  return stage.textures[index];
 }
 
 }  // namespace
@@ -38,7 +47,7 @@ class GameEngine::InputVisitor : public Visitor {
     const detail::Mask player = world.maskOf<PlayerInputComponent>();
     const detail::Mask ai = world.maskOf<AIInputComponent>();
     // Few sprites have input, so those around them are skipped many at a time.
-    const detail::SpriteStore& store = world.store();
+    const detail::SpriteStore& store = std::as_const(world).store();
     const auto hasInput = [either = (player | ai) & ~detail::SpriteStore::active](
                               detail::Mask mask) { return (mask & either) != 0; };
     const auto nextPlace = [&](std::size_t place) {
@@ -73,7 +82,7 @@ class GameEngine::InputVisitor : public Visitor {
 
   void control(World& world, SpriteId id, const Input& input) const {
     for (const Control& each : controls_) {
-      if (world.store().matches(id.index, each.filter)) each.run(world, id, input);
+      if (std::as_const(world).store().matches(id.index, each.filter)) each.run(world, id, input);
     }
   }
 
@@ -136,12 +145,24 @@ SoundId GameEngine::addSound(Clip clip) {
   return static_cast<SoundId>(world_.stage().sounds.size());
 }
 
+TypefaceId GameEngine::addTypeface(Typeface typeface) {
+  changeStage("addTypeface", [&](Stage& stage) { stage.typefaces.push_back(std::move(typeface)); });
+  return static_cast<TypefaceId>(world_.stage().typefaces.size());
+}
+
+MusicTrackId GameEngine::addMusic(MusicTrack track) {
+  changeStage("addMusic", [&](Stage& stage) { stage.music.push_back(std::move(track)); });
+  return static_cast<MusicTrackId>(world_.stage().music.size());
+}
+
 void GameEngine::setSheet(TextureId texture, Sheet sheet) {
-  changeStage("setSheet", [&](Stage& stage) {
-    const std::size_t index = static_cast<std::size_t>(texture) - 1;
-    if (index >= stage.textures.size()) throw Error("setSheet was given a missing texture");
-    stage.textures[index].setSheet(sheet);
-  });
+  changeStage("setSheet",
+              [&](Stage& stage) { textureFor("setSheet", stage, texture).setSheet(sheet); });
+}
+
+void GameEngine::setSharp(TextureId texture) {
+  changeStage("setSharp",
+              [&](Stage& stage) { textureFor("setSharp", stage, texture).setSharp(true); });
 }
 
 Sprite GameEngine::spriteFor(TileMap map, TextureId sheet, Fixed tileSize) {
@@ -171,6 +192,7 @@ void GameEngine::finishSetup() {
         passOf<Visitor>(InputVisitor{std::exchange(controls_, {}), bot_}, everySprite));
     inputPass_.back().name = controlPart;
   }
+  if (!world_.stage().tileMaps.empty()) world_.declare<detail::TilePatch>();
   arrangeCollisions(passes_, world_);
   mergedPasses_ = mergeMotion(passes_);
   if (world_.declares<AttachedComponent>()) followParents(world_);
@@ -189,7 +211,8 @@ void GameEngine::step(const TickInputs& inputs, const StepObserver& observer) {
   }
   world_.beginTick(inputs);
   world_.random().beginTick(world_.tick());
-  watcher_.run(world_.tick(), controlPart, [&] { runParts(observer); });
+  watcher_.run(world_.tick(), controlPart,
+               [&] { detail::namingFields(world_.parts_, [&] { runParts(observer); }); });
 }
 
 void GameEngine::runParts(const StepObserver& observer) {
@@ -237,6 +260,7 @@ const Frame& GameEngine::draw() {
   for (const auto& pass : drawingPasses_) {
     watcher_.run(world_.tick(), pass.name, [&] { scene_->accept(pass, world_, sights, frame_); });
   }
+  drawPatches(world_, sights, frame_);
   spareTexts.clear();
   return frame_;
 }

@@ -11,10 +11,14 @@
 #include <string_view>
 #include <vector>
 
+#include <tickwire/sim/Bodies.hpp>
 #include <tickwire/sim/CollisionVisitors.hpp>
 #include <tickwire/sim/DrawingVisitors.hpp>
 #include <tickwire/sim/GameEngine.hpp>
 #include <tickwire/sim/MotionVisitors.hpp>
+#include <tickwire/sim/SpriteQuery.hpp>
+#include <tickwire/sim/TilePaths.hpp>
+#include <tickwire/sim/Tiled.hpp>
 
 namespace tickwire {
 
@@ -37,6 +41,9 @@ struct Game {
   /// tickwire_add_game fills these from the ASSETS folder.
   std::vector<Texture> textures{};
   std::vector<Clip> sounds{};
+  std::vector<AssetFile> files{};
+  std::vector<Typeface> typefaces{};
+  std::vector<MusicTrack> music{};
   /// The state is small and has no secrets, so players may be sent it and predict.
   bool predictable = false;
 

@@ -2,6 +2,7 @@
 
 #include <iosfwd>
 
+#include <tickwire/sim/Error.hpp>
 #include <tickwire/sim/Fields.hpp>
 #include <tickwire/sim/Fixed.hpp>
 
@@ -37,6 +38,34 @@ inline Fixed length(Vec2 v) { return sqrt(squaredLength(v)); }
 inline Vec2 direction(Fixed degrees) { return {sin(degrees), -cos(degrees)}; }
 /// The angle of a step, within [0, 360); zero for no step.
 Fixed angleOf(Vec2 v);
+
+namespace detail {
+Vec2 unitOf(Vec2 v);
+Vec2 mirrorOf(Vec2 v, Vec2 normal);
+Fixed blendOf(Fixed from, Fixed to, Fixed share);
+}  // namespace detail
+
+// These are templates so that a game's own functions of the same names win over them.
+
+/// The unit step the same way, however long or short the step is; zero for no step.
+template <class = void>
+Vec2 normalized(Vec2 v) {
+  return detail::unitOf(v);
+}
+/// The step as it bounces off a surface. The normal may have any length, and zero changes nothing.
+template <class = void>
+Vec2 reflect(Vec2 v, Vec2 normal) {
+  return detail::mirrorOf(v, normal);
+}
+/// Exactly `from` at a share of 0 and `to` at 1, and on along the same line beyond those.
+template <class = void>
+Fixed lerp(Fixed from, Fixed to, Fixed share) {
+  return detail::blendOf(from, to, share);
+}
+template <class = void>
+Vec2 lerp(Vec2 from, Vec2 to, Fixed share) {
+  return {detail::blendOf(from.x, to.x, share), detail::blendOf(from.y, to.y, share)};
+}
 
 std::ostream& operator<<(std::ostream& out, Vec2 v);
 
@@ -76,6 +105,32 @@ struct Box {
   friend constexpr bool operator==(const Box&, const Box&) = default;
 };
 
+/// A cell of a Grid or a tile map, or a step between two.
+struct GridCell {
+  int column = 0;
+  int row = 0;
+  TICKWIRE_FIELDS(column, row)
+
+  /// That of a point in grid units, such as a click. A cell includes its left and top borders.
+  static constexpr GridCell around(Vec2 gridPoint) {
+    const auto nearest = [](Fixed value) {
+      return static_cast<int>((std::int64_t{value.raw()} + Fixed::rawOne / 2) >>
+                              Fixed::fractionBits);
+    };
+    return {nearest(gridPoint.x), nearest(gridPoint.y)};
+  }
+
+  friend constexpr bool operator==(GridCell, GridCell) = default;
+  friend constexpr GridCell operator+(GridCell a, GridCell b) {
+    return {a.column + b.column, a.row + b.row};
+  }
+  friend constexpr GridCell operator-(GridCell a) { return {-a.column, -a.row}; }
+  friend constexpr GridCell operator-(GridCell a, GridCell b) { return a + -b; }
+};
+
+/// The steps up, right, down and left.
+inline constexpr std::array<GridCell, 4> gridSides{{{0, -1}, {1, 0}, {0, 1}, {-1, 0}}};
+
 /// Square cells laid over the world. In grid units, the middle of cell (c, r) is the point {c, r}.
 struct Grid {
   /// The middle of cell (0, 0), in world units.
@@ -88,6 +143,16 @@ struct Grid {
   TICKWIRE_INLINE constexpr Vec2 toGrid(Vec2 worldPoint) const {
     return (worldPoint - origin) / cellSize;
   }
+  /// A cell includes its left and top borders.
+  constexpr GridCell cellOf(Vec2 worldPoint) const {
+    const auto along = [size = std::int64_t{cellSize.raw()}](Fixed place, Fixed middle) {
+      const std::int64_t past = std::int64_t{place.raw()} - middle.raw() + size / 2;
+      return static_cast<int>((past < 0 ? past - size + 1 : past) / size);
+    };
+    if (cellSize <= 0) throw Error("a Grid needs a cell size above zero");
+    return {along(worldPoint.x, origin.x), along(worldPoint.y, origin.y)};
+  }
+  constexpr Vec2 centerOf(GridCell cell) const { return toWorld({cell.column, cell.row}); }
   friend constexpr bool operator==(const Grid&, const Grid&) = default;
 };
 

@@ -12,7 +12,8 @@ Game swarm();
 Game tictactoe();
 Game quoridor();
 Game tanks();
+Game eights();
 
-inline std::vector<Game> all() { return {pong(), swarm(), tictactoe(), quoridor(), tanks()}; }
+std::vector<Game> all();
 
 }  // namespace tickwire::games
