@@ -21,7 +21,7 @@ set(forGames cmake g++ libfmt-dev libgmock-dev libmpg123-dev libpng-dev libsndfi
   prometheus-cpp-dev zlib1g-dev)
 if(TICKWIRE_BUILD_VIEWER)
   list(APPEND compiledIn fonts-dejavu-core)
-  list(APPEND forGames libsfml-dev libx11-dev libxkbcommon-dev)
+  list(APPEND forGames libfontconfig-dev libfreetype-dev libsfml-dev libx11-dev libxkbcommon-dev)
 endif()
 
 if(tickwireWasm)
