@@ -43,6 +43,8 @@ target_compile_definitions(zstd PRIVATE ZSTD_DISABLE_ASM ZSTD_NO_INLINE ZSTD_TRA
   HUF_FORCE_DECOMPRESS_X1 ZSTD_FORCE_DECOMPRESS_SEQUENCES_SHORT)
 
 _tickwire_c_library(utf8proc PkgConfig::utf8proc ${utf8procSource} utf8proc.c)
+# viewer/src/web/runtime has these two.
+target_compile_definitions(utf8proc PRIVATE utf8proc_get_property=unusedProperty utf8proc_map=unusedMap)
 
 set(sodium ${sodiumSource}/src/libsodium)
 _tickwire_c_library(sodium PkgConfig::sodium ${sodium} */*.c */*/*.c */*/*/*.c)

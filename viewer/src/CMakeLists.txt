@@ -8,6 +8,7 @@ target_link_libraries(tickwire_app
 
 if(wasmTarget)
   tickwire_library(runtime web/runtime)
+  target_link_libraries(tickwire_runtime PRIVATE PkgConfig::utf8proc)
 
   tickwire_library(web web EXCEPT "/(runtime|verifier)/[^/]*$" SEES app picture)
   target_link_libraries(tickwire_web PUBLIC tickwire::app PRIVATE fmt::fmt)

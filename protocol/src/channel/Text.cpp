@@ -40,8 +40,9 @@ Kind kindOf(utf8proc_int32_t character) {
 
 std::string normalised(std::string_view text, int options) {
   utf8proc_uint8_t* mapped = nullptr;
-  const auto size = utf8proc_map(bytesOf(text).data(), std::ssize(text), &mapped,
-                                 static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | options));
+  const auto size =
+      utf8proc_map(bytesOf(text).data(), std::ssize(text), &mapped,
+                   static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_STABLE | options));
   const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner{mapped, std::free};
   return size > 0 ? std::string(mapped, mapped + size) : std::string{};
 }

@@ -102,6 +102,8 @@ TEST(Printable, ComposesAccentsAndCutsBetweenCharacters) {
   EXPECT_EQ(printable("Zoe\u0308", 3), "Zo\u00eb");
   EXPECT_EQ(printable("😀😁😂", 2), "😀😁");
   EXPECT_EQ(printable("x\u0301\u0301\u0301\u0301\u0301\u0301", 16), "x\u0301\u0301\u0301");
+  // As browsers compose: Unicode excludes this one.
+  EXPECT_EQ(composed("\u2add\u0338"), "\u2add\u0338");
   EXPECT_EQ(caseFolded("ZO\u00cb"), "zo\u00eb");
 }
 

@@ -1,5 +1,6 @@
 // Runs game.wasm: the viewer's C++. Exports.cpp says what each call takes.
 import * as heap from "./heap.js";
+import { unicode } from "./unicode.js";
 import { wasi } from "./wasi.js";
 
 /**
@@ -122,7 +123,7 @@ const script = {
  * @param {WebAssembly.Imports} devices
  */
 export async function load(code, devices) {
-  const imports = { ...devices, script, wasi_snapshot_preview1: wasi };
+  const imports = { ...devices, script, unicode, wasi_snapshot_preview1: wasi };
   exported = (await WebAssembly.instantiate(code, imports)).instance.exports;
   if (exported.memory instanceof WebAssembly.Memory) heap.attach(exported.memory);
   run("_initialize", []);
