@@ -41,10 +41,20 @@ target_link_libraries(png PRIVATE z)
 _tickwire_c_library(zstd PkgConfig::zstd ${zstdSource}/lib common/*.c compress/*.c decompress/*.c)
 target_compile_definitions(zstd PRIVATE ZSTD_DISABLE_ASM ZSTD_NO_INLINE ZSTD_TRACE=0
   HUF_FORCE_DECOMPRESS_X1 ZSTD_FORCE_DECOMPRESS_SEQUENCES_SHORT)
+# Recordings are written at a level that takes none of the slow strategies, so those are not linked.
+foreach(strategy greedy lazy lazy2 btlazy2 btopt btultra btultra2)
+  foreach(variant "" _extDict _dictMatchState _dedicatedDictSearch)
+    set(name ZSTD_compressBlock_${strategy}${variant})
+    set_property(SOURCE ${zstdSource}/lib/compress/zstd_compress.c APPEND PROPERTY COMPILE_DEFINITIONS
+      ${name}=ZSTD_compressBlock_doubleFast ${name}_row=ZSTD_compressBlock_doubleFast)
+  endforeach()
+endforeach()
 
 _tickwire_c_library(utf8proc PkgConfig::utf8proc ${utf8procSource} utf8proc.c)
-# viewer/src/web/runtime has these two.
-target_compile_definitions(utf8proc PRIVATE utf8proc_get_property=unusedProperty utf8proc_map=unusedMap)
+# viewer/src/web/runtime has these.
+foreach(name decompose_char get_property map normalize_utf32)
+  target_compile_definitions(utf8proc PRIVATE utf8proc_${name}=unused_${name})
+endforeach()
 
 set(sodium ${sodiumSource}/src/libsodium)
 _tickwire_c_library(sodium PkgConfig::sodium ${sodium} */*.c */*/*.c */*/*/*.c)
