@@ -45,6 +45,7 @@ tickwire_tests(sim planted_games tickwire::audio tickwire::games)
 target_include_directories(sim_tests PRIVATE
   ${PROJECT_SOURCE_DIR}/sim/src ${PROJECT_SOURCE_DIR}/sim/games/src)
 tickwire_tests(assets harness tickwire_embedding JPEG::JPEG PkgConfig::sndfile PNG::PNG)
+target_compile_definitions(assets_tests PRIVATE TICKWIRE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(assets_tests tickwire-embedder)
 tickwire_tests(protocol harness tickwire::games tickwire::protocol tickwire_schemas)
 target_include_directories(protocol_tests PRIVATE ${protocolHeaders})
@@ -71,6 +72,8 @@ tickwire_tests(helpers harness tickwire::testing tickwire::games planted_games)
 
 if(TICKWIRE_BUILD_VIEWER)
   tickwire_tests(viewer harness tickwire::viewer tickwire::games tickwire::protocol)
+  target_link_libraries(viewer_tests PRIVATE tickwire_embedding)
+  target_compile_definitions(viewer_tests PRIVATE TICKWIRE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_include_directories(viewer_tests PRIVATE ${PROJECT_SOURCE_DIR}/viewer/src)
 
   add_executable(tickwire-viewer-bench bench/viewer/ViewerBench.cpp)
@@ -140,6 +143,9 @@ endforeach()
 add_test(NAME Outsider.components COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/outsider/components.sh
   ${PROJECT_BINARY_DIR})
 set_tests_properties(Outsider.components PROPERTIES TIMEOUT 300 LABELS outsider)
+add_test(NAME Outsider.copied COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/outsider/copied.sh
+  ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
+set_tests_properties(Outsider.copied PROPERTIES TIMEOUT 600 LABELS outsider)
 add_test(NAME Outsider.firstErrors COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/outsider/first-errors.sh
   ${CMAKE_CXX_COMPILER} ${PROJECT_SOURCE_DIR})
 set_tests_properties(Outsider.firstErrors PROPERTIES TIMEOUT 300 LABELS outsider)

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <tickwire/sim/ShownTiles.hpp>
+
 #include "tests/server/BareEnds.hpp"
 #include "tests/server/Measured.hpp"
 #include "tests/server/TestGames.hpp"
@@ -273,6 +275,47 @@ TEST(Prediction, AStateTooLargeToSendFallsBackToFrames) {
   EXPECT_EQ(player->world(), nullptr);
   EXPECT_EQ(player->status(), "playing tally in room 1");
   EXPECT_GT(player->frame()->table.tick, Tick{220});
+}
+
+TEST(Prediction, AMispredictedTileIsNeverShownInAnotherPlace) {
+  // Each seat digs in its own corner, so the first patch's id is another's after a rollback.
+  constexpr PerSeat<GridCell, 2> pits{{{{0, 0}, {12, 12}}}};
+  constexpr SpriteId map{0, 1};
+  const Game digging{.name = "digging",
+                     .mostSeats = 2,
+                     .controls = {.bindings = {{Key::Space, "Dig"}}},
+                     .predictable = true,
+                     .setup =
+                         [](GameEngine& engine) {
+                           engine.addTileMap({16, std::vector<std::uint8_t>(256), 1}, {}, 8,
+                                             SpriteGraphicsComponent{});
+                           engine.addVisitor(SimpleDrawingVisitor{});
+                         },
+                     .step =
+                         [=](World& world) {
+                           for (const Seat seat : world.seats()) {
+                             if (world.input(seat).isDown(Key::Space))
+                               world.setTile(map, pits[seat], {1});
+                           }
+                         }};
+  SimulatedNetwork network{serving(digging)};
+  Peer& player = network.join({}, {.lag = 75ms});
+  network.run(1s);
+  Peer& other = network.join();
+  network.run(2s);
+  ShownTiles shown{network.matchOf(player).stage()};
+  std::vector<std::vector<GridCell>> seen;
+  player.afterFrame = [&] {
+    shown.follow(*player->frame());
+    if (const auto dug = shown.maps()[0].cellsOf(1); seen.empty() || dug != seen.back())
+      seen.push_back(dug);
+  };
+  other.keys.press(Key::Space);
+  network.run(30ms);
+  player.keys.press(Key::Space);
+  network.run(1s);
+  const GridCell own = pits.seat[0], others = pits.seat[1];
+  EXPECT_EQ(seen, (std::vector<std::vector<GridCell>>{{}, {own}, {own, others}}));
 }
 
 TEST(Prediction, BoardGamesArePlayedToTheirEndOnABadLink) {

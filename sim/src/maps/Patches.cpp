@@ -1,5 +1,6 @@
-// Changed tiles in frames. A patch is a row that is never painted: its position and width are its
-// place, and its tiles fill eight words that nothing rounds or interpolates.
+// Changed tiles in frames. A patch is a row that is never painted. Its `jumps` is its place, and
+// its tiles are packed into seven words of its look: no viewer rounds, interpolates or smooths
+// those.
 
 #include "maps/Patches.hpp"
 
@@ -10,15 +11,53 @@ namespace {
 
 using detail::TilePatch;
 
-constexpr std::array<std::size_t, wordCount<TilePatch::Tiles>> patchColumns{
-    Frame::color,
-    Frame::texture,
-    Frame::look + wordOf(&Look::frame),
-    Frame::look + wordOf(&Look::flip),
-    Frame::pivotX,
-    Frame::pivotY,
-    Frame::space,
-    Frame::jumps};
+constexpr std::array<std::size_t, 7> patchColumns{Frame::color,
+                                                  Frame::texture,
+                                                  Frame::look + wordOf(&Look::frame),
+                                                  Frame::look + wordOf(&Look::flip),
+                                                  Frame::pivotX,
+                                                  Frame::pivotY,
+                                                  Frame::space};
+constexpr int bitsOfChange = 14;
+
+// No kind is so high that it needs the two bits below the flips.
+static_assert(TileMap::maxKinds < 0x800 && MapTile{0, Flip::horizontal}.bits() == 0x2000);
+std::uint64_t squeezed(std::uint64_t change) { return (change & 0x7ff) | (change >> 2 & 0x3800); }
+std::uint16_t unsqueezed(std::uint64_t bits) {
+  return static_cast<std::uint16_t>((bits & 0x7ff) | (bits & 0x3800) << 2);
+}
+
+void packPatch(const TilePatch& patch, Columns& frame, std::size_t row) {
+  frame.write(patch.place, row, Frame::jumps);
+  std::uint64_t held = 0;
+  int heldBits = 0;
+  std::size_t word = 0;
+  for (const std::uint16_t change : patch.tiles) {
+    held |= squeezed(change) << heldBits;
+    heldBits += bitsOfChange;
+    if (heldBits < 32) continue;
+    frame[patchColumns.at(word++)][row] = static_cast<Word>(held);
+    held >>= 32;
+    heldBits -= 32;
+  }
+}
+
+TilePatch unpackPatch(const Columns& frame, std::size_t row) {
+  TilePatch patch{frame.read<detail::PatchPlace>(row, Frame::jumps)};
+  std::uint64_t held = 0;
+  int heldBits = 0;
+  std::size_t word = 0;
+  for (std::uint16_t& change : patch.tiles) {
+    if (heldBits < bitsOfChange) {
+      held |= std::uint64_t{frame.read<std::uint32_t>(row, patchColumns.at(word++))} << heldBits;
+      heldBits += 32;
+    }
+    change = unsqueezed(held);
+    held >>= bitsOfChange;
+    heldBits -= bitsOfChange;
+  }
+  return patch;
+}
 
 template <class Visit>
 void forEachDrawn(const Frame& frame, Shape shape, Visit visit) {
@@ -68,15 +107,8 @@ void drawPatches(const World& world, std::span<const Sight> sights, Frame& frame
       viewers = viewers | viewersOf(patch, world.tiles(patch.place.map), shown, sights);
     }
     if (viewers == Audience::nobody) continue;
-    frame.put({.id = store.idAt(row),
-               .position = {int{patch.place.column}, int{patch.place.row}},
-               .size = {int{patch.place.map}, 0},
-               .look = {Shape::patch},
-               .audience = viewers});
-    const auto words = toWords(patch.tiles);
-    for (std::size_t i = 0; i < words.size(); ++i) {
-      frame.table.columns[patchColumns[i]][row] = words[i];
-    }
+    frame.put({.id = store.idAt(row), .look = {Shape::patch}, .audience = viewers});
+    packPatch(patch, frame.table.columns, row);
   }
 }
 
@@ -87,14 +119,7 @@ void ShownTiles::follow(const Frame& frame) {
   }
   patched_.clear();
   forEachDrawn(frame, Shape::patch, [&](std::size_t row) {
-    const auto byteOf = [](Fixed value) { return static_cast<std::uint8_t>(value.floor()); };
-    const DrawItem item = frame.item(row);
-    Words<TilePatch::Tiles> words{};
-    for (std::size_t i = 0; i < words.size(); ++i) {
-      words[i] = frame.table.columns[patchColumns[i]][row];
-    }
-    const TilePatch patch{{byteOf(item.size.x), byteOf(item.position.y), byteOf(item.position.x)},
-                          fromWords<TilePatch::Tiles>(words)};
+    const TilePatch patch = unpackPatch(frame.table.columns, row);
     const std::size_t map = patch.place.map;
     if (map >= maps_.size() || !patch.suits(maps_[map])) return;
     patch.applyTo(maps_[map], originals_[map]);

@@ -11,6 +11,9 @@
 namespace tickwire {
 namespace {
 
+std::string quotedKey(const std::string& name) { return fmt::format("{:?}", name); }
+std::string quotedKey(int number) { return std::to_string(number); }
+
 template <class T, class Name>
 [[noreturn]] void throwNoneNamed(const TiledMap& map, const std::vector<T>& list, Name T::* name,
                                  const Name& wanted, std::string_view what) {
@@ -18,7 +21,7 @@ template <class T, class Name>
   for (const T& each : list) known.insert(each.*name);
   known.erase(Name{});
   throw Error(
-      fmt::format("map {:?} has no {} {}: it has {}", map.name, what, std::array{wanted}, known));
+      fmt::format("map {:?} has no {} {}: it has {}", map.name, what, quotedKey(wanted), known));
 }
 
 template <class T, class Name>
@@ -28,7 +31,7 @@ const T& onlyOneNamed(const TiledMap& map, const std::vector<T>& list, Name T::*
   if (count == 1) return *std::ranges::find(list, wanted, name);
   if (count == 0) throwNoneNamed(map, list, name, wanted, what);
   throw Error(fmt::format("map {:?} has more than one {} {}: give each its own name", map.name,
-                          what, std::array{wanted}));
+                          what, quotedKey(wanted)));
 }
 
 TextureId addPicture(GameEngine& engine, const StoredMap::Picture& picture) {

@@ -3,6 +3,7 @@
 #include <tickwire/games/Games.hpp>
 #include <tickwire/protocol/NetworkRenderer.hpp>
 #include <tickwire/sim/Match.hpp>
+#include <tickwire/sim/ShownTiles.hpp>
 
 #include "SnapshotLink.hpp"
 #include "SparseWorld.hpp"
@@ -86,6 +87,34 @@ TEST(Interest, EightTanksInAFightCostASpectatorLittle) {
   std::size_t bytes = 0;
   for (int tick = 0; tick < 600; ++tick) bytes += watching.tick();
   EXPECT_LE(bytes / 600, 125);
+}
+
+TEST(Interest, ChangedTilesSurviveLossAndCostNothingAtRest) {
+  constexpr int side = 300, digging = 60;
+  SpriteId map;
+  const Game mine{
+      .setup =
+          [&](GameEngine& engine) {
+            map =
+                engine.addTileMap({side, std::vector<std::uint8_t>(std::size_t{side} * side, 1), 1},
+                                  {}, 2, SpriteGraphicsComponent{});
+            engine.addVisitor(SimpleDrawingVisitor{});
+          },
+      .step =
+          [&](World& world) {
+            for (int i = 0; i < 10 && world.tick() <= Tick{digging}; ++i) {
+              const GridCell cell{world.random().below(side), world.random().below(side)};
+              world.setTile(map, cell, i % 2 == 0 ? MapTile{} : MapTile{0, Flip::both, true});
+            }
+          }};
+  Watching watching{Match{mine}, Audience::spectators, {.jitter = 2, .lossPercent = 20}};
+  std::size_t bytes = 0;
+  for (int tick = 0; tick < digging + 60; ++tick) bytes += watching.tick();
+  ShownTiles shown{watching.match.stage()};
+  shown.follow(Frame{watching.link.receiver.table()});
+  EXPECT_EQ(shown.maps()[0], watching.match.world().tiles(map));
+  EXPECT_LE(bytes / (std::size_t{10} * digging), 1U);
+  EXPECT_LE(watching.tick(), 1U);
 }
 
 TEST(Interest, WhatAnotherDoesInTheFogChangesNoByte) {

@@ -161,7 +161,11 @@ TEST(StoredStage, ComesBackTheSame) {
   fuller.textures[0].setSharp(true);
   fuller.typefaces.emplace_back("face", Typeface::Letters{{U'a', {5}}});
   fuller.music.push_back(MusicTrack::of(Clip{"tune", 8000, {1}}));
-  for (const Stage& stage : {Stage{}, fullStage(), fuller}) {
+  const std::array tiles{MapTile{}, MapTile{300, Flip::vertical, true}};
+  std::vector<TileTraits> kinds(301);
+  kinds.back() = {true, true, {{0, 1}, {1, 0}, {1, 1}}, {{7, 100}, {8, 50}}};
+  const Stage tiled{.tileMaps = {TileMap::fromTiles(2, tiles, kinds), {1, {3, 200}, 4}}};
+  for (const Stage& stage : {Stage{}, fullStage(), fuller, tiled}) {
     flatbuffers::FlatBufferBuilder builder;
     EXPECT_TRUE(readBack(builder, writeStage(builder, stage)) == stage);
   }
