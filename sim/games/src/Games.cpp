@@ -10,6 +10,8 @@
 
 namespace tickwire::games {
 
-std::vector<Game> all() { return {pong(), swarm(), tictactoe(), quoridor(), tanks(), eights()}; }
+std::vector<Game> all() {
+  return {pong(), swarm(), tictactoe(), quoridor(), tanks(), blast(), eights()};
+}
 
 }  // namespace tickwire::games

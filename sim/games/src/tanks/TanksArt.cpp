@@ -48,7 +48,7 @@ Color turret(Vec2 at, std::uint32_t /*cell*/) {
   return gray(abs(at.x) < 0.07 ? 0xff : 0x80, abs(at.x) < 0.14 && at.y < 0.5);
 }
 
-Color blast(Vec2 at, std::uint32_t cell) {
+Color burst(Vec2 at, std::uint32_t cell) {
   constexpr std::array<std::uint32_t, Tanks::blastCells> hues{
       0xffffff, 0xfff2a8, 0xffd060, 0xffa040, 0xf07030, 0xb85030, 0x70483c, 0x484444};
   const Fixed age = Fixed{cell + 1} / static_cast<int>(hues.size());
@@ -79,7 +79,7 @@ Color fog(Vec2 at, std::uint32_t /*cell*/) {
 void addTanksArt(GameEngine& engine) {
   static const std::array textures{
       strip("tiles", 48, 4, tile),     strip("hull", 64, 3, hull),
-      strip("turret", 64, 1, turret),  strip("blast", 48, Tanks::blastCells, blast),
+      strip("turret", 64, 1, turret),  strip("blast", 48, Tanks::blastCells, burst),
       strip("pickups", 48, 2, pickup), strip("fog", 96, 1, fog)};
   static const std::array sounds{noise("shot", 3000, 120), tone("hit", 200, 90, 90),
                                  noise("blast", 900, 700), tone("pickup", 500, 1400, 160)};

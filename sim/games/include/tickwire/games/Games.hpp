@@ -12,6 +12,7 @@ Game swarm();
 Game tictactoe();
 Game quoridor();
 Game tanks();
+Game blast();
 Game eights();
 
 std::vector<Game> all();
