@@ -299,6 +299,7 @@ TEST(Prediction, AMispredictedTileIsNeverShownInAnotherPlace) {
                            }
                          }};
   SimulatedNetwork network{serving(digging)};
+  network.games = {digging};
   Peer& player = network.join({}, {.lag = 75ms});
   network.run(1s);
   Peer& other = network.join();

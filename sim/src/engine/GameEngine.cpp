@@ -257,10 +257,12 @@ const Frame& GameEngine::draw() {
   const detail::Unwatched unwatched;
   const std::vector<Sight> sights = drawCameras(world_, frame_);
   drawEchoes(world_, sights, frame_);
+  std::vector<DrawItem> patchedMaps;
   for (const auto& pass : drawingPasses_) {
     watcher_.run(world_.tick(), pass.name, [&] { scene_->accept(pass, world_, sights, frame_); });
+    // After each, as the last may be a renderer that sends the frame on.
+    drawPatches(world_, sights, frame_, patchedMaps);
   }
-  drawPatches(world_, sights, frame_);
   spareTexts.clear();
   return frame_;
 }

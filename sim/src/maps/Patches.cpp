@@ -91,13 +91,15 @@ Audience viewersOf(const TilePatch& patch, const TileMap& map, const DrawItem& s
 
 }  // namespace
 
-void drawPatches(const World& world, std::span<const Sight> sights, Frame& frame) {
+void drawPatches(const World& world, std::span<const Sight> sights, Frame& frame,
+                 std::vector<DrawItem>& maps) {
   if (!world.declares<TilePatch>()) return;
   const detail::SpriteStore& store = world.store();
   const auto& patches = world.components<TilePatch>();
   if (store.mostMatches(patches.bit) == 0) return;
-  std::vector<DrawItem> maps;
+  const std::vector<DrawItem> before = std::exchange(maps, {});
   forEachDrawn(frame, Shape::tiles, [&](std::size_t row) { maps.push_back(frame.item(row)); });
+  if (maps == before) return;
   const std::size_t end = store.rows();
   for (std::size_t row = 0; (row = store.nextMatch(row, end, patches.bit)) < end; ++row) {
     const TilePatch& patch = patches[row];
