@@ -20,6 +20,25 @@ const PolygonColliderComponent falling{{{0, 0}, {1, 1}, {0, 1}}};
 
 double real(Fixed value) { return value.toFloat(); }
 
+/// From a line to a square around {0, 0}. It is convex along the line, so cuts close in on it.
+double leastGap(Vec2 from, Vec2 to, double reach) {
+  const double x = real(from.x), y = real(from.y), dx = real(to.x) - x, dy = real(to.y) - y;
+  const auto gapAt = [=](double share) {
+    const double across = std::abs(x + dx * share) - reach, down = std::abs(y + dy * share) - reach;
+    return across > 0 && down > 0 ? std::hypot(across, down) : std::max(across, down);
+  };
+  double low = 0, high = 1;
+  while (high - low > 1e-4) {
+    const double left = 0.51 * low + 0.49 * high, right = 0.49 * low + 0.51 * high;
+    if (gapAt(left) > gapAt(right)) {
+      low = left;
+    } else {
+      high = right;
+    }
+  }
+  return gapAt(high);
+}
+
 struct Yard {
   explicit Yard(Fixed gravity = 0.5) {
     engine.setOverflows(Overflows::fail);
@@ -56,49 +75,33 @@ struct Yard {
   }
   Sprite operator[](SpriteId id) const { return world.sprite(id); }
 
-  /// Of two squares or circles, part of the way from an earlier state.
-  double overlap(const World& before, SpriteId a, SpriteId b, double share) const {
-    const auto apart = [&](Fixed Vec2::* axis) {
-      return std::abs(std::lerp(real((before.sprite(a).position - before.sprite(b).position).*axis),
-                                real((world.sprite(a).position - world.sprite(b).position).*axis),
-                                share));
-    };
-    double flat = 0, round = 0;
-    for (const SpriteId id : {a, b})
-      (world.has<CircleColliderComponent>(id) ? round : flat) += real(world.sprite(id).size.x) / 2;
-    const double x = apart(&Vec2::x) - flat, y = apart(&Vec2::y) - flat;
-    return round - (x > 0 && y > 0 ? std::hypot(x, y) : std::max(x, y));
-  }
-  /// On the way from an earlier state, of any two bodies.
-  double worstOverlap(const World& before) const {
+  /// Of any two squares or circles, at any moment since they were at these places.
+  double worstOverlap(const std::vector<Vec2>& before) const {
     double worst = 0;
     const std::vector<SpriteId> all = world.all<Loose>();
+    const std::vector<Vec2> now = places();
     for (std::size_t i = 0; i < all.size(); ++i) {
       for (std::size_t j = 0; j < i; ++j) {
-        // The overlap is concave along the way, so thirds close in on its peak.
-        double low = 0, high = 1;
-        for (int cut = 0; cut < 8; ++cut) {
-          const double left = std::lerp(low, high, 0.45), right = std::lerp(low, high, 0.55);
-          const bool isLater =
-              overlap(before, all[i], all[j], left) < overlap(before, all[i], all[j], right);
-          (isLater ? low : high) = isLater ? left : right;
-        }
-        worst = std::max(worst, overlap(before, all[i], all[j], high));
+        double flat = 0, round = 0;
+        for (const SpriteId id : {all[i], all[j]})
+          (world.has<CircleColliderComponent>(id) ? round : flat) +=
+              real(world.sprite(id).size.x) / 2;
+        worst = std::max(worst, round - leastGap(before[i] - before[j], now[i] - now[j], flat));
       }
     }
     return worst;
+  }
+  std::vector<Vec2> places() const {
+    std::vector<Vec2> all;
+    for (const SpriteId id : world.all<Loose>()) all.push_back(world.sprite(id).position);
+    return all;
   }
 
   GameEngine engine;
   World& world = engine.world();
 };
 
-/// More, for a longer search by hand.
-#ifndef BODY_SEEDS
-constexpr std::uint64_t seeds = 8;
-#else
-constexpr std::uint64_t seeds = BODY_SEEDS;
-#endif
+constexpr std::uint64_t seeds = 16;
 
 TEST(Bodies, NothingTunnelsAtAHundredUnitsATick) {
   for (std::uint64_t seed = 0; seed < seeds; ++seed) {
@@ -114,7 +117,7 @@ TEST(Bodies, NothingTunnelsAtAHundredUnitsATick) {
       const std::vector<SpriteId> all = yard.world.all<Loose>();
       const SpriteId kicked = all[random.below(all.size())];
       yard.world.edit(kicked)->velocity = direction(random.between(0, 360)) * 100;
-      const World before = yard.world;
+      const std::vector<Vec2> before = yard.places();
       yard.run(1);
       ASSERT_LT(yard.worstOverlap(before), 1.1) << "seed " << seed << ", tick " << tick;
       for (const SpriteId id : all) {
@@ -171,7 +174,7 @@ TEST(Bodies, APileComesToRestAndARestoredOneRepeatsEveryBit) {
   yard.run(140);
   for (const SpriteId id : yard.world.all<Loose>())
     EXPECT_LT(length(yard[id].velocity), Fixed{0.01});
-  EXPECT_LT(yard.worstOverlap(yard.world), 0.2);
+  EXPECT_LT(yard.worstOverlap(yard.places()), 0.2);
 }
 
 TEST(Bodies, ShareMomentumByTheirMassesAndBounce) {
@@ -305,6 +308,36 @@ TEST_F(Walker, CrossesAHillOfTilesAtItsOwnSpeedAndNeverLeavesTheGround) {
       ASSERT_TRUE(walker().isGrounded()) << feet();
     }
     EXPECT_NEAR(real(feet().y), 32, 0.001);
+  }
+}
+
+TEST(Walkers, KeepToAnyHillsAtAnySpeed) {
+  for (std::uint64_t seed = 0; seed < seeds; ++seed) {
+    Random random{Seed{seed}};
+    Yard yard;
+    Vec2 last{-400, 0};
+    while (last.x < 400) {
+      const int width = 2 + random.below(40);
+      const Vec2 next = last + Vec2{width, random.below(2 * width + 1) - width};
+      const std::array<Vec2, 4> corners{last, next, {next.x, 500}, {last.x, 500}};
+      yard.solid({{last.x, min(last.y, next.y)}, corners[2]},
+                 PolygonColliderComponent::through(corners));
+      last = next;
+    }
+    const SpriteId hero = yard.body({.position = {0, -450}, .velocity = {0, 100}, .size = {12, 20}},
+                                    1, WalkerComponent{});
+    yard.world.declare<CircleColliderComponent>();
+    if (seed % 2 == 0) yard.world.set(hero, CircleColliderComponent{});
+    yard.run(10);
+    for (int tick = 0; tick < 40; ++tick) {
+      const Fixed x = yard[hero].position.x, speed = random.between(-9, 9);
+      yard.world.edit(hero)->velocity.x = speed;
+      yard.run(1);
+      ASSERT_TRUE(yard.world.get<WalkerComponent>(hero).isGrounded())
+          << "seed " << seed << ", tick " << tick;
+      ASSERT_NEAR(real(yard[hero].position.x), real(x + speed), 0.01)
+          << "seed " << seed << ", tick " << tick;
+    }
   }
 }
 

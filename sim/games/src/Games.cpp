@@ -8,10 +8,18 @@
 
 #include <tickwire/sim/detail/Embedded.hpp>
 
+#include "football/Football.hpp"
+
+namespace tickwire::detail {
+std::span<const EmbeddedAsset> footballAssets();
+}
+
 namespace tickwire::games {
 
+Game football() { return detail::withAssets(makeFootball(), detail::footballAssets()); }
+
 std::vector<Game> all() {
-  return {pong(), swarm(), tictactoe(), quoridor(), tanks(), blast(), eights()};
+  return {pong(), swarm(), tictactoe(), quoridor(), tanks(), blast(), eights(), football()};
 }
 
 }  // namespace tickwire::games

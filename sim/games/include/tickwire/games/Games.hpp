@@ -14,6 +14,7 @@ Game quoridor();
 Game tanks();
 Game blast();
 Game eights();
+Game football();
 
 std::vector<Game> all();
 
