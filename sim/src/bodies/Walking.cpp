@@ -89,13 +89,16 @@ void startWalking(BodyScene& scene, const WalkerComponent& walker, Mass& body) {
 
 Way walkAlong(std::span<Barrier> barriers, std::span<const Pace> paces, Way wanted, Gait& gait) {
   Way way = wanted;
-  const auto excessOf = [&](Barrier& barrier) {
-    const Distance excess = -barrier.room() - barrier.normal.dot(way - paces[barrier.b].way());
-    barrier.isHeld = barrier.isHeld || excess > 0;
-    return std::max<Distance>(excess, 0);
-  };
   const auto isGround = [&](const Barrier& barrier) {
     return gait.canStandOn(barrier.normal) && barrier.bounce == 0;
+  };
+  const auto excessOf = [&](Barrier& barrier) {
+    // A ground that it has sunk into a little lifts it out, where mending would push it sideways.
+    const bool isShallow = isGround(barrier) && barrier.gap >= -4 * barrier.slack;
+    const Distance room = isShallow ? barrier.gap : barrier.room();
+    const Distance excess = -room - barrier.normal.dot(way - paces[barrier.b].way());
+    barrier.isHeld = barrier.isHeld || excess > 0;
+    return std::max<Distance>(excess, 0);
   };
   // Each time, the grounds know better how far the walls let it go.
   constexpr int mostRounds = 12;
