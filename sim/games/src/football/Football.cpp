@@ -249,6 +249,11 @@ void invariants(const World& world) {
   const auto& game = world.state<Football>();
   for (const int goals : game.goals)
     require(goals >= 0 && goals <= world.option(goalsToWin), "scores stop at the target");
+  require(game.pause >= 0, "no pause is overdue");
+  for (const SpriteId id : world.all<Platform>()) {
+    const auto& platform = world.get<Platform>(id);
+    require(platform.age >= 0 && platform.age < platform.period, "platforms keep their period");
+  }
   for (const SpriteId id : world.all<OnPitch>()) {
     require(world.bounds().contains(world.sprite(id).position), "all stay in the stadium");
     require(length(world.sprite(id).velocity) < 40, "nothing is flung away");
