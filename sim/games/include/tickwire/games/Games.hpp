@@ -12,7 +12,9 @@ Game swarm();
 Game tictactoe();
 Game quoridor();
 Game tanks();
+Game blast();
 Game eights();
+Game football();
 
 std::vector<Game> all();
 
