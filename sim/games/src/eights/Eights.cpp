@@ -125,7 +125,7 @@ void drawAndPass(World& world, Eights& game) {
 bool press(World& world, Eights& game, SpriteId pressed) {
   const auto& table = world.state<CardTable>();
   if (!game.suit) {
-    const auto* button = std::ranges::find(table.suitButtons, pressed);
+    const auto button = std::ranges::find(table.suitButtons, pressed);
     if (button == table.suitButtons.end()) return false;
     game.suit = static_cast<Suit>(button - table.suitButtons.begin());
     endTurn(world, game);
