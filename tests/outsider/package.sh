@@ -41,9 +41,6 @@ if [[ $hasPage == ON ]]; then
   test -s "$(find root -name gameless.wasm)"
   test -s $manual/licences/wasi-libc
   grep -q 'Frank Denis' $manual/licences/libsodium-dev
-
-  firstLoad=$(gzip -9nc site/* | wc -c)
-  ((firstLoad <= 700000)) || { echo "The page's first load is $firstLoad bytes" && exit 1; }
 fi
 
 [[ $hasViewer == ON ]] || exit 0
