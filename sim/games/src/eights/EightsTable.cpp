@@ -78,8 +78,7 @@ void showCard(World& world, Card card, Vec2 place, std::int32_t layer, Audience 
   constexpr std::array ranks{"A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"};
   const Blank blank = world.state<CardTable>().blanks.at(card.blank);
   const Vec2 from = world.sprite(blank.back).position;
-  const Vec2 position =
-      squaredLength(place - from) < Wide{1, 1} ? place : from + (place - from) * 0.3;
+  const Vec2 position = squaredLength(place - from) < Wide{1, 1} ? place : lerp(from, place, 0.3);
   for (const SpriteId side : {blank.back, blank.face}) {
     auto sprite = world.edit(side);
     sprite->position = position;
