@@ -52,11 +52,11 @@ TEST(TiledPicture, IsThatOfTiledsRasteriser) {
   // It must outlive SFML's shared context.
   static const e2e::Desktop desktop{{64, 64}};
   setenv("DISPLAY", desktop.display().c_str(), 1);
-  // Only the blending of the tinted layer is rounded differently.
-  EXPECT_LE(differenceFromTiled("csv.tmx", "room.png"), 2);
-  EXPECT_LE(differenceFromTiled("zstd.tmj", "room.png"), 2);
-  EXPECT_LE(differenceFromTiled("csv.tmx", "room-later.png", 9), 2);
-  EXPECT_EQ(differenceFromTiled("infinite.tmx", "infinite.png"), 0);
+  // Blending and filtering round differently.
+  EXPECT_LE(differenceFromTiled("csv.tmx", "room.png"), 1);
+  EXPECT_LE(differenceFromTiled("zstd.tmj", "room.png"), 1);
+  EXPECT_LE(differenceFromTiled("csv.tmx", "room-later.png", 9), 1);
+  EXPECT_LE(differenceFromTiled("infinite.tmx", "infinite.png"), 1);
   EXPECT_GT(differenceFromTiled("csv.tmx", "room-later.png"), 100);
 }
 
