@@ -64,6 +64,7 @@ template <class Asset>
 auto writeNamedBytes(flatbuffers::FlatBufferBuilder& builder, const std::vector<Asset>& assets,
                      std::span<const std::uint8_t> (Asset::*bytesOf)() const) {
   std::vector<flatbuffers::Offset<fb::NamedBytes>> list;
+  list.reserve(assets.size());
   for (const Asset& asset : assets) {
     const auto name = writeLabel(builder, asset.name());
     const std::span<const std::uint8_t> bytes = (asset.*bytesOf)();

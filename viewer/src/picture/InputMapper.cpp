@@ -20,8 +20,8 @@ Keys keysOf(const Keymap::Sources& sources, OwnKeys own) {
   const auto& [main, alternate, pad] = sources;
   const bool isSplit = main && alternate;
   Keys keys;
-  if (main && !(isSplit && own == OwnKeys::alternate)) keys.set(*main);
-  if (alternate && !(isSplit && own == OwnKeys::main)) keys.set(*alternate);
+  if (main && (!isSplit || own != OwnKeys::alternate)) keys.set(*main);
+  if (alternate && (!isSplit || own != OwnKeys::main)) keys.set(*alternate);
   if (pad) keys.set(*pad);
   return keys;
 }

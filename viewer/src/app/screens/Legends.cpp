@@ -20,7 +20,7 @@ struct Legend {
   }
   bool isSplit() const { return !caps[Keymap::main].empty() && !caps[Keymap::alternate].empty(); }
   std::string all(std::string_view between) const {
-    const std::string keys =
+    std::string keys =
         fmt::format("{}{}{}", in(Keymap::main), isSplit() ? between : "", in(Keymap::alternate));
     if (!keys.empty()) return keys;
     return caps[Keymap::pad].empty() ? "No key" : in(Keymap::pad);

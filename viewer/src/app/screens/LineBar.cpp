@@ -18,7 +18,7 @@ std::optional<TypedLine> LineBar::handle(const Event& event) {
   const auto* key = std::get_if<KeyDown>(&event);
   if (key != nullptr && key->code == KeyCode::Enter) {
     isOpen_ = false;
-    const TypedLine line{field_.text()};
+    TypedLine line{field_.text()};
     field_.setText({});
     return line;
   }
