@@ -7,9 +7,9 @@ include(cmake/wasm/Module.cmake)
 add_subdirectory(sim)
 add_subdirectory(protocol)
 add_subdirectory(viewer/src)
-target_compile_options(tickwire_sim PRIVATE ${wasmFast})
 # Eight games fit only as small code, without the inlining that the engine's headers insist on.
-target_compile_definitions(tickwire_games PRIVATE always_inline=unused)
+set_property(TARGET tickwire_sim tickwire_games APPEND PROPERTY
+  COMPILE_DEFINITIONS always_inline=unused)
 set_property(TARGET tickwire_codec tickwire_snapshot tickwire_picture sodium
   APPEND PROPERTY COMPILE_OPTIONS ${wasmBrisk})
 set_target_properties(tickwire_games PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -5,7 +5,7 @@ set(CMAKE_BUILD_TYPE None)
 set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 
 # A player waits for each byte, so most code is as small as can be. What runs in each frame is a little
-# larger. The engine, and a game that is alone in its page, are fast.
+# larger. A game that is alone in its page is fast.
 if(NOT wasmFlags)
   set(wasmFlags -Oz)
   set(wasmBrisk -Os)
