@@ -194,6 +194,23 @@ TEST(Bodies, ShareMomentumByTheirMassesAndBounce) {
   EXPECT_EQ(collide(1), (Vec2{4, 12}));
 }
 
+TEST(Bodies, ACrowdOfPerfectlyBouncyBallsGainsNoEnergy) {
+  Random random{Seed{4}};
+  Yard yard{0};
+  yard.enclose({120, 120});
+  for (int i = 0; i < 36; ++i) {
+    yard.body({.position = {10 + i % 6 * 20, 10 + i / 6 * 20},
+               .velocity = direction(random.between(0, 360)) * 2},
+              1, CircleColliderComponent{8}, MaterialComponent{1, 0});
+  }
+  yard.run(200);
+  Wide energy;
+  for (const SpriteId id : yard.world.all<Loose>())
+    energy = energy + squaredLength(yard[id].velocity);
+  EXPECT_LE(energy, Wide{36 * 4});
+  EXPECT_GT(energy, Wide{36});
+}
+
 TEST(Bodies, AFastBallThatPassesCloseToACornerKeepsItsCourse) {
   Yard yard{0};
   yard.solid({{50, -40}, {90, 42}});

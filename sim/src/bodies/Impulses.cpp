@@ -66,9 +66,11 @@ void mend(BodyScene& scene, const Barrier& barrier) {
   shove(scene.moves.data(), barrier, barrier.normal.times(way), barrier.share);
 }
 
-/// One that only goes on pressing, as under gravity, does not bounce.
+/// One that only goes on pressing, as under gravity, does not bounce. Two that were parting when a
+/// blow drove them together do, to a speed toward each other: stopping them would add energy.
 bool bounces(const Barrier& barrier) {
-  return barrier.bounce > 0 && barrier.approach > 2 * Distance{std::max(barrier.pushBefore, 0)};
+  const Distance approach = barrier.approach, before = barrier.pushBefore;
+  return barrier.bounce > 0 && (approach > 2 * before || -4 * approach > before);
 }
 
 }  // namespace
@@ -93,7 +95,8 @@ void land(BodyScene& scene) {
     if (!barrier.presses() || barrier.isWalked || (barrier.gap <= 0 && !bounces(barrier))) return;
     const Distance parting =
         bounces(barrier) ? Distance{barrier.approach} * barrier.bounce / Fixed::rawOne : 0;
-    landings.push_back({&barrier, parting, 0});
+    // A bounce may take back what stopping them took.
+    landings.push_back({&barrier, parting, bounces(barrier) ? barrier.push : 0});
     Gait* gait = scene.gaitOf(scene.bodies[barrier.a]);
     if (gait != nullptr && barrier.b >= scene.stillNode() && barrier.normal.y < 0 && parting > 0)
       gait->isRising = true;
