@@ -14,7 +14,7 @@ cmake_minimum_required(VERSION 3.25)
 project(copies LANGUAGES CXX)
 find_package(tickwire REQUIRED COMPONENTS sim games)
 add_library(player OBJECT player.cpp)
-target_link_libraries(player PRIVATE tickwire::games)
+target_link_libraries(player PRIVATE tickwire::games fmt::fmt)
 target_precompile_headers(player PRIVATE <algorithm> <fmt/format.h> <tickwire/sim/Match.hpp>)
 
 function(copy name)
