@@ -169,6 +169,7 @@ TEST_F(Mistakes, AClickOnABorderIsInTheCellThatIncludesIt) {
   const Controls controls{.pointer = true, .units = {.cellSize = 100}};
   for (int cell = -3; cell <= 3; ++cell) {
     const Input kept = controls.filter({.pointer = {Fixed{cell} - 0.5, 0}});
+    EXPECT_EQ(kept.pointer.x.round(), cell);
     EXPECT_EQ(GridCell::around(kept.pointer).column, cell);
     EXPECT_EQ(controls.units.cellOf(controls.units.toWorld(kept.pointer)).column, cell);
     EXPECT_EQ(controls.filter(kept), kept);

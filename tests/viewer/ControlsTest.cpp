@@ -205,7 +205,8 @@ TEST(SFMLInputWrapper, SendsNothingThatTheGameDidNotDeclare) {
 
 TEST(SFMLInputWrapper, GivesPointsInSixteenthsOfTheControlsUnits) {
   Player player{{.clicks = true, .pointer = true, .units = {{100, 100}, 64}}};
-  EXPECT_EQ(player.move(297, 67).take().pointer, (Vec2{1.5, -0.5}));
+  // A point on a border below zero is moved just inside its cell.
+  EXPECT_EQ(player.move(297, 67).take().pointer, (Vec2{1.5, Fixed::fromRaw(1) - 0.5}));
   EXPECT_EQ(player.click(267, 100).take(), Input::clicking({1.0625, 0}));
 }
 

@@ -131,7 +131,11 @@ Input Controls::filter(const Input& input) const {
   if (!clicks && !pointer) return kept;
   // A viewer may send any point, and a game's arithmetic on it must not overflow.
   const Fixed reach = (Fixed{worldLimit} / max(units.cellSize, 1)).floor();
-  const auto tame = [reach](Fixed value) { return clamp(value, -reach, reach); };
+  const auto tame = [reach, isGrid = units != Grid{}](Fixed value) {
+    // A cell includes its lower border, which round() would give to its neighbour below zero.
+    const bool isOnBorder = isGrid && value.raw() % Fixed::rawOne == -Fixed::rawOne / 2;
+    return clamp(Fixed::fromRaw(value.raw() + (isOnBorder ? 1 : 0)), -reach, reach);
+  };
   const auto near = [&](Vec2 point) { return Vec2{tame(point.x), tame(point.y)}; };
   if (pointer) kept.pointer = near(input.pointer);
   if (clicks) {
