@@ -35,10 +35,12 @@ constexpr PerSeat<Spot, seatCount> spots{
      Spot{{74, 398}, {0, 1}, 290, {74, 160}}, Spot{{666, 398}, {0, 1}, 290, {666, 160}}}};
 
 constexpr std::string_view rules =
-    "Be the first to play all your cards.\n\n"
-    "Match the suit or the rank of the card in the middle.\n\n"
-    "An eight goes on anything, and then you choose the suit.\n\n"
-    "Or draw a card, which ends your turn. So does running out of time.";
+    "Be the first with no cards.\n"
+    "Match the middle card's suit or rank.\n"
+    "An eight is wild, and names a suit.\n"
+    "Or draw a card, and pass.";
+/// Large enough for a phone.
+constexpr Fixed textHeight = 23;
 
 void addPanel(World& world, CardTable& table) {
   constexpr Fixed left = feltSize.x + 18;
@@ -50,13 +52,13 @@ void addPanel(World& world, CardTable& table) {
     return world.spawn(text, drawn, TextStyleComponent{lineHeight});
   };
   world.setText(addText(22, 40, 28, gold), "Crazy Eights");
-  world.setText(addText(72, 290, 16, chalk), rules);
+  world.setText(addText(72, 300, textHeight, chalk), rules);
   world.spawn({.position = {half(feltSize.x + screen.x), 564},
                .size = {screen.x - feltSize.x - 16, 356},
                .look = {.color = kit::panel}},
               drawn);
-  world.setText(addText(396, 24, 16, kit::dim), "Chat");
-  table.chat = addText(732, 308, 16, chalk, 0.5);
+  world.setText(addText(396, 28, textHeight, kit::dim), "Chat");
+  table.chat = addText(732, 300, textHeight, chalk, 0.5);
 }
 
 Blank addBlank(World& world, TextureId cards) {
