@@ -155,7 +155,7 @@ void BarrierFinder::amongSolids(BodyScene& scene, const World& world, const Coll
   for (const Party* solid : solids) {
     const Box area = joined(cover, moved(cover, (-solid->wanted).toVec2()));
     colliders.bodyAt(solid->id.index, solid->box).anyFigure(area, [&](const Figure& piece) {
-      if (!(piece.isOneWay && gait != nullptr && gait->dropsThrough))
+      if (!piece.isOneWay || gait == nullptr || !gait->dropsThrough)
         pieces_.push_back({piece, solid});
       return false;
     });

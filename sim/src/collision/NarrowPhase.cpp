@@ -91,8 +91,11 @@ void FirstContact::offerPiece(SpriteId target, const Figure& piece, Vec2 way) {
 }
 
 void FirstContact::offerPiece(SpriteId target, const Box& piece, Vec2 way) {
-  if (passesBy(leg_.box, way, piece)) return;
   if (mover_ != nullptr) return offerPiece(target, Figure{piece}, way);
+  if (!passesBy(leg_.box, way, piece)) sweepBox(target, piece, way);
+}
+
+void FirstContact::sweepBox(SpriteId target, const Box& piece, Vec2 way) {
   Contact contact{.time = longAgo, .target = target};
   Time leave = leg_.until;
   bool skims = false;

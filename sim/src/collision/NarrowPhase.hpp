@@ -101,6 +101,7 @@ class FirstContact {
 
   void offerPiece(SpriteId target, const Figure& piece, Vec2 way);
   void offerPiece(SpriteId target, const Box& piece, Vec2 way);
+  void sweepBox(SpriteId target, const Box& piece, Vec2 way);
   void noteGraze(const Contact& contact, Time leave, const Box& piece, Vec2 way);
   Contact firstJoint();
 
