@@ -39,6 +39,16 @@ struct ChangingTiles : ::testing::Test {
   World& world = engine.world();
 };
 
+TEST_F(ChangingTiles, ShowInAReferenceThatWasTakenBeforeTheFirstChange) {
+  const SpriteId first = add(mapFrom({".."}));
+  const SpriteId second = add(mapFrom({".."}));
+  const TileMap& tiles = world.tiles(first);
+  world.setTile(first, {1, 0}, rockTile);
+  world.setTile(second, {0, 0}, rockTile);
+  EXPECT_FALSE(tiles.isSolid(0, 0));
+  EXPECT_TRUE(tiles.isSolid(1, 0));
+}
+
 TEST_F(ChangingTiles, AreMetByCollisionsAtOnce) {
   const SpriteId map = add(mapFrom({"..#. "}));
   const auto reach = [&] {

@@ -172,7 +172,8 @@ Sprite GameEngine::spriteFor(TileMap map, TextureId sheet, Fixed tileSize) {
   }
   const Vec2 size{tileSize * map.columns(), tileSize * map.rows()};
   const auto index = static_cast<std::uint32_t>(world_.stage().tileMaps.size());
-  changeStage("addTileMap", [&](Stage& stage) { stage.tileMaps.push_back(std::move(map)); });
+  changeStage("addTileMap", [&](Stage& stage) { stage.tileMaps.push_back(map); });
+  world_.tileMaps_.push_back(std::move(map));
   return {.position = half(size),
           .size = size,
           .look = {.shape = Shape::tiles, .texture = sheet, .frame = index}};

@@ -96,11 +96,7 @@ void World::resetTiles(SpriteId map) {
 }
 
 void World::applyPatch(const TilePatch& patch) {
-  const std::vector<TileMap>& originals = stage_->tileMaps;
-  while (changedMaps_.size() <= patch.place.map) {
-    changedMaps_.push_back(originals[changedMaps_.size()]);
-  }
-  patch.applyTo(changedMaps_[patch.place.map], originals[patch.place.map]);
+  patch.applyTo(tileMaps_[patch.place.map], stage_->tileMaps[patch.place.map]);
 }
 
 void World::validatePatches(const Table& table) const {

@@ -21,6 +21,7 @@ World::World(Stage stage, Options options, Seed seed)
       globalWords_(wordCount<Random> + stage_->seats + 1),
       random_(seed) {
   stage_->validate();
+  tileMaps_ = stage_->tileMaps;
   occupants_.resize(stage_->seats);
   inputs_.resize(stage_->seats);
 }

@@ -87,12 +87,10 @@ class World {
 
   // Tiles. Each call throws unless the sprite is a tile map.
 
-  /// As they are now. The reference lasts until the next change of any tile, or restore.
+  /// As they are now. The reference follows changes, and lasts until a map is added.
   const TileMap& tiles(SpriteId map) const { return tiles(mapOf(map)); }
   /// By its index in the Stage, which keeps the tiles that it began with.
-  const TileMap& tiles(std::size_t map) const {
-    return map < changedMaps_.size() ? changedMaps_[map] : stage_->tileMaps.at(map);
-  }
+  const TileMap& tiles(std::size_t map) const { return tileMaps_.at(map); }
   /// Collisions meet the new tile at once. Throws for a cell or a kind that the map lacks.
   void setTile(SpriteId map, GridCell cell, MapTile tile);
   /// Gives the map the tiles that it began with.
@@ -300,7 +298,7 @@ class World {
   Texts texts_;
   /// Both follow from the sprites that are a TilePatch.
   std::map<detail::PatchPlace, SpriteId> patches_;
-  std::vector<TileMap> changedMaps_;
+  std::vector<TileMap> tileMaps_;
 
   detail::Loans loans_;
   bool inTick_ = false;
