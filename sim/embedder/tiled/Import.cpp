@@ -58,8 +58,8 @@ class MapReader {
     measure();
     for (const Element* each : root_.all("tileset"))
       tilesets_.emplace_back(*each, folder_, sources_);
-    keepTilesWithClasses();
     readLayers(root_, {});
+    keepTilesWithClasses();
     for (std::size_t i = 0; i < map.layers.size(); ++i) {
       if (map.layers[i].form == TiledLayer::Form::tiles)
         stored_.layers[i].sprite.look.texture = sheet_;
@@ -91,8 +91,11 @@ class MapReader {
   void keepTilesWithClasses() {
     for (const Tileset& set : tilesets_) {
       for (const auto& [id, tile] : set.described()) {
+        const std::string type = tile->type();
+        if (type.empty() || std::ranges::count(stored_.map.kinds, type, &TiledTile::type) > 0)
+          continue;
         try {
-          if (!tile->type().empty()) kindOf(set, id);
+          kindOf(set, id);
         } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
           // It may be meant for objects. On a layer it throws again.
         }

@@ -16,12 +16,13 @@ std::string quotedKey(int number) { return std::to_string(number); }
 
 template <class T, class Name>
 [[noreturn]] void throwNoneNamed(const TiledMap& map, const std::vector<T>& list, Name T::* name,
-                                 const Name& wanted, std::string_view what) {
+                                 const Name& wanted, std::string_view what,
+                                 std::string_view advice = {}) {
   std::set<Name> known;
   for (const T& each : list) known.insert(each.*name);
   known.erase(Name{});
-  throw Error(
-      fmt::format("map {:?} has no {} {}: it has {}", map.name, what, quotedKey(wanted), known));
+  throw Error(fmt::format("map {:?} has no {} {}: it has {}{}", map.name, what, quotedKey(wanted),
+                          known, advice));
 }
 
 template <class T, class Name>
@@ -85,7 +86,9 @@ std::vector<TiledObject> TiledMap::objectsOf(std::string_view type) const {
 MapTile TiledMap::tile(std::string_view type) const {
   const auto found = std::ranges::find(kinds, type, &TiledTile::type);
   if (found != kinds.end()) return {static_cast<int>(found - kinds.begin())};
-  throwNoneNamed(*this, kinds, &TiledTile::type, std::string{type}, "tile of the class");
+  throwNoneNamed(
+      *this, kinds, &TiledTile::type, std::string{type}, "tile of the class",
+      ". If a tileset has one, put it on a layer, and the build says why it is left out");
 }
 
 TiledMap detail::loadTiledMap(GameEngine& engine, std::string_view name) {
