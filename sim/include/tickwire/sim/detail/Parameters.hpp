@@ -1,6 +1,7 @@
 #pragma once
 
 #include <type_traits>
+#include <utility>
 
 #include <tickwire/sim/Visitor.hpp>
 #include <tickwire/sim/detail/Vectorised.hpp>
@@ -36,7 +37,7 @@ struct Parameters {
   TICKWIRE_INLINES_CALLS static void call(Function&& function, World& world, SpriteId id,
                                           const Extra&... extra) {
     SpriteEdit sprite = world.edit(id);
-    function(argument<std::remove_cvref_t<Parameter>>(world, id, *sprite, extra...)...);
+    function(argument<Parameter>(world, id, *sprite, extra...)...);
   }
 
  private:
@@ -49,9 +50,13 @@ struct Parameters {
     }
   }
 
-  template <class T, class... Extra>
+  template <class Taken, class... Extra>
   static auto& argument(World& world, const SpriteId& id, Sprite& sprite, const Extra&... extra) {
-    if constexpr (IsComponent<T>) {
+    using T = std::remove_cvref_t<Taken>;
+    if constexpr (IsComponent<T> && std::same_as<Taken, const T&>) {
+      // Queries must look again at a collider that was given out for writing.
+      return std::as_const(world).template get<T>(id);
+    } else if constexpr (IsComponent<T>) {
       return world.get<T>(id);
     } else {
       static_assert(!std::same_as<T, Input> || sizeof...(Extra) == 1,
