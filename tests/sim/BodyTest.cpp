@@ -371,6 +371,16 @@ TEST_F(Walker, StandsStillOnASlopeAndCannotClimbOneThatIsTooSteep) {
   EXPECT_TRUE(walker().isGrounded());
 }
 
+TEST_F(Walker, ThatBouncesStillStandsOnASlope) {
+  solid({{0, 50}, {100, 100}}, rising);
+  standAt({40, 60});
+  world.set(hero, MaterialComponent{.bounce = 0.1});
+  const Vec2 before = feet();
+  run(30);
+  EXPECT_EQ(feet().x, before.x);
+  EXPECT_TRUE(walker().isGrounded());
+}
+
 TEST_F(Walker, JumpsUpThroughAOneWayPlatformStandsOnItAndDropsWhenAsked) {
   const SpriteId floor = solid({{-50, 0}, {50, 9}});
   const SpriteId shelf = solid({{-50, -40}, {50, -36}}, OneWayComponent{});

@@ -89,6 +89,10 @@ void startWalking(BodyScene& scene, const WalkerComponent& walker, Mass& body) {
 
 Way walkAlong(std::span<Barrier> barriers, std::span<const Pace> paces, Way wanted, Gait& gait) {
   Way way = wanted;
+  // Only one that comes down from the air bounces. On a slope, a bounce would be a slide.
+  for (Barrier& barrier : barriers) {
+    if (gait.snap > 0 && gait.canStandOn(barrier.normal)) barrier.bounce = 0;
+  }
   const auto isGround = [&](const Barrier& barrier) {
     return gait.canStandOn(barrier.normal) && barrier.bounce == 0;
   };

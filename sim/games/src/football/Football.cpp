@@ -115,12 +115,14 @@ void addPitch(GameEngine& engine, Football& game) {
     engine.addSprite(goal.sprite, Goal{goal.properties.get<bool>("left") ? 0U : 1U});
   for (const TiledObject& each : level.objectsOf("platform")) {
     const TiledProperties& given = each.properties;
+    const int seconds = given.get<int>("seconds");
+    require(seconds > 0, "each platform of the map takes some seconds");
     Sprite sprite = each.sprite;
     sprite.look = {.texture = world.texture("platform")};
     engine.addSprite(sprite, drawn, moving, Solid{}, OneWayComponent{},
                      Platform{sprite.position,
                               {given.get<Fixed>("across", 0), given.get<Fixed>("down", 0)},
-                              given.get<int>("seconds") * second});
+                              seconds * second});
   }
   for (const Seat seat : world.seats()) {
     const Vec2 feet = level.object(fmt::format("seat {}", seat.index)).sprite.position;
