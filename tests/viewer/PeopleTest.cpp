@@ -236,6 +236,34 @@ TEST(Typefaces, GiveTheirOwnLettersAndLeaveOthersToTheSurface) {
   EXPECT_THAT(surface.images, IsEmpty());
 }
 
+TEST(Typefaces, ALetterThatWouldTakeTooLongToFillIsLeftOut) {
+  Typeface::Contour zigzag;
+  for (std::int16_t x = 0; std::ssize(zigzag) < 4096; x = static_cast<std::int16_t>(1 - x)) {
+    zigzag.push_back({x, static_cast<std::int16_t>(x == 0 ? -8192 : 8192)});
+  }
+  const auto face =
+      std::make_shared<const Typeface::Letters>(Typeface::Letters{{U'a', {0, {zigzag}}}});
+  FakeSurface surface;
+  Canvas canvas{surface};
+  canvas.measure("a", {.height = 256, .face = face});
+  EXPECT_THAT(surface.images, IsEmpty());
+}
+
+TEST(Jukebox, StartsOnlyAFewTimesASecondWhateverFramesAsk) {
+  FakeDevice device;
+  Match match{Parlour::game()};
+  Jukebox jukebox{device, match.stage()};
+  match.step();
+  int starts = 0;
+  for (int picture = 0; picture < 60; ++picture) {
+    jukebox.stop();
+    jukebox.follow(match.draw());
+    starts += static_cast<int>(device.tunes.size());
+  }
+  EXPECT_GE(starts, 8);
+  EXPECT_LE(starts, 12);
+}
+
 TEST(Jukebox, ComesInWhereTheMatchIsOnceTheTrackHasArrived) {
   FakeDevice device;
   Match match{Parlour::game()};

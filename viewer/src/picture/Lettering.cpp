@@ -136,9 +136,13 @@ Lettering::Stamp Lettering::stampOf(char32_t letter, const Face& face, unsigned 
 Lettering::Stamp Lettering::stampOf(const Typeface::Letter& letter, unsigned size) {
   Stamp stamp{pixelsOf(letter.advance, size)};
   const RectI bounds = boundsOf(letter, size);
+  // Each point's edge may cross every row, which takes about as long as a column of pixels.
+  auto columns = static_cast<std::size_t>(bounds.width);
+  for (const Typeface::Contour& contour : letter.contours) columns += contour.size();
+  const std::size_t cost = columns * static_cast<std::size_t>(bounds.height) + 256;
   // Glyphs are dropped only between texts, and one text of vast letters must not take all memory.
-  if (bounds.width == 0 || glyphPixels_ > 2 * mostGlyphPixels) return stamp;
-  glyphPixels_ += static_cast<std::size_t>(bounds.width * bounds.height) + 256;
+  if (bounds.width == 0 || glyphPixels_ + cost > 2 * mostGlyphPixels) return stamp;
+  glyphPixels_ += cost;
   stamp.ink.image = surface_.upload(filled(letter, size)).value_or(ImageId::none);
   stamp.quad = quadOf(Figure{.center = RectF{bounds}.middle(), .size = Vec2f{bounds.size()}});
   return stamp;

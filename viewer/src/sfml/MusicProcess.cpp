@@ -1,9 +1,11 @@
 #include "sfml/MusicProcess.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstddef>
+#include <fstream>
 #include <vector>
 
 #include <fcntl.h>
@@ -12,6 +14,7 @@
 #include <linux/seccomp.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -28,6 +31,18 @@ constexpr std::optional<std::uint32_t> ownArchitecture = AUDIT_ARCH_AARCH64;
 #else
 constexpr std::optional<std::uint32_t> ownArchitecture;
 #endif
+
+/// Lets this process grow by no more than a decoder needs, and leave no core: it is a copy of the
+/// viewer, with its keys and password.
+bool limitMemory() {
+  constexpr rlim_t growth = rlim_t{128} << 20;
+  rlim_t pages = 0;
+  if (!(std::ifstream{"/proc/self/statm"} >> pages)) return false;
+  rlimit space{};
+  getrlimit(RLIMIT_AS, &space);
+  space.rlim_cur = std::min(space.rlim_cur, pages * static_cast<rlim_t>(getpagesize()) + growth);
+  return setrlimit(RLIMIT_AS, &space) == 0 && prctl(PR_SET_DUMPABLE, 0) == 0;
+}
 
 /// Leaves this process one descriptor, and the calls to write, to manage memory and to end.
 bool confineTo(int output) {
@@ -83,7 +98,8 @@ MusicProcess::MusicProcess(const MusicTrack& track, double seconds) {
   child_ = fork();
   if (child_ == 0) {
     try {
-      if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && confineTo(ends[1])) pourMusic(track, seconds);
+      if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && limitMemory() && confineTo(ends[1]))
+        pourMusic(track, seconds);
     } catch (const std::exception&) {
       _exit(1);
     }

@@ -13,6 +13,7 @@ void Jukebox::stock(std::span<const MusicTrack> tracks) {
 
 void Jukebox::follow(const Frame& frame) {
   if (tracks_.empty()) return;
+  credit_ = std::min(credit_ + 1, mostCredit);
   const Tick now = frame.table.tick;
   // After a seek or a long stall, the music is no longer where the match is.
   if (std::abs(now - std::exchange(shown_, now)) > tickRate_) stop();
@@ -31,6 +32,10 @@ void Jukebox::follow(const Frame& frame) {
       return old.melody && old.music.track == music.track &&
              std::abs(ticksBetween(old.music.since, music.since)) <= tickRate_ / 2;
     });
+    if (same == before.end()) {
+      if (credit_ < picturesForAStart) continue;
+      credit_ -= picturesForAStart;
+    }
     const double seconds =
         static_cast<double>(ticksBetween(music.since, now.count)) / static_cast<double>(tickRate_);
     playing_.push_back(

@@ -26,11 +26,16 @@ class Jukebox {
     std::unique_ptr<Melody> melody;
   };
 
+  /// A start may cost a process and a copy of the file, so pictures must earn each.
+  static constexpr int picturesForAStart = 15;
+  static constexpr int mostCredit = 2 * mostAtOnce * picturesForAStart;
+
   Device& device_;
   std::int64_t tickRate_;
   std::vector<MusicTrack> tracks_;
   std::vector<Playing> playing_;
   Tick shown_;
+  int credit_ = mostCredit;
 };
 
 }  // namespace tickwire::viewer
