@@ -60,6 +60,9 @@ for (const device of [tabs.desktop, tabs.upright]) {
     await page.reload();
     await sees(page, /tick 3000$/);
     await photograph(page, "replay");
+    await button(page, "Seat").click();
+    await sees(page, /Seat \d: Bot/);
+    await photograph(page, "replay-seat");
     await button(page, "State").click();
     await page.getByRole("rowheader", { name: /score/i }).first().waitFor();
     await photograph(page, "replay-state");

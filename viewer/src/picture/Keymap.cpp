@@ -141,6 +141,9 @@ Keymap::Keymap(Controls controls)
 
 bool Keymap::assign(std::size_t row, Column column, std::optional<Key> key) {
   if (key && isOnPad(*key) != (column == pad)) return false;
+  // Whoever types has a keyboard.
+  const bool opensLine = std::holds_alternative<OpenLine>(rows_.at(row).effect);
+  if (opensLine && key && *key >= Key::MouseLeft) return false;
   std::optional<Key>& slot = rows_.at(row).sources.at(column);
   const std::optional<Key> replaced = slot;
   for (Row& other : rows_) {

@@ -67,8 +67,11 @@ export class Music {
       Object.assign(element, { onloadedmetadata, onerror, loop: true, preservesPitch: false, src });
       element.load();
     });
+    if (this.#isOver) return;
     const isShort = element.duration <= longestDecoded;
     const buffer = isShort ? await output.decodeAudioData(await this.#file.arrayBuffer()) : null;
+    // It may have been stopped meanwhile.
+    // eslint-disable-next-line @typescript-eslint/no-unnecessary-condition
     if (this.#isOver) return;
     if (buffer) {
       this.#decoded = new AudioBufferSourceNode(output, { buffer, loop: true });
@@ -77,7 +80,11 @@ export class Music {
     } else {
       output.createMediaElementSource(element).connect(gain);
       element.currentTime = this.#placeIn(element.duration);
-      await element.play();
+      // Safari lets an element start only within a gesture.
+      await element.play().catch(() => {
+        const retry = () => void (this.#isOver || element.play());
+        addEventListener("pointerup", retry, { once: true });
+      });
     }
   }
 }

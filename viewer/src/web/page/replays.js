@@ -58,7 +58,12 @@ async function watchLinked(path, tick) {
 function workTimeline() {
   const slider = find("tick", HTMLInputElement);
   const keys = { back: "ArrowLeft", forward: "ArrowRight", pause: "Space", state: "KeyG" };
-  for (const [id, key] of Object.entries({ ...keys, slower: "ArrowDown", faster: "ArrowUp" })) {
+  for (const [id, key] of Object.entries({
+    ...keys,
+    seat: "KeyV",
+    slower: "ArrowDown",
+    faster: "ArrowUp",
+  })) {
     onClick(id, () => {
       tap(key);
     });
