@@ -60,7 +60,7 @@ sf::Event clickAt(int x, int y, SfButton button) {
 #endif
 
 TEST(Touch, AButtonHoldsItsKeyAndClicksNowhere) {
-  InputMapper mapper{{.bindings = {{Key::MouseLeft, "Fire"}}, .clicks = true}};
+  InputMapper mapper{Controls{.bindings = {{Key::MouseLeft, "Fire"}}, .clicks = true}};
   const Viewport viewport{{800, 600}, {0, 0, 800, 600}};
   mapper.handle(Pushed{Key::MouseLeft, true}, viewport);
   const Keys fire = Keys::of({Key::MouseLeft});
@@ -70,7 +70,7 @@ TEST(Touch, AButtonHoldsItsKeyAndClicksNowhere) {
 }
 
 TEST(Touch, AThumbAimsTheSameWayFromEveryCornerOfTheScreen) {
-  InputMapper mapper{{.pointer = true}};
+  InputMapper mapper{Controls{.pointer = true}};
   const Viewport viewport{{800, 600}, {0, 0, 400, 300}};
   mapper.handle(MouseMoved{{10, 10}}, viewport);
   mapper.handle(Aimed{{0.6F, 0.8F}}, viewport);

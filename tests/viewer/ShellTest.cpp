@@ -401,7 +401,7 @@ TEST(Soundtrack, CuesASoundOnceAndFromTheSideOfTheScreenWhereItWasMade) {
     match.step();
     for (const Cue cue : soundtrack.cuesOf(match.draw())) cues.push_back(cue);
   }
-  EXPECT_THAT(cues, ElementsAre(::testing::FieldsAre(0, -0.25F)));
+  EXPECT_THAT(cues, ElementsAre(::testing::FieldsAre(0, -0.25F, Voicing{})));
 }
 
 }  // namespace

@@ -112,7 +112,7 @@ TEST(TicTacToe, ARematchNeedsBothAndTheOtherOpens) {
   for (const int cell : {0, 3, 1, 4, 2})
     marks(match, std::exchange(mover, opponentOf(mover)), cell);
   EXPECT_EQ(match.results(), (std::vector<Result>{{blue, "Blue wins"}}));
-  for (int tick = 0; tick < Turns::tickRate; ++tick) match.step();
+  for (int tick = 0; tick < match.stage().tickRate; ++tick) match.step();
   click(match, blue, {});
   EXPECT_GT(match.world().spriteCount(), emptyBoard);
   click(match, orange, {});
