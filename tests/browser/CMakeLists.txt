@@ -11,7 +11,7 @@ file(GLOB files CONFIGURE_DEPENDS *.test.js)
 foreach(file IN LISTS files)
   cmake_path(GET file STEM name)
   add_test(NAME Browser.${name} COMMAND node --test-reporter=spec ${file})
-  # A browser that draws in software takes both cores.
+  # They mostly wait for a match, so they start early, beside tests that compile.
   set_tests_properties(Browser.${name} PROPERTIES FIXTURES_REQUIRED playwright LABELS browser
-    PROCESSORS 2 TIMEOUT 600 ENVIRONMENT TICKWIRE_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+    RESOURCE_LOCK browser COST 500 TIMEOUT 600 ENVIRONMENT TICKWIRE_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endforeach()

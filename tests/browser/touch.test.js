@@ -1,6 +1,6 @@
 // Every stock game on a phone, by touch alone.
 import { test } from "node:test";
-import { recorded, scratch, serve, verified } from "./harness/programs.js";
+import { eventually, recorded, scratch, serve, verified } from "./harness/programs.js";
 import * as tabs from "./harness/tabs.js";
 import { blue, button, onScreen, open, photograph, sees, spot, within } from "./harness/tabs.js";
 
@@ -84,6 +84,38 @@ for (const [held, phone] of Object.entries({ upright: tabs.upright, sideways: ta
     await playLocally(page, "Swarm");
     await sees(page, "Watching");
     await photograph(page, "touch-swarm");
+  });
+
+  test(`blast and Crazy Eights are played ${held}`, async (t) => {
+    const matches = scratch();
+    const maze = await serve(t, ["blast", "--bots", "4", "--record", matches]);
+    const page = await open(t, maze.link({ name: "Ada" }), phone);
+    await sees(page, "Ada (you)");
+    const touch = await hand(page);
+    const right = await within(page.getByLabel("Right", { exact: true }));
+    await touch(right);
+    await touch(right, await within(button(page, "Drop a bomb")));
+    await recorded(matches, "it runs and drops", ({ seats }) =>
+      seats.some(({ held }) => held.join() === "Right,Space"),
+    );
+    await photograph(page, "touch-blast");
+    await touch();
+
+    // With this much time for a turn, only a tap on the stock adds an eighth card.
+    await page.goto(
+      (await serve(t, ["eights", "--seed", "1", "--bots", "2", "--set", "seconds=120"])).link({
+        name: "Ada",
+      }),
+    );
+    await sees(page, "Ada (you)");
+    const table = { x: 1000, y: 750 };
+    await eventually("the hand is wider", async () => {
+      await touch(await onScreen(page, table, { x: 262, y: 375 }));
+      await touch();
+      const [card] = await tabs.track(page, 0xfcfaf4, around(table, { x: 60, y: 674 }));
+      return card;
+    });
+    await photograph(page, "touch-eights");
   });
 
   test(`one thumb drives a tank while the other aims and fires, ${held}`, async (t) => {

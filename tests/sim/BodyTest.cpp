@@ -372,9 +372,12 @@ TEST_F(Walker, StandsStillOnASlopeAndCannotClimbOneThatIsTooSteep) {
 }
 
 TEST_F(Walker, ThatBouncesStillStandsOnASlope) {
+  world.declare<MaterialComponent>();
   solid({{0, 50}, {100, 100}}, rising);
   standAt({40, 60});
   world.set(hero, MaterialComponent{.bounce = 0.1});
+  // Its landing throws it a little way down.
+  for (int tick = 0; tick < 30; ++tick) walk(0);
   const Vec2 before = feet();
   run(30);
   EXPECT_EQ(feet().x, before.x);

@@ -133,6 +133,7 @@ flatbuffers::Offset<fb::Stage> writeStage(flatbuffers::FlatBufferBuilder& builde
     sounds.push_back(fb::CreateClip(builder, name, clip.rate(), samples));
   }
   std::vector<flatbuffers::Offset<fb::TileMap>> maps;
+  maps.reserve(stage.tileMaps.size());
   for (const TileMap& map : stage.tileMaps) maps.push_back(writeTileMap(builder, map));
   const auto typefaces = writeNamedBytes(builder, stage.typefaces, &Typeface::bytes);
   const auto music = writeNamedBytes(builder, stage.music, &MusicTrack::file);

@@ -64,8 +64,7 @@ Offset<stored::Layout> write(FlatBufferBuilder& builder, const FieldLayout& layo
     for (const auto [count, stride] : field.extents) extents.emplace_back(count, stride);
     fields.push_back(stored::CreateFieldDirect(
         builder, field.name.c_str(), static_cast<stored::FieldKind>(field.kind), field.offset,
-        static_cast<std::uint8_t>(field.bytes), extents.empty() ? nullptr : &extents,
-        field.guard ? flatbuffers::Optional<std::uint32_t>{*field.guard} : flatbuffers::nullopt));
+        static_cast<std::uint8_t>(field.bytes), extents.empty() ? nullptr : &extents, field.guard));
   }
   return stored::CreateLayoutDirect(builder, layout.name.c_str(), &fields,
                                     static_cast<std::uint32_t>(layout.words));
@@ -102,7 +101,7 @@ class FieldReader {
   Field field(const stored::Field& from) {
     if (from.kind() > stored::FieldKind::MAX) throw Error("a field of the header makes no sense");
     Field to{name(from.name()), static_cast<FieldKind>(from.kind()), from.offset(), from.bytes()};
-    if (const auto guard = from.guard()) to.guard = *guard;
+    to.guard = from.guard();
     if (from.extents() == nullptr) return to;
     take(from.extents()->size() * sizeof(stored::Extent));
     for (const stored::Extent* extent : *from.extents()) {
