@@ -50,6 +50,8 @@ struct Gait {
   Distance lift = 0;
   /// How far it goes down to stay on the ground.
   Distance snap = 0;
+  /// A slower bounce off the ground is none.
+  Distance leastRebound = 0;
 
   bool canStandOn(Heading normal) const { return -normal.y >= leastUp; }
 };

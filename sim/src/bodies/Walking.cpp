@@ -76,6 +76,7 @@ void startWalking(BodyScene& scene, const WalkerComponent& walker, Mass& body) {
             .fall = sin(steepest) / cos(steepest),
             .dropsThrough = walker.dropsThrough,
             .isRising = body.wanted.y < 0};
+  gait.leastRebound = body.radius / 8;
   if (walker.isGrounded()) {
     gait.carry = carryOf(scene, walker);
     // Over a ridge, a step can end as far above the top as the far side falls below it.
@@ -89,9 +90,11 @@ void startWalking(BodyScene& scene, const WalkerComponent& walker, Mass& body) {
 
 Way walkAlong(std::span<Barrier> barriers, std::span<const Pace> paces, Way wanted, Gait& gait) {
   Way way = wanted;
-  // Only one that comes down from the air bounces. On a slope, a bounce would be a slide.
+  // It bounces only as it lands hard, or on a slope it would hop for ever and never stand.
   for (Barrier& barrier : barriers) {
-    if (gait.snap > 0 && gait.canStandOn(barrier.normal)) barrier.bounce = 0;
+    const Distance rebound = Distance{barrier.approach} * barrier.bounce / Fixed::rawOne;
+    const bool stays = gait.snap > 0 || rebound < gait.leastRebound;
+    if (stays && gait.canStandOn(barrier.normal)) barrier.bounce = 0;
   }
   const auto isGround = [&](const Barrier& barrier) {
     return gait.canStandOn(barrier.normal) && barrier.bounce == 0;
