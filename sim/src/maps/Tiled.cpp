@@ -49,6 +49,7 @@ TiledProperties::Value TiledProperties::find(std::string_view name, const Value&
   const auto found = values.find(name);
   if (found == values.end()) {
     std::vector<std::string_view> known;
+    known.reserve(values.size());
     for (const auto& each : values) known.emplace_back(each.first);
     throw Error(fmt::format("{} has no property {:?}: it has {}", owner, name, known));
   }
