@@ -239,6 +239,7 @@ TEST(Bodies, APlatformAtAHundredUnitsATickPushesARowAheadOfIt) {
   const SpriteId ram = yard.solid({{0, 0}, {1, 20}});
   yard.world.edit(ram)->velocity.x = 100;
   std::vector<SpriteId> row;
+  row.reserve(3);
   for (int i = 0; i < 3; ++i)
     row.push_back(yard.body({.position = {20 + 25 * i, 10}, .size = {10, 10}}, 1 + 99 * (i % 2)));
   yard.run(1);

@@ -93,7 +93,8 @@ TEST(Query, AnswersTheSameFromItsTreeAsACopyOfTheWorldDoesWithNone) {
   const SpriteQuery query{world};
   warm(query);
   for (int round = 0; round < 500; ++round) {
-    const World copy = world;
+    // A copy has no tree yet, and so scans.
+    const World copy = world;  // NOLINT(performance-unnecessary-copy-initialization)
     const Vec2 from = coarse(random, 60), way = coarse(random, 40) - Vec2{80, 80};
     const Box box{from, from + coarse(random, 2)};
     ASSERT_EQ(query.castBox(box, way), SpriteQuery{copy}.castBox(box, way)) << round;

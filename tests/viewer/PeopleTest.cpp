@@ -215,8 +215,8 @@ TEST(Outlines, AreFilledByTheShareOfEachPixelThatTheyCover) {
   std::ranges::reverse(ring.contours[1]);
   const Bitmap bitmap = filled(ring, 8);
   ASSERT_EQ(bitmap.size, (Vec2i{10, 10}));
-  std::vector<int> diagonal;
-  for (std::size_t at = 0; at < 10; ++at) diagonal.push_back(bitmap.rgba[44 * at]);
+  std::vector<int> diagonal(10);
+  for (std::size_t at = 0; at < 10; ++at) diagonal[at] = bitmap.rgba[44 * at];
   EXPECT_THAT(diagonal, ElementsAre(0, 64, 255, 0, 0, 255, 255, 255, 255, 0));
 }
 

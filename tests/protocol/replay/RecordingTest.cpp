@@ -284,25 +284,27 @@ TEST(ReplayReader, ThrowsOnlyErrorsAtMangledContentsBehindRightChecksums) {
   EXPECT_GT(refused, 300);
 }
 
-TEST(InputCodec, GivesBackAnyInputs) {
-  Random random{Seed{11}};
+void changeAtRandom(Input& input, Random& random) {
   const auto someKeys = [&] { return Keys{std::uint64_t{random.below(4U)} << random.below(63)}; };
   const Box anywhere{{-16'000, -16'000}, {16'000, 16'000}};
+  input = input.continued();
+  if (random.oneIn(60)) input.held = someKeys();
+  if (random.oneIn(60)) input.pressed = someKeys();
+  if (random.oneIn(60)) input.pointer = random.within(anywhere);
+  if (random.oneIn(60)) input.sticks.left = Vec2{random.below(129) - 64, -64} / stickSteps;
+  if (random.oneIn(60)) input.sticks.right = random.within(anywhere);
+  if (random.oneIn(60)) input.line = TypedLine{"東" + std::string(random.below(253U), 'a')};
+  for (auto left = random.oneIn(60) ? random.below(5) : 0; left > 0; --left)
+    input.clicks.push(random.within(anywhere));
+}
+
+TEST(InputCodec, GivesBackAnyInputs) {
+  Random random{Seed{11}};
   std::vector<TickInputs> ticks(500);
   std::vector<Input> latest(maxSeats);
   replay::InputEncoder encoder{maxSeats};
   for (TickInputs& tick : ticks) {
-    for (Input& input : latest) {
-      input = input.continued();
-      if (random.oneIn(60)) input.held = someKeys();
-      if (random.oneIn(60)) input.pressed = someKeys();
-      if (random.oneIn(60)) input.pointer = random.within(anywhere);
-      if (random.oneIn(60)) input.sticks.left = Vec2{random.below(129) - 64, -64} / stickSteps;
-      if (random.oneIn(60)) input.sticks.right = random.within(anywhere);
-      if (random.oneIn(60)) input.line = TypedLine{"東" + std::string(random.below(253U), 'a')};
-      for (auto left = random.oneIn(60) ? random.below(5) : 0; left > 0; --left)
-        input.clicks.push(random.within(anywhere));
-    }
+    for (Input& input : latest) changeAtRandom(input, random);
     if (random.oneIn(20))
       tick.seatChanges = {{{15}, Occupant::away, "Zoë"}, {{0}, Occupant::nobody}};
     tick.inputs = latest;
