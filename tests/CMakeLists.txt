@@ -150,8 +150,10 @@ target_sources(helpers_tests PRIVATE ${starter}/ReplayTest.cpp)
 target_link_libraries(helpers_tests PRIVATE starter-game)
 add_dependencies(e2e_tests starter)
 set(has $<IF:$<BOOL:${TICKWIRE_BUILD_VIEWER}>,ON,OFF> $<IF:$<BOOL:${tickwireWasm}>,ON,OFF>)
+# This one builds all of Tickwire again, so only `ctest -C Whole` has it.
+set(onlyIf_fetched CONFIGURATIONS Whole)
 foreach(how installed fetched frozen)
-  add_test(NAME Outsider.${how} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/outsider/starter.sh ${how}
+  add_test(NAME Outsider.${how} ${onlyIf_${how}} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/outsider/starter.sh ${how}
     ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR} ${has})
   set_tests_properties(Outsider.${how} PROPERTIES TIMEOUT 1800 COST 1000 LABELS outsider)
 endforeach()
