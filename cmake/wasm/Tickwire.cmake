@@ -16,6 +16,18 @@ set_target_properties(tickwire_games PROPERTIES ARCHIVE_OUTPUT_DIRECTORY ${PROJE
 
 tickwire_wasm_games(stock tickwire/games/Games.hpp "tickwire::games::all()" tickwire::games)
 
+# This takes a twelfth off the download, and so long that only the largest page gets it.
+find_program(wasmOpt wasm-opt)
+if(wasmOpt AND wasmStrip)
+  # The list of features went with the names.
+  set(features bulk-memory exception-handling multivalue mutable-globals nontrapping-float-to-int
+    reference-types sign-ext simd)
+  list(TRANSFORM features PREPEND --enable-)
+  add_custom_command(TARGET stock_game POST_BUILD VERBATIM
+    COMMAND ${wasmOpt} -Os ${features} game.wasm -o game.wasm
+            || ${CMAKE_COMMAND} -E echo "wasm-opt failed, so the page stays as it was linked")
+endif()
+
 tickwire_wasm_games(none tickwire/sim/Game.hpp {} tickwire::sim)
 set_target_properties(none_game PROPERTIES OUTPUT_NAME gameless RUNTIME_OUTPUT_DIRECTORY kit)
 set_target_properties(none_verify PROPERTIES OUTPUT_NAME unused EXCLUDE_FROM_ALL ON)
