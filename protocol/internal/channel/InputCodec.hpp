@@ -26,6 +26,7 @@ class InputCodec {
   std::vector<Key> keys_;
   bool hasPointer_;
   bool hasClicks_;
+  bool hasLag_;
   std::vector<PadStick> sticks_;
   /// Zero if it takes no lines.
   std::size_t mostLineBytes_;

@@ -27,10 +27,11 @@ struct Message {
   Bytes inputs{};
   bool leaving = false;
   bool endsStates = false;
+  Bytes own{};
 };
 
-/// The most that a Message takes besides Snapshot::bytes() and its inputs.
-inline constexpr std::size_t messageOverhead = 72;
+/// The most that a Message takes besides Snapshot::bytes(), its inputs and the seat's table.
+inline constexpr std::size_t messageOverhead = 88;
 
 /// Valid until the next call on this thread.
 ByteSpan write(const Message& message);
@@ -73,6 +74,7 @@ struct Welcome {
   MatchId match{};
   std::uint64_t firstResult = 0;
   std::string link{};
+  bool sendsOwn = false;
 };
 
 struct NumberedResult {

@@ -29,6 +29,7 @@ Fixed readTilt(ByteReader& reader) {
 InputCodec::InputCodec(const Controls& controls)
     : hasPointer_(controls.pointer),
       hasClicks_(controls.clicks),
+      hasLag_(controls.mostLag != 0),
       mostLineBytes_(controls.line ? controls.line->mostBytes : 0) {
   std::ranges::copy_if(padSticks, std::back_inserter(sticks_),
                        [&](PadStick stick) { return controls.reads(stick); });
@@ -58,7 +59,7 @@ Keys InputCodec::readKeys(ByteReader& reader) const {
 std::size_t InputCodec::roomFor(const Input& input) {
   constexpr std::size_t keys = 2 * ((keyCount + 7) / 8);
   constexpr std::size_t points = 1 + sizeof(Vec2) * (1 + Clicks::capacity);
-  return keys + points + 2 * padSticks.size() + 1 + input.line.text().size();
+  return keys + points + 2 * padSticks.size() + 2 + input.line.text().size();
 }
 
 void InputCodec::write(ByteWriter& writer, const Input& input) const {
@@ -69,6 +70,7 @@ void InputCodec::write(ByteWriter& writer, const Input& input) const {
     writeTilt(writer, input.sticks[stick].x);
     writeTilt(writer, input.sticks[stick].y);
   }
+  if (hasLag_) writer.put(static_cast<std::uint8_t>(std::min(input.lag, maxLagTicks)));
   if (mostLineBytes_ != 0) {
     const TypedLine line = input.line.cutTo(mostLineBytes_);
     writer.put(static_cast<std::uint8_t>(line.text().size())).put(bytesOf(line.text()));
@@ -82,6 +84,7 @@ Input InputCodec::read(ByteReader& reader) const {
   Input input{.held = readKeys(reader), .pressed = readKeys(reader)};
   if (hasPointer_) input.pointer = readPoint(reader);
   for (const PadStick stick : sticks_) input.sticks[stick] = {readTilt(reader), readTilt(reader)};
+  if (hasLag_) input.lag = reader.get<std::uint8_t>();
   if (const std::size_t size = mostLineBytes_ != 0 ? reader.get<std::uint8_t>() : 0; size != 0) {
     requireAtMost(size, mostLineBytes_, "bytes in a typed line");
     const ByteSpan bytes = reader.take(size);

@@ -100,7 +100,8 @@ NoticeOffset store(Builder& builder, const Welcome& welcome) {
       builder, {}, {},
       fb::CreateWelcome(builder, room, numberOf(welcome.seat), rules, welcome.sendsStates,
                         static_cast<std::uint64_t>(welcome.seed), settings,
-                        static_cast<std::uint64_t>(welcome.match), welcome.firstResult, link));
+                        static_cast<std::uint64_t>(welcome.match), welcome.firstResult, link,
+                        welcome.sendsOwn));
 }
 
 NoticeOffset store(Builder& builder, const NumberedResult& numbered) {
@@ -163,9 +164,12 @@ ByteSpan write(const Message& message) {
   const SnapshotFields fields{builder, message.snapshot};
   flatbuffers::Offset<flatbuffers::Vector<std::uint8_t>> inputs;
   if (!message.inputs.empty()) inputs = builder.CreateVector(message.inputs);
+  flatbuffers::Offset<flatbuffers::Vector<std::uint8_t>> own;
+  if (!message.own.empty()) own = builder.CreateVector(message.own);
   fb::MessageBuilder table{builder};
   fields.addTo(table);
   table.add_inputs(inputs);
+  table.add_own(own);
   table.add_leaving(message.leaving);
   table.add_ends_states(message.endsStates);
   builder.Finish(table.Finish());
@@ -182,6 +186,8 @@ void read(ByteSpan bytes, Message& message) {
   if (const auto* inputs = table.inputs()) {
     message.inputs.assign(inputs->data(), inputs->data() + inputs->size());
   }
+  message.own.clear();
+  if (const auto* own = table.own()) message.own.assign(own->data(), own->data() + own->size());
   message.leaving = table.leaving();
   message.endsStates = table.ends_states();
 }
@@ -227,7 +233,8 @@ Notice readNotice(ByteSpan bytes) {
                    .settings = listOf(welcome->settings(), textOf),
                    .match = MatchId{welcome->match()},
                    .firstResult = welcome->first_result(),
-                   .link = textOf(welcome->link())};
+                   .link = textOf(welcome->link()),
+                   .sendsOwn = welcome->sends_own()};
   }
   if (const fb::GameResult* result = notice.result()) {
     return NumberedResult{result->number(), {seatOf(result->winner()), textOf(result->summary())}};

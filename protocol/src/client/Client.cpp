@@ -57,7 +57,7 @@ class Client::Impl : ChannelEvents, public DatagramSink {
     requireShort("name", join_.name);
     requireShort("password", password_);
     for (const Game& game : games) {
-      if (!options.predict || !game.predictable || games_.size() == mostPredictedGames) continue;
+      if (!options.predict || games_.size() == mostPredictedGames) continue;
       games_.push_back(game);
       join_.predicts.push_back(wire::Rules::of(game));
     }
@@ -241,7 +241,7 @@ class Client::Impl : ChannelEvents, public DatagramSink {
     try {
       work();
     } catch (const std::exception& error) {
-      if (!sendsStates_ || join_.predicts.empty()) {
+      if (!predicts_ || join_.predicts.empty()) {
         return close(fmt::format("the server at {} broke the protocol: {}", place(),
                                  printable(error.what(), longestServerText)));
       }
@@ -302,7 +302,7 @@ class Client::Impl : ChannelEvents, public DatagramSink {
     if (!welcome.link.empty()) {
       serversLink_ = Invitation::parse(printable(welcome.link, welcome.link.size()));
     }
-    sendsStates_ = welcome.sendsStates;
+    predicts_ = welcome.sendsStates || welcome.sendsOwn;
     auto room = std::make_unique<JoinedRoom>(std::move(welcome), stage_, games_, decoding_);
     if (room_ && room_->hasFrame()) lastRoom_ = std::move(room_);
     room_ = std::move(room);
@@ -348,7 +348,7 @@ class Client::Impl : ChannelEvents, public DatagramSink {
   std::shared_ptr<const Stage> stage_;
   MusicReceiver music_;
   bool isWelcomed_ = false;
-  bool sendsStates_ = false;
+  bool predicts_ = false;
   bool isOfferedSeat_ = false;
 
   /// The newest stay, and the one before for as long as only that has a picture.

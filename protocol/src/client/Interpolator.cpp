@@ -71,12 +71,39 @@ std::span<const Word> Interpolator::Key::operator[](std::size_t column) const {
   return table->columns[column].subspan(first, rows());
 }
 
-const Interpolator::Key* Interpolator::Timeline::advanceTo(Tick tick) {
+const Interpolator::Key* Interpolator::Timeline::advanceTo(Tick tick, int memory) {
   if (keys.empty() || tick < start) return nullptr;
+  const auto passedBy = [&](Tick limit) {
+    return std::ranges::upper_bound(keys, limit, {}, &Key::tick) - keys.begin();
+  };
   // The key before the current one is kept, as it gives the speed.
-  const std::ptrdiff_t passed = std::ranges::upper_bound(keys, tick, {}, &Key::tick) - keys.begin();
-  if (passed > 2) keys.erase(keys.begin(), keys.begin() + passed - 2);
-  return &keys[passed < 2 ? 0 : 1];
+  if (const std::ptrdiff_t old = passedBy(tick - memory); old > 2)
+    keys.erase(keys.begin(), keys.begin() + old - 2);
+  return &keys[static_cast<std::size_t>(std::max<std::ptrdiff_t>(passedBy(tick), 1) - 1)];
+}
+
+std::optional<Vec2> Interpolator::placeOf(SpriteId id, Tick tick) const {
+  const std::size_t slice = id.index / sliceRows, row = id.index % sliceRows;
+  if (slice >= slices_.size()) return {};
+  const auto itemIn = [&](const Key& key) {
+    return row < key.rows() ? key.table->columns.read<DrawItem>(key.first + row) : DrawItem{};
+  };
+  const std::vector<Key>& keys = slices_[slice].keys;
+  const auto after = std::ranges::upper_bound(keys, tick, {}, &Key::tick);
+  if (after == keys.begin()) return {};
+  const Key& key = after[-1];
+  const DrawItem item = itemIn(key);
+  if (item.id != id) return {};
+  if (key.tick() == tick || keys.size() == 1) return item.position;
+
+  const Key& other = after != keys.end() ? *after : after[-2];
+  const DrawItem then = itemIn(other);
+  if (then.id != id || then.jumps != item.jumps) return item.position;
+  const double elapsed = ticksFrom(key.tick(), tick);
+  const double share = (after != keys.end() ? elapsed : std::min(elapsed, leastReach)) /
+                       ticksFrom(key.tick(), other.tick());
+  return lerp(item.position, then.position,
+              Fixed::fromRaw(static_cast<Word>(std::lround(share * Fixed::rawOne))));
 }
 
 void Interpolator::add(const Slice& slice) {
@@ -127,7 +154,7 @@ const Frame& Interpolator::at(Tick tick, double fraction) {
   current.reserve(slices_.size());
   std::size_t rows = 0;
   for (Timeline& timeline : slices_) {
-    const Key* key = timeline.advanceTo(tick);
+    const Key* key = timeline.advanceTo(tick, memory_);
     if (key != nullptr && key->rows() > 0) rows = current.size() * sliceRows + key->rows();
     current.push_back(key);
   }

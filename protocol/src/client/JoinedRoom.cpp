@@ -42,9 +42,15 @@ JoinedRoom::JoinedRoom(wire::Welcome welcome, std::shared_ptr<const Stage> stage
       drawClock_(stage_->tickRate),
       frameInterval_(shortestFrame) {
   if (welcome_.seat && welcome_.seat->index >= stage_->seats) throw Error("a seat does not exist");
-  if (!welcome_.sendsStates) return;
+  if (!welcome_.sendsStates && !welcome_.sendsOwn) return;
   const auto game = std::ranges::find(games, welcome_.rules, wire::Rules::of);
-  if (game == games.end() || !welcome_.seat) throw Error("states were not asked for");
+  if (game == games.end() || !welcome_.seat) throw Error("prediction was not asked for");
+  if (!welcome_.sendsStates) {
+    if (decoding != Decoding::frames) return;
+    ownPredictor_ = std::make_unique<OwnPredictor>(*game, welcome_.settings, stage_, *welcome_.seat,
+                                                   interpolator_);
+    return;
+  }
   if (decoding == Decoding::none) return;
   predictor_ = std::make_unique<Predictor>(Match{*game, welcome_.seed, welcome_.settings},
                                            *welcome_.seat, decoding == Decoding::frames);
@@ -81,6 +87,7 @@ void JoinedRoom::decode(const wire::Message& message) {
     confirmState(message);
   } else if (decoding_ == Decoding::frames) {
     noteSlices(slices, message.snapshot.bytes());
+    if (ownPredictor_) ownPredictor_->receive(message);
   }
 }
 
@@ -133,42 +140,52 @@ void JoinedRoom::advance(Instant now, InputQueue& pending, Channel& channel, Cli
     drawClock_.observe(*newestTick_, now);
   }
 
-  if (welcome_.seat) {
-    const Duration lead = leadFor(channel.path(), frameInterval_);
-    const double reach = toSeconds(std::min<Duration>(lead, 2s) + longestBlindRun);
-    // A tick's input is made as the tick before it passes.
-    const Moment due{std::min(inputClock_.follow(lead, now).ticks - 1,
-                              Moment::of(*newestTick_).ticks + 1 + reach * stage_->tickRate)};
-    const Moment moment = makeInputs(due, pending);
-    inputs_.flush(channel, now);
-    stats.inputTick = inputs_.lastTick();
-    if (predictor_) {
-      predictor_->runTo(inputs_.lastTick(), stats);
-      shown_ = moment;
-      return;
-    }
+  const auto watch = [&](Moment moment) { shown_ = std::max(moment, shown_.value_or(moment)); };
+  const auto behind = [&] {
+    stats.interpolationDelay = interpolationDelay(channel.incomingLoss());
+    return drawClock_.follow(-stats.interpolationDelay, now);
+  };
+  if (!welcome_.seat) return watch(behind());
+
+  const Duration lead = leadFor(channel.path(), frameInterval_);
+  const double reach = toSeconds(std::min<Duration>(lead, 2s) + longestBlindRun);
+  // A tick's input is made as the tick before it passes.
+  const Moment due{std::min(inputClock_.follow(lead, now).ticks - 1,
+                            Moment::of(*newestTick_).ticks + 1 + reach * stage_->tickRate)};
+  if (!predictor_) watch(ownPredictor_ ? ownPredictor_->watch(due, behind()) : behind());
+  const Moment moment = makeInputs(due, pending);
+  inputs_.flush(channel, now);
+  stats.inputTick = inputs_.lastTick();
+  if (ownPredictor_) ownPredictor_->runTo(inputs_.lastTick(), moment, shown_->tick(), stats);
+  if (predictor_) {
+    predictor_->runTo(inputs_.lastTick(), stats);
+    shown_ = moment;
   }
-  stats.interpolationDelay = interpolationDelay(channel.incomingLoss());
-  const Moment moment = drawClock_.follow(-stats.interpolationDelay, now);
-  shown_ = std::max(moment, shown_.value_or(moment));
 }
 
 /// Returns the moment that a predicted frame should show.
 Moment JoinedRoom::makeInputs(Moment moment, InputQueue& pending) {
   Tick last = moment.tick() + 1;
-  // A key that changed takes the next tick early rather than wait a frame for it.
-  if (last == inputs_.lastTick() && predictor_) {
+  // A key that changed takes the next tick early rather than wait a frame for it, and so does a
+  // pointer that sets off.
+  if (last == inputs_.lastTick() && (predictor_ || ownPredictor_)) {
     const Input next = stage_->controls.filter(InputQueue{pending}.take());
     const Input& made = inputs_.lastInput();
-    if (next.held != made.held || next.pressed.any() || next.sticks != made.sticks) ++last;
+    if (next.held != made.held || next.pressed.any() || next.sticks != made.sticks ||
+        !next.clicks.empty() || (isPointerStill_ && next.pointer != made.pointer))
+      ++last;
   }
   // After a pause, what is pending belongs to the present and not to the ticks that were missed.
   const std::int64_t longestCatchUp = 1 + stage_->tickRate * 3 * frameInterval_ / 2s;
   for (Tick tick = std::max(inputs_.lastTick() + 1, last + 1 - longestCatchUp); tick <= last;
        ++tick) {
-    const Input input = stage_->controls.filter(linePace_.take(pending, tick));
+    Input input = linePace_.take(pending, tick);
+    input.lag = ownPredictor_ ? ownPredictor_->lag() : 0;
+    input = stage_->controls.filter(input);
+    isPointerStill_ = input.pointer == inputs_.lastInput().pointer;
     inputs_.add(tick, input);
     if (predictor_) predictor_->addInput(tick, input);
+    if (ownPredictor_) ownPredictor_->addInput(tick, input);
   }
   // Far enough into the newest tick to show what its input did.
   return std::max(moment, Moment{Moment::of(inputs_.lastTick()).ticks - 0.875});
@@ -176,8 +193,9 @@ Moment JoinedRoom::makeInputs(Moment moment, InputQueue& pending) {
 
 const Frame& JoinedRoom::frame() {
   if (lastPrediction_) return *lastPrediction_;
-  return predictor_ ? predictor_->frameAt(*shown_)
-                    : interpolator_.at(shown_->tick(), shown_->fraction());
+  if (predictor_) return predictor_->frameAt(*shown_);
+  const Frame& others = interpolator_.at(shown_->tick(), shown_->fraction());
+  return ownPredictor_ ? ownPredictor_->merge(others) : others;
 }
 
 }  // namespace tickwire

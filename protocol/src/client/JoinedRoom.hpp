@@ -4,6 +4,7 @@
 
 #include "channel/LinePace.hpp"
 #include "client/InputSender.hpp"
+#include "client/OwnPredictor.hpp"
 #include "client/Predictor.hpp"
 
 namespace tickwire {
@@ -49,6 +50,9 @@ class JoinedRoom {
   LinePace linePace_;
   std::unique_ptr<Predictor> predictor_;
   Interpolator interpolator_;
+  std::unique_ptr<OwnPredictor> ownPredictor_;
+  /// The newest input left the pointer where it was.
+  bool isPointerStill_ = true;
   bool haveStatesEnded_ = false;
   std::optional<Frame> lastPrediction_;
 

@@ -8,9 +8,6 @@ namespace {
 
 /// Bounds the work of one rollback. Past it, the picture waits for the server.
 constexpr std::int64_t mostSecondsAhead = 2;
-/// What remains of a correction after a tick.
-constexpr Fixed fade = 0.8;
-constexpr Fixed unnoticeable = 0.125;
 
 }  // namespace
 
@@ -50,20 +47,13 @@ void Predictor::runTo(Tick tick, ClientStats& stats) {
   if (!confirmed_ && !isReady_) return;
   const Tick last =
       std::clamp(tick, confirmedTick_, confirmedTick_ + mostSecondsAhead * match_.stage().tickRate);
-  const auto draw = [&] { return match_.draw().seenBy(audienceOf(seat_)); };
   const auto drawIfNeeded = [&] {
-    if (!draws_) return;
-    const bool revises = latest_ && match_.tick() == latest_->table.tick;
-    if (revises && noteCorrections(draw())) ++stats.corrections;
-    if (last - match_.tick() > 1) return;
-    if (latest_ && match_.tick() > latest_->table.tick) fadeCorrections();
-    const Frame frame = draw();
-    recent_.add(frame);
-    if (!latest_ || match_.tick() >= latest_->table.tick || match_.tick() == last) latest_ = frame;
+    if (!draws_ || !frames_.wants(match_.tick(), last)) return;
+    if (frames_.add(match_.draw().seenBy(audienceOf(seat_)), last)) ++stats.corrections;
   };
 
-  if (latest_ && last < latest_->table.tick && confirmed_) recent_.clear();
   if (confirmed_) {
+    frames_.rollBack(last);
     rollBack(stats);
     drawIfNeeded();
   }
@@ -75,40 +65,6 @@ void Predictor::runTo(Tick tick, ClientStats& stats) {
     drawIfNeeded();
   }
   isReady_ = true;
-}
-
-bool Predictor::noteCorrections(const Frame& revised) {
-  bool moved = false;
-  corrections_.resize(std::min(revised.rows(), latest_->rows()));
-  for (std::size_t row = 0; row < corrections_.size(); ++row) {
-    const DrawItem before = latest_->item(row);
-    const DrawItem after = revised.item(row);
-    Correction& correction = corrections_[row];
-    if (!correction.appliesTo(after)) correction = {after.id, after.jumps};
-    if (!correction.appliesTo(before)) continue;
-    correction.offset += before.position - after.position;
-    moved = moved || before.position != after.position;
-  }
-  return moved;
-}
-
-void Predictor::fadeCorrections() {
-  for (Correction& correction : corrections_) {
-    Vec2& offset = correction.offset;
-    offset = max(abs(offset.x), abs(offset.y)) > unnoticeable ? offset * fade : Vec2{};
-  }
-}
-
-const Frame& Predictor::frameAt(Moment moment) {
-  moment = std::min(moment, Moment::of(match_.tick()));
-  shown_ = recent_.at(moment.tick(), moment.fraction());
-  for (std::size_t row = 0; row < std::min(corrections_.size(), shown_.rows()); ++row) {
-    DrawItem item = shown_.item(row);
-    if (!shown_.isDrawn(row) || !corrections_[row].appliesTo(item)) continue;
-    item.position += corrections_[row].offset;
-    shown_.put(item);
-  }
-  return shown_;
 }
 
 }  // namespace tickwire

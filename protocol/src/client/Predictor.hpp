@@ -3,10 +3,9 @@
 #include <map>
 
 #include <tickwire/protocol/Client.hpp>
-#include <tickwire/protocol/Interpolator.hpp>
 #include <tickwire/sim/Match.hpp>
 
-#include "client/ServerClock.hpp"
+#include "client/PredictedFrames.hpp"
 
 namespace tickwire {
 
@@ -27,24 +26,12 @@ class Predictor {
   bool isReady() const { return isReady_; }
   const World& world() const { return match_.world(); }
   /// `moment` should lie within the last tick that was run.
-  const Frame& frameAt(Moment moment);
+  const Frame& frameAt(Moment moment) { return frames_.at(moment); }
 
  private:
-  /// How far a sprite is drawn from where it is now thought to be. It shrinks with each tick.
-  struct Correction {
-    SpriteId id{};
-    std::uint32_t jumps = 0;
-    Vec2 offset{};
-
-    bool appliesTo(const DrawItem& item) const { return item.id == id && item.jumps == jumps; }
-  };
-
   /// The state may be from before that player joined, or after they left.
   void setInput(Seat seat, const Input& input);
   void rollBack(ClientStats& stats);
-  /// Whether any sprite moved.
-  bool noteCorrections(const Frame& revised);
-  void fadeCorrections();
 
   Match match_;
   Seat seat_;
@@ -54,13 +41,7 @@ class Predictor {
   std::vector<Input> held_;
   Tick confirmedTick_;
   std::map<Tick, Input> inputs_;
-
-  /// The frame of the furthest tick so far.
-  std::optional<Frame> latest_;
-  Interpolator recent_;
-  /// By sprite index.
-  std::vector<Correction> corrections_;
-  Frame shown_;
+  PredictedFrames frames_;
 };
 
 }  // namespace tickwire

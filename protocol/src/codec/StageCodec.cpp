@@ -57,7 +57,8 @@ auto writeControls(flatbuffers::FlatBufferBuilder& builder, const Controls& cont
   const auto& [origin, cellSize] = controls.units;
   return fb::CreateControls(builder, builder.CreateVector(bindings), controls.clicks,
                             controls.pointer, origin.x.raw(), origin.y.raw(), cellSize.raw(),
-                            sticks.left, sticks.right, line);
+                            sticks.left, sticks.right, line,
+                            static_cast<std::uint8_t>(controls.mostLag));
 }
 
 template <class Asset>
@@ -79,7 +80,8 @@ Controls readControls(const fb::Controls& stored) {
       .clicks = stored.clicks(),
       .pointer = stored.pointer(),
       .units = {{Fixed::fromRaw(stored.origin_x()), Fixed::fromRaw(stored.origin_y())},
-                Fixed::fromRaw(stored.cell_size())}};
+                Fixed::fromRaw(stored.cell_size())},
+      .mostLag = stored.most_lag()};
   requireAtMost(stored.bindings()->size(), keyCount, "key bindings");
   for (const fb::Binding* binding : *stored.bindings()) {
     controls.bindings.push_back({readKey(binding->key()), readLabel(*binding->action())});

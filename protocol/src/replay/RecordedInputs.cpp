@@ -14,8 +14,9 @@ constexpr std::uint64_t maxNatural = std::numeric_limits<std::uint32_t>::max();
 /// Far more than play gives. They keep a few bytes from claiming much memory.
 constexpr std::size_t maxSeatChanges = std::size_t{1} << 18;
 constexpr std::size_t maxSeatNameBytes = std::size_t{1} << 16;
-/// In place of the number of clicks, which then comes after them. Format 1 never has it.
-constexpr std::uint64_t sticksAndLineFollow = Clicks::capacity + 1;
+/// In place of the number of clicks, which then comes after the sticks, the line and the lag.
+/// Format 1 never has it.
+constexpr std::uint64_t extrasFollow = Clicks::capacity + 1;
 
 /// A step to each key, and then a step of 0.
 void writeKeys(std::uint64_t bits, BitWriter& out) {
@@ -76,11 +77,12 @@ void readStick(Vec2& way, BitReader& in) {
 void writeInput(const Input& expected, const Input& input, BitWriter& out) {
   writeKeys(expected.held.bits ^ input.held.bits, out);
   writeKeys(input.pressed.bits, out);
-  if (input.sticks != expected.sticks || !input.line.empty()) {
-    out.number(sticksAndLineFollow);
+  if (input.sticks != expected.sticks || !input.line.empty() || input.lag != expected.lag) {
+    out.number(extrasFollow);
     for (const PadStick stick : padSticks)
       writeStick(expected.sticks[stick], input.sticks[stick], out);
     writeText(input.line.text(), out);
+    out.number(input.lag);
   }
   out.number(input.clicks.size());
   for (const Vec2 click : input.clicks) writePoint(click, out);
@@ -92,10 +94,11 @@ void writeInput(const Input& expected, const Input& input, BitWriter& out) {
 void readInput(Input& input, BitReader& in) {
   input.held.bits ^= readKeys(in);
   input.pressed.bits = readKeys(in);
-  std::uint64_t clicks = in.number(sticksAndLineFollow);
-  if (clicks == sticksAndLineFollow) {
+  std::uint64_t clicks = in.number(extrasFollow);
+  if (clicks == extrasFollow) {
     for (const PadStick stick : padSticks) readStick(input.sticks[stick], in);
     input.line = TypedLine{readText(in, TypedLine::capacity)};
+    input.lag = static_cast<std::uint32_t>(in.number(maxNatural));
     clicks = in.number(Clicks::capacity);
   }
   for (; clicks > 0; --clicks) input.clicks.push(readPoint(in));

@@ -54,8 +54,8 @@ struct SnapshotFeed::Histories {
     /// None while frames can go as they are.
     std::unique_ptr<snapshot::Viewpoint> viewpoint{};
 
-    void publish(const Table& table, Audience audience) {
-      history.publish(viewpoint ? viewpoint->see(table, audience).table : table);
+    void publish(const Table& table, Audience audience, const detail::Owners* owners) {
+      history.publish(viewpoint ? viewpoint->see(table, audience, owners).table : table);
     }
   };
   struct Watchers {
@@ -85,6 +85,18 @@ struct SnapshotFeed::Histories {
     common.reset();
   }
 
+  void publish(const Table& table, const detail::Owners* owners) {
+    const bool takesFrames = kind == SnapshotKind::frames;
+    if (takesFrames && table.columns.width() != Frame::columnCount)
+      throw Error("a feed of frames got a state");
+    if (takesFrames && !isSplit && hasSecrets(table.columns[Frame::audience])) {
+      conceal(1);
+      split();
+    }
+    if (common) return common->publish(table, Audience::everyone, owners);
+    for (auto& [audience, each] : watchers) each.own->publish(table, audience, owners);
+  }
+
   SnapshotKind kind;
   // Neither ends, as rows and generations go on telling of what was hidden.
   bool conceals = false;
@@ -112,25 +124,21 @@ std::shared_ptr<snapshot::History* const> SnapshotFeed::historyFor(Audience audi
 
 void SnapshotFeed::publish(const Frame& frame, const World& world) const {
   Histories& all = *histories_;
-  const bool hasCameras = world.declares<CameraComponent>();
-  if (!all.conceals && (hasCameras || hidesAnything(world, frame)))
+  const detail::Owners owners{world};
+  const bool viewsDiffer = world.declares<CameraComponent>() || owners.areKept();
+  if (!all.conceals && (viewsDiffer || hidesAnything(world, frame)))
     all.conceal(world.store().nextGeneration);
   // It spares a large world the search for secrets.
-  if (hasCameras && !all.isSplit) all.split();
-  publish(frame.table);
+  if (viewsDiffer && !all.isSplit) all.split();
+  all.publish(frame.table, owners.areKept() ? &owners : nullptr);
 }
 
-void SnapshotFeed::publish(const Table& table) const {
-  Histories& all = *histories_;
-  const bool takesFrames = all.kind == SnapshotKind::frames;
-  if (takesFrames && table.columns.width() != Frame::columnCount)
-    throw Error("a feed of frames got a state");
-  if (takesFrames && !all.isSplit && hasSecrets(table.columns[Frame::audience])) {
-    all.conceal(1);
-    all.split();
-  }
-  if (all.common) return all.common->publish(table, Audience::everyone);
-  for (auto& [audience, each] : all.watchers) each.own->publish(table, audience);
+void SnapshotFeed::publish(const Table& table) const { histories_->publish(table, nullptr); }
+
+void SnapshotFeed::listAliases(Audience audience, std::vector<detail::Alias>& aliases) const {
+  const Histories::Watchers& watchers = histories_->watchers.at(audience);
+  if (!watchers.own) throw Error("no frame of a game that predicts own sprites was published");
+  watchers.own->viewpoint->listAliases(aliases);
 }
 
 bool SnapshotFeed::hasSenders() const { return !histories_->watchers.empty(); }

@@ -2,24 +2,13 @@
 
 #include <algorithm>
 #include <bit>
-#include <limits>
 #include <set>
 #include <utility>
 
+#include "snapshot/Ranks.hpp"
+
 namespace tickwire::snapshot {
 namespace {
-
-constexpr Word ranks = 1 << 22;
-static_assert(ranks > maxSprites);
-/// A layer nearer to 0 than this shares a word with a rank.
-constexpr Word roomyLayers = std::numeric_limits<Word>::max() / ranks;
-
-/// Echoes start at a multiple of this, so that they seldom move.
-constexpr std::uint32_t echoStep = 8;
-
-std::uint32_t echoRowAfter(std::uint32_t rows) {
-  return (rows + echoStep - 1) / echoStep * echoStep;
-}
 
 Words<DrawItem> soundOf(DrawItem echo) {
   echo.id = {};
@@ -36,7 +25,7 @@ Viewpoint::Viewpoint(const Frame& sent, std::uint32_t nextGeneration)
   for (std::size_t row = sent.nextSeen(0); row < sent.rows(); row = sent.nextSeen(row + 1)) {
     const DrawItem item = sent.item(row);
     if (item.look.shape == Shape::sound) {
-      slots_.resize(row - std::min<std::size_t>(row, echoRowAfter(usedRows_)));
+      slots_.resize(row - std::min<std::size_t>(row, detail::firstEchoRow(usedRows_)));
       slots_.push_back(soundOf(item));
       continue;
     }
@@ -46,26 +35,43 @@ Viewpoint::Viewpoint(const Frame& sent, std::uint32_t nextGeneration)
     frame_.put({.id = id});
     nextGeneration_ = std::max(nextGeneration_, id.generation);
   }
-  firstEchoRow_ = echoRowAfter(usedRows_);
+  firstEchoRow_ = detail::firstEchoRow(usedRows_);
   findRuns();
 }
 
-const Frame& Viewpoint::see(const Table& whole, Audience audience) {
+const Frame& Viewpoint::see(const Table& whole, Audience audience, const detail::Owners* owners) {
+  // A viewer that adds items of its own must know the scale of the layers.
+  isRanked_ = isRanked_ || owners != nullptr;
   putEchoes(false);
-  if (follow(whole.columns, audience)) {
+  if (follow(whole.columns, audience, owners)) {
     nameNewcomers();
     findRuns();
   }
   frame_.table.tick = whole.tick;
   copyColumns(whole.columns);
   copyTexts(whole);
+  if (owners != nullptr) markSpawns(audience, *owners);
   followEchoes();
   putEchoes(true);
   return frame_;
 }
 
+void Viewpoint::listAliases(std::vector<detail::Alias>& aliases) const {
+  aliases.clear();
+  for (const Sighting& each : sightings_) aliases.push_back({each.source, each.alias});
+}
+
+void Viewpoint::markSpawns(Audience audience, const detail::Owners& owners) {
+  for (const Sighting& each : sightings_) {
+    const std::optional<Seat> seat = owners.ofSpawn(each.source.index);
+    frame_.table.columns.write(
+        seat && audienceOf(*seat) == audience ? audience : Audience::everyone, each.alias.index,
+        Frame::audience);
+  }
+}
+
 /// Returns whether any sprite has come or gone.
-bool Viewpoint::follow(const Columns& whole, Audience audience) {
+bool Viewpoint::follow(const Columns& whole, Audience audience, const detail::Owners* owners) {
   const std::span<const Word> audiences = whole[Frame::audience];
   const Word* generations = whole[Frame::generation].data();
   const Word* shapes = whole[Frame::shape].data();
@@ -82,6 +88,9 @@ bool Viewpoint::follow(const Columns& whole, Audience audience) {
   for (std::size_t row = 0; (row = findWord(audiences, row, isSeen)) < audiences.size(); ++row) {
     if (shapes[row] == static_cast<Word>(Shape::sound)) {
       heard_.push_back(soundOf(whole.read<DrawItem>(row)));
+      const auto [seat, serial] = owners != nullptr ? owners->ofEcho(row) : detail::SoundOrigin{};
+      if (serial != 0 && audienceOf(seat) == audience)
+        heard_.back()[Frame::layer] = static_cast<Word>(serial);
       continue;
     }
     const SpriteId id{static_cast<std::uint32_t>(row),
@@ -216,7 +225,7 @@ void Viewpoint::followEchoes() {
   if (slots_.empty()) return;
   std::uint32_t rows = usedRows_;
   while (rows > 0 && !frame_.isDrawn(rows - 1)) --rows;
-  firstEchoRow_ = echoRowAfter(rows);
+  firstEchoRow_ = detail::firstEchoRow(rows);
 }
 
 void Viewpoint::putEchoes(bool areShown) {

@@ -4,6 +4,8 @@
 #include <queue>
 
 #include <tickwire/sim/Frame.hpp>
+#include <tickwire/sim/detail/Owners.hpp>
+#include <tickwire/sim/detail/SeatTable.hpp>
 
 namespace tickwire::snapshot {
 
@@ -16,8 +18,10 @@ class Viewpoint {
   /// Goes on from a frame that was sent as it is: its items keep their ids.
   Viewpoint(const Frame& sent, std::uint32_t nextGeneration);
 
-  /// Valid until the next call.
-  const Frame& see(const Table& whole, Audience audience);
+  /// Valid until the next call. With `owners`, it marks what a seat's own controls made: a sprite
+  /// has the seat's audience, and an echo its serial as the layer.
+  const Frame& see(const Table& whole, Audience audience, const detail::Owners* owners = nullptr);
+  void listAliases(std::vector<detail::Alias>& aliases) const;
 
  private:
   struct Sighting {
@@ -41,7 +45,8 @@ class Viewpoint {
   };
   using EchoWords = Words<DrawItem>;
 
-  bool follow(const Columns& whole, Audience audience);
+  bool follow(const Columns& whole, Audience audience, const detail::Owners* owners);
+  void markSpawns(Audience audience, const detail::Owners& owners);
   void forget(const Sighting& sighting);
   void nameNewcomers();
   void rankNewcomers();

@@ -39,7 +39,10 @@ void InputSchedule::add(const wire::Message& message, Instant now, ServerStats& 
 Input InputSchedule::take(Tick tick, Instant now) {
   present_ = tick;
   auto entry = waiting_.begin();
-  for (; entry != waiting_.end() && entry->first <= tick; ++entry) due_.add(entry->second);
+  for (; entry != waiting_.end() && entry->first <= tick; ++entry) {
+    lastTaken_ = entry->first;
+    due_.add(entry->second);
+  }
   const bool isSilent = waiting_.empty() && now - lastHeard_ > longestHold;
   waiting_.erase(waiting_.begin(), entry);
   if (isSilent) due_.releaseAll();

@@ -23,6 +23,8 @@ class InputSchedule {
   void add(const wire::Message& message, Instant now, ServerStats& stats);
   /// Call it for every tick, in order.
   Input take(Tick tick, Instant now);
+  /// The tick that the last input taken was meant for.
+  Tick lastTaken() const { return lastTaken_; }
 
  private:
   InputCodec codec_;
@@ -30,6 +32,7 @@ class InputSchedule {
   std::int64_t reach_;
   Tick present_;
 
+  Tick lastTaken_;
   Tick newestTick_;
   Input newestInput_;
   Instant lastHeard_{};

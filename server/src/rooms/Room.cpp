@@ -118,13 +118,12 @@ void Room::admit(const std::shared_ptr<Session>& session, const wire::Join& join
   if (options_.isLinkPublic || session->channel().peer().isLoopback()) welcome.link = options_.link;
   const std::uint64_t unheard = seat ? seating_.firstUnheardResult(*seat) : results_.next();
   welcome.firstResult = join.match == id_ ? std::min(join.firstResult, results_.next()) : unheard;
-  welcome.sendsStates =
-      seat && offersStates_ && std::ranges::count(join.predicts, welcome.rules) > 0;
+  const bool hasGame = seat && std::ranges::count(join.predicts, welcome.rules) > 0;
+  welcome.sendsStates = hasGame && offersStates_;
+  welcome.sendsOwn = hasGame && !offersStates_ && match_.engine().predictionPlan().isOn;
   // The seed would tell a viewer a game's secrets.
-  if (welcome.sendsStates) {
-    welcome.seed = match_.seed();
-    welcome.settings = match_.settings();
-  }
+  if (welcome.sendsStates) welcome.seed = match_.seed();
+  if (welcome.sendsStates || welcome.sendsOwn) welcome.settings = match_.settings();
   session->enter({match_, stage_, welcome, welcome.sendsStates ? states_ : frames_});
   session->tell(wire::writeNotice(seating_.roster()));
   results_.tell(*session);
@@ -253,7 +252,19 @@ const TickInputs& Room::step() {
       },
       [&](const TickInputs& inputs) { return made = play(inputs); });
   if (states_.hasSenders()) publish(*made.state);
+  if (match_.engine().predictionPlan().isOn && OwnSender::isDue(match_.world()))
+    publishOwn(made.state);
   return applied;
+}
+
+/// `state` is null if this tick's has not been saved.
+void Room::publishOwn(const Table* state) {
+  for (const auto& session : sessions_) {
+    if (!session->predictsOwn()) continue;
+    if (state == nullptr) state = &scratchStateOf(match_);
+    if (const auto trouble = session->publishOwn(match_.world(), *state))
+      log(Severity::warning, fmt::format("a player's prediction ends: {}", *trouble));
+  }
 }
 
 TickProducts Room::play(const TickInputs& inputs) {

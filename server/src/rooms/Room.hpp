@@ -90,6 +90,7 @@ class Room {
   const TickInputs& step();
   TickProducts play(const TickInputs& inputs);
   void publish(const Table& state);
+  void publishOwn(const Table* state);
   void guardSecrets();
   void endStates(std::string_view cause);
   void announce(const TickInputs& inputs);

@@ -12,6 +12,8 @@ constexpr Duration patience = 5s;
 constexpr Duration longestSilence = 10s;
 /// A viewer that is this many notices behind is not listening.
 constexpr std::size_t longestBacklog = 256;
+/// What a viewer's lag may be besides its round trip: it sends early, and draws late.
+constexpr Duration longestViewerDelay = 150ms;
 constexpr std::size_t snapshotBudget = Channel::maxMessageBytes - wire::messageOverhead;
 static_assert(snapshotBudget >= Snapshot::fullBudget);
 
@@ -70,10 +72,12 @@ void Session::onReliableMessage(ByteSpan bytes) {
 
 void Session::onDelivered(PacketNumber packet) {
   if (snapshots_) snapshots_->acked(packet);
+  if (own_) own_->acked(packet);
 }
 
 void Session::onLost(PacketNumber packet) {
   if (snapshots_) snapshots_->lost(packet);
+  if (own_) own_->lost(packet);
 }
 
 void Session::enter(const Admission& admission) {
@@ -84,6 +88,9 @@ void Session::enter(const Admission& admission) {
   if (welcome.seat) audience_ = audienceOf(*welcome.seat);
   snapshots_.emplace(admission.feed, audience_);
   if (welcome.seat) inputs_.emplace(admission.match.stage(), admission.match.tick());
+  if (welcome.seat && welcome.sendsOwn)
+    own_ = std::make_unique<OwnSender>(admission.match.engine(), admission.feed, *welcome.seat);
+  tickRate_ = admission.match.stage().tickRate;
   music_ = MusicSender{admission.match.stage().music};
   channel_.sendReliably(admission.stage);
   channel_.sendReliably(wire::writeNotice(welcome));
@@ -105,7 +112,19 @@ void Session::dismiss(const wire::Notice& notice, Instant now) {
 
 void Session::end(State state) {
   if (!isOver()) state_ = state;
+  own_.reset();
   snapshots_.reset();
+}
+
+Input Session::takeInput(Tick tick, Instant now) {
+  tick_ = tick;
+  Input input = inputs_->take(tick, now);
+  if (input.lag == 0) return input;
+  const RoundTrip& roundTrip = channel_.path().roundTrip();
+  const Duration delay = roundTrip.smoothed() + 4 * roundTrip.deviation() + longestViewerDelay;
+  // And a slow game's viewer waits for two of its ticks.
+  input.lag = std::min(input.lag, static_cast<std::uint32_t>(toSeconds(delay) * tickRate_) + 2);
+  return input;
 }
 
 void Session::tell(std::shared_ptr<const Bytes> notice) {
@@ -123,13 +142,19 @@ void Session::sendSnapshots(ByteSpan held, Instant nextTick, Instant now) {
   wire::Message& message = scratchMessage();
   message.leaving = false;
   message.endsStates = haveStatesEnded_;
+  const auto hasOwn = [&] { return own_ && own_->pending(tick_); };
   // A still scene's keep-alive is a snapshot too, so that the viewer's clock has a tick to follow.
-  while ((snapshots_->pending() || channel_.keepAliveDue() < nextTick) && channel_.maySend(now) &&
-         snapshots_->write(channel_.nextPacket(), snapshotBudget, message.snapshot)) {
+  while ((snapshots_->pending() || hasOwn() || channel_.keepAliveDue() < nextTick) &&
+         channel_.maySend(now)) {
+    message.own.clear();
+    if (hasOwn()) own_->write(channel_.nextPacket(), snapshotBudget, message.own);
+    const std::size_t budget = snapshotBudget - message.own.size();
+    if (!snapshots_->write(channel_.nextPacket(), budget, message.snapshot) && message.own.empty())
+      break;
     const bool heldFits = getsStates_ && message.snapshot.bytes() + held.size() <= snapshotBudget;
     message.inputs.assign(held.begin(), heldFits ? held.end() : held.begin());
     channel_.send(wire::write(message), now);
-    if (!snapshots_->pending()) break;
+    if (!snapshots_->pending() && !hasOwn()) break;
   }
   music_.sendSome(channel_, now);
 }

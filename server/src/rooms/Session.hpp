@@ -7,6 +7,7 @@
 #include "channel/Channel.hpp"
 #include "channel/Gate.hpp"
 #include "channel/MusicTransfer.hpp"
+#include "channel/OwnSender.hpp"
 #include "rooms/InputSchedule.hpp"
 
 namespace tickwire {
@@ -62,7 +63,13 @@ class Session : ChannelEvents {
   bool canSee() const { return hasStage_; }
   /// If it gets states, it gets these from now on.
   void changeToFrames(const SnapshotFeed& frames);
-  Input takeInput(Tick tick, Instant now) { return inputs_->take(tick, now); }
+  Input takeInput(Tick tick, Instant now);
+  /// Whether it is sent its seat's table.
+  bool predictsOwn() const { return own_ != nullptr; }
+  /// As OwnSender::publish.
+  std::optional<std::string> publishOwn(const World& world, const Table& state) {
+    return own_->publish(world, state, inputs_->lastTaken());
+  }
   void tell(std::shared_ptr<const Bytes> notice);
   /// Sends as much of the newest tick as the path has room for. `held` goes with states.
   void sendSnapshots(ByteSpan held, Instant nextTick, Instant now);
@@ -96,7 +103,10 @@ class Session : ChannelEvents {
   bool hasStage_ = false;
   std::optional<Instant> lastTick_;
   std::optional<SnapshotSender> snapshots_;
+  std::unique_ptr<OwnSender> own_;
   std::optional<InputSchedule> inputs_;
+  int tickRate_ = 0;
+  Tick tick_;
   MusicSender music_;
 };
 

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <array>
 
+#include <tickwire/sim/AsSeatSaw.hpp>
 #include <tickwire/sim/CollisionVisitors.hpp>
+#include <tickwire/sim/detail/Owners.hpp>
 
 #include "collision/Covers.hpp"
 #include "collision/Escape.hpp"
@@ -57,6 +59,13 @@ class Path {
   Vec2 start_;
   std::array<Leg, 3> legs_;
   std::size_t count_ = 1;
+};
+
+struct SweptMovers {
+  /// Those that meet the past, and the rest.
+  std::array<std::vector<SpriteId>, maxSeats> bySeat;
+  std::vector<SpriteId> prompt;
+  std::vector<Hit> hits;
 };
 
 /// Sweeps movers against the targets near them.
@@ -116,51 +125,82 @@ detail::Mask RayCastCollisionVisitor::prepare(World& world) const {
   return Visitor::prepare(world);
 }
 
+RayCastCollisionVisitor RayCastCollisionVisitor::asOwnerSaw() const {
+  RayCastCollisionVisitor compensated = *this;
+  compensated.isAsOwnerSaw_ = true;
+  return compensated;
+}
+
 void RayCastCollisionVisitor::visitBatch(World& world, const Batch& batch) const {
+  const Finder finder{rayCastKind, movers_.mask(world), targets_.mask(world)};
+  auto& [moversBySeat, promptMovers, hits] = world.scratch<SweptMovers>(this);
+  for (auto& movers : moversBySeat) movers.clear();
+  promptMovers.clear();
+  hits.clear();
+
+  const detail::Owners owners{world};
+  Batch{finder.first | batch.filter, 0, batch.end}.forEach(world, [&](SpriteId id) {
+    const std::optional<Seat> owner = isAsOwnerSaw_ ? owners.of(id.index) : std::nullopt;
+    (owner && world.input(*owner).lag > 0 ? moversBySeat[owner->index] : promptMovers)
+        .push_back(id);
+  });
+  sweep(world, promptMovers, batch.filter, hits);
+  for (Seat seat; seat.index < maxSeats; ++seat.index) {
+    if (moversBySeat[seat.index].empty()) continue;
+    const AsSeatSaw past{world, seat};
+    sweep(world, moversBySeat[seat.index], batch.filter, hits);
+  }
+  if (isAsOwnerSaw_) std::ranges::sort(hits, {}, &Hit::mover);
+
+  auto findings = Findings<Hit>::open(world, finder);
+  for (const Hit& hit : hits) world.emit(hit);
+  findings.close(world);
+}
+
+void RayCastCollisionVisitor::sweep(World& world, std::span<const SpriteId> movers,
+                                    detail::Mask filter, std::vector<Hit>& hits) const {
+  if (movers.empty()) return;
   const detail::SpriteStore& store = world.store();
   const Colliders colliders{world};
-  const Finder finder{rayCastKind, movers_.mask(world), targets_.mask(world)};
-  const detail::Mask moving = finder.first | batch.filter, targeted = finder.second | batch.filter;
-  auto findings = Findings<Hit>::open(world, finder);
+  const detail::Mask targeted = targets_.mask(world) | filter;
 
   const auto straightLeg = [&](SpriteId id) {
     return Leg{colliders.boxAt(id.index), velocityAt(store, id.index)};
   };
   auto& covers = world.scratch<Covers>(this);
-  covers.start(store.mostMatches(moving) + store.mostMatches(targeted));
-  Batch{moving, 0, batch.end}.forEach(world, [&](SpriteId id) {
+  covers.start(movers.size() + store.mostMatches(targeted));
+  for (const SpriteId id : movers) {
     const Leg leg = straightLeg(id);
-    if (colliders.isUnfitToMove(id.index, leg.velocity)) return;
+    if (colliders.isUnfitToMove(id.index, leg.velocity)) continue;
     covers.addMover(id, walls_ ? Path{leg, store, id.index, *walls_}.cover() : leg.cover());
-  });
-  if (covers.movers() == 0) return findings.close(world);
+  }
+  if (covers.movers() == 0) return;
   covers.addTargets(store, colliders, targeted);
   covers.stretchTargets([&](SpriteId id) { return velocityAt(store, id.index); });
 
-  const Sweeper sweeper{store, colliders, moving};
+  const Sweeper sweeper{store, colliders, movers_.mask(world) | filter};
   const auto sweepMover = [&](const Covers::Near& near) {
     if (near.targets.empty()) return;
     const SpriteId mover = covers[near.mover];
     const Leg straight = straightLeg(mover);
-    const auto hits = [&](const Leg& leg) {
+    const auto meets = [&](const Leg& leg) {
       const std::optional<Contact> contact = sweeper.sweep(leg, near);
       if (!contact) return false;
       const Vec2 start =
           moved(positionAt(store, mover.index), wayBetween(straight.box.min, leg.box.min));
-      world.emit(contact->toHit(mover, moved(start, wayAfter(leg.velocity, contact->time))));
+      hits.push_back(contact->toHit(mover, moved(start, wayAfter(leg.velocity, contact->time))));
       return true;
     };
     if (!walls_) {
-      hits(straight);
+      meets(straight);
       return;
     }
     const Path path{straight, store, mover.index, *walls_};
     for (const Leg& leg : path.legs()) {
-      if (hits(leg)) return;
+      if (meets(leg)) return;
     }
   };
   covers.forEachMover(std::cref(sweepMover));
-  findings.close(world);
 }
 
 }  // namespace tickwire

@@ -3,13 +3,26 @@
 #include <fmt/format.h>
 
 #include <tickwire/sim/Presentation.hpp>
+#include <tickwire/sim/detail/Owners.hpp>
 
 namespace tickwire {
 namespace {
 
-Sight sightOf(Vec2 center, Vec2 size, Audience audience) {
+Sight sightOf(Vec2 center, Vec2 size, Audience audience, Vec2 lead = {}) {
   const Vec2 extent{min(size.x, worldLimit), min(size.y, worldLimit)};
-  return {Box::around(center, extent + extent / 8), audience};
+  return {Box::around(center, extent + extent / 8 + lead * 2), audience};
+}
+
+/// A camera that a viewer predicts is ahead of the frames that it shows, by up to about 0.4 s.
+Vec2 leadOf(const World& world, SpriteId camera, Vec2 size) {
+  if (!detail::Owners{world}.of(camera.index)) return {};
+  const bool isAttached = world.has<AttachedComponent>(camera);
+  const SpriteId mover = isAttached ? world.get<AttachedComponent>(camera).parent : camera;
+  const Vec2 velocity = world.sprite(mover).velocity;
+  const auto lead = [ticks = world.stage().tickRate * 2 / 5](Fixed speed, Fixed side) {
+    return min(side, worldLimit) / 16 + min(abs(speed), 32) * ticks;
+  };
+  return {lead(velocity.x, size.x), lead(velocity.y, size.y)};
 }
 
 void requireAudible(std::string_view what, Fixed volume, Fixed pitch) {
@@ -73,7 +86,11 @@ void keepEchoes(World& world) {
   const auto now = static_cast<std::uint32_t>(world.tick().count);
   startMusic(world, now);
   world.echoes().age(now, static_cast<std::uint32_t>(world.stage().tickRate / 3));
-  for (const Sound& sound : world.events<Sound>()) {
+  const std::vector<Sound> sounds = world.events<Sound>();
+  if (sounds.empty()) return;
+  std::vector<detail::SoundOrigin> origins(sounds.size());
+  for (const auto& [index, origin] : world.events<ControlSound>()) origins[index] = origin;
+  for (auto origin = origins.begin(); const Sound& sound : sounds) {
     if (static_cast<std::uint32_t>(sound.id) - 1 >= world.stage().sounds.size())
       throw Error("a missing sound was emitted: take handles from World::sound");
     requireAudible("a Sound", sound.volume, sound.pitch);
@@ -83,15 +100,14 @@ void keepEchoes(World& world) {
                         .place = sound.place.value_or(Vec2{}),
                         .audience = sound.audience,
                         .volume = sound.volume,
-                        .pitch = sound.pitch});
+                        .pitch = sound.pitch,
+                        .origin = *origin++});
   }
 }
 
 void drawEchoes(const World& world, std::span<const Sight> sights, Frame& frame) {
   drawMusic(world, frame);
-  // Their rows follow the sprites', with a gap so that they seldom move.
-  constexpr std::size_t step = 8;
-  std::size_t row = (world.store().rows() + step - 1) / step * step;
+  auto row = detail::firstEchoRow(static_cast<std::uint32_t>(world.store().rows()));
   for (const detail::KeptSound& echo : world.echoes().slots()) {
     if (row == maxSprites) return;
     Audience near =
@@ -99,14 +115,9 @@ void drawEchoes(const World& world, std::span<const Sight> sights, Frame& frame)
     for (const Sight& sight : sights) {
       if (sight.box.contains(echo.place)) near = near | sight.audience;
     }
-    frame.put({.id = {static_cast<std::uint32_t>(row++), 1},
-               .position = echo.place,
-               .size = {echo.volume - 1, echo.pitch - 1},
-               .look = {.shape = Shape::sound,
-                        .frame = static_cast<std::uint32_t>(echo.sound) - 1,
-                        .space = echo.space},
-               .jumps = echo.tick,
-               .audience = near & echo.audience});
+    DrawItem item = detail::itemOf(echo, row++);
+    item.audience = item.audience & near;
+    frame.put(item);
   }
 }
 
@@ -126,7 +137,7 @@ std::vector<Sight> drawCameras(const World& world, Frame& frame) {
                .look = {Shape::camera},
                .jumps = camera.jumps,
                .audience = audience});
-    sights.push_back(sightOf(camera.position, size, audience));
+    sights.push_back(sightOf(camera.position, size, audience, leadOf(world, id, size)));
     served = served | audience;
   }
   if (served != Audience::everyone)

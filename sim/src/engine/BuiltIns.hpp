@@ -10,6 +10,12 @@ namespace tickwire {
 /// It ends the tick, so that no frame shows a sprite apart from its parent, or betrays it.
 void followParents(World& world);
 
+/// An event: the tick's Sound of this index came from a seat's controls.
+struct ControlSound {
+  std::size_t index = 0;
+  detail::SoundOrigin origin{};
+};
+
 /// Keeps each Sound event for a while as a sprite that no visitor sees. Being state, it outlives a
 /// lost snapshot and comes back in a rollback; being drawn, it is as secret as any sprite. These
 /// also start and draw music.

@@ -4,10 +4,14 @@
 
 #include <fmt/format.h>
 
+#include <tickwire/sim/DrawingVisitors.hpp>
+#include <tickwire/sim/detail/Owners.hpp>
+
 #include "collision/Order.hpp"
 #include "drawing/SpareTexts.hpp"
 #include "engine/BuiltIns.hpp"
 #include "maps/Patches.hpp"
+#include "prediction/Past.hpp"
 #include "visitors/MergedMotion.hpp"
 
 namespace tickwire {
@@ -59,7 +63,7 @@ class GameEngine::InputVisitor : public Visitor {
     for (std::size_t place = batch.begin; (place = nextPlace(place)) < batch.end; ++place) {
       const SpriteId id = store.idAt(batch.order.empty() ? place : batch.order[place]);
       if (store.matches(id.index, batch.filter | player)) {
-        control(world, id, world.input(world.get<PlayerInputComponent>(id).seat));
+        controlFor(world, id, world.get<PlayerInputComponent>(id).seat);
       } else if (store.matches(id.index, batch.filter | ai)) {
         control(world, id, decide(world, id));
       }
@@ -78,6 +82,21 @@ class GameEngine::InputVisitor : public Visitor {
     const Input input = bot_(world, ai.seat);
     detail::enterPart(controlPart);
     return world.stage().controls.filter(input);
+  }
+
+  /// What the controls spawn and sound then belongs to the seat.
+  void controlFor(World& world, SpriteId id, Seat seat) const {
+    if (!world.declares<detail::SpawnedBy>()) return control(world, id, world.input(seat));
+    const auto& sounds = world.unsaved_.findOrAdd<detail::EventPart<Sound>>().events;
+    std::size_t sound = sounds.size(), spawn = world.spawns_.size();
+    control(world, id, world.input(seat));
+    for (; spawn < world.spawns_.size(); ++spawn)
+      world.set(world.spawns_[spawn], detail::SpawnedBy{seat});
+    for (; sound < sounds.size(); ++sound) {
+      std::uint32_t& serial = world.state<detail::SoundSerials>().last[seat.index];
+      serial = std::max(serial + 1, 1U);
+      world.emit(ControlSound{sound, {seat, serial}});
+    }
   }
 
   void control(World& world, SpriteId id, const Input& input) const {
@@ -101,7 +120,36 @@ void GameEngine::requireSetup(std::string_view call) const {
 void GameEngine::addControl(Control control) {
   requireSetup("addControl");
   world_.declare<PlayerInputComponent>();
+  plan_.named |= control.filter;
   controls_.push_back(std::move(control));
+}
+
+void GameEngine::predictOwnSprites() {
+  requireSetup("predictOwnSprites");
+  only<PlayerInputComponent, detail::SpawnedBy>.declare(world_);
+  world_.state<detail::SoundSerials>();
+  plan_.isOn = true;
+}
+
+void GameEngine::share(Group group) {
+  requireSetup("share");
+  plan_.shared.push_back(prepareGroup(world_, group));
+}
+
+void GameEngine::keepPast(Group group, std::uint32_t ticks) {
+  if (plan_.past != 0) throw Error("keepPast was called twice: put those sprites in one group");
+  changeStage("keepPast", [&](Stage& stage) { stage.controls.mostLag = ticks; });
+  world_.declare<detail::PastBoxes>();
+  plan_.past = prepareGroup(world_, group);
+}
+
+void GameEngine::checkPlan() const {
+  if (!plan_.isOn && (!plan_.shared.empty() || plan_.past != 0))
+    throw Error("share and keepPast do nothing by themselves: call predictOwnSprites too");
+  if (plan_.past != 0 && std::ranges::count(drawingPasses_, detail::typeKey<GridDrawingVisitor>(),
+                                            &Pass<DrawingVisitor>::type) != 0) {
+    throw Error("keepPast needs sprites to be drawn where they are: use a SimpleDrawingVisitor");
+  }
 }
 
 void GameEngine::setStep(std::function<void(World&)> step) {
@@ -186,6 +234,7 @@ void GameEngine::setBatchSize(std::size_t sprites) {
 void GameEngine::finishSetup() {
   if (world_.setupIsOver_) return;
   checkLayers();
+  checkPlan();
   declaresAi_ = world_.declares<AIInputComponent>();
   if (!controls_.empty()) {
     world_.declare<AIInputComponent>();
@@ -211,7 +260,7 @@ void GameEngine::step(const TickInputs& inputs, const StepObserver& observer) {
     throw OverflowError(first->message);
   }
   world_.beginTick(inputs);
-  world_.random().beginTick(world_.tick());
+  world_.random_.beginTick(world_.tick());
   watcher_.run(world_.tick(), controlPart,
                [&] { detail::namingFields(world_.parts_, [&] { runParts(observer); }); });
 }
@@ -245,6 +294,10 @@ void GameEngine::runParts(const StepObserver& observer) {
     followParents(world_);
     finished("attachments");
   }
+  if (plan_.past != 0) {
+    notePast(world_, plan_.past);
+    finished("the past");
+  }
   keepEchoes(world_);
   if (!world_.stage().sounds.empty()) finished("sounds");
   checkLayers();
@@ -256,7 +309,9 @@ const Frame& GameEngine::draw() {
   frame_.clear(world_.store().rows());
   // A camera may take in more than Fixed holds, and then sees all.
   const detail::Unwatched unwatched;
-  const std::vector<Sight> sights = drawCameras(world_, frame_);
+  std::vector<Sight> sights = drawCameras(world_, frame_);
+  // A replica may lack the camera, and all that it holds was in sight.
+  if (world_.replicaOf_) sights.clear();
   drawEchoes(world_, sights, frame_);
   std::vector<DrawItem> patchedMaps;
   for (const auto& pass : drawingPasses_) {

@@ -75,6 +75,7 @@ void InputQueue::add(const Input& input) {
   held_ = input.held;
   pointer_ = input.pointer;
   sticks_ = input.sticks;
+  lag_ = input.lag;
 }
 
 void InputQueue::queuePresses(Keys keys) {
@@ -96,7 +97,7 @@ Input InputQueue::take() {
 }
 
 Input InputQueue::takeAllButLines() {
-  Input input{.held = held_, .pointer = pointer_, .sticks = sticks_};
+  Input input{.held = held_, .pointer = pointer_, .sticks = sticks_, .lag = lag_};
   if (!presses_.empty()) {
     input.pressed = presses_.front();
     presses_.erase(presses_.begin());
@@ -122,7 +123,9 @@ Keys Controls::keys() const {
 
 Input Controls::filter(const Input& input) const {
   const Keys declared = keys();
-  Input kept{.held = input.held & declared, .pressed = input.pressed & declared};
+  Input kept{.held = input.held & declared,
+             .pressed = input.pressed & declared,
+             .lag = std::min(input.lag, mostLag)};
   for (const PadStick stick : padSticks) {
     const Vec2 way = input.sticks[stick];
     if (reads(stick)) kept.sticks[stick] = {toStickStep(way.x), toStickStep(way.y)};
@@ -151,6 +154,7 @@ void Controls::validate() const {
   };
   if (units.cellSize <= 0) throw Error("the controls' grid needs a cell size above zero");
   requireAtMost(bindings.size(), keyCount, "key bindings");
+  requireAtMost(mostLag, maxLagTicks, "ticks of the past to keep");
   for (const Binding& binding : bindings) {
     requireShort(binding.action);
     if (binding.pad && *binding.pad < Key::PadUp) {

@@ -24,6 +24,9 @@ void perform(const Action& action, TickInputs& inputs) {
     case Action::Kind::say:
       input.line = action.said;
       return;
+    case Action::Kind::lag:
+      input.lag = action.lag;
+      return;
     case Action::Kind::click:
       input.clicks.push(action.point);
       [[fallthrough]];

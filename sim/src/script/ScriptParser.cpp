@@ -137,6 +137,7 @@ class Parser {
     if (verb("point", "points")) return readPoint(line, action, Kind::point);
     if (verb("tilt", "tilts")) return readTilt(line, action);
     if (verb("say", "says")) return readSaying(line, action);
+    if (verb("lag", "lags")) return readLag(line, action);
 
     action.kind = Kind::occupy;
     if (verb("join", "joins")) {
@@ -149,7 +150,8 @@ class Parser {
       if (line.isOver()) keepsName_.insert(number_);
     } else if (!verb("leave", "leaves")) {
       line.expected(
-          "presses, holds, keeps, releases, clicks, points, tilts, says, joins, drops or leaves");
+          "presses, holds, keeps, releases, clicks, points, tilts, says, lags, joins, drops or "
+          "leaves");
     }
     // A recording may give a name with any seat change.
     if (action.name.empty() && line.peek().starts_with('"')) action.name = line.text("a name");
@@ -212,6 +214,13 @@ class Parser {
     if (!isInReach(action.point.x) || !isInReach(action.point.y)) {
       throw Error("a stick's x and y each run from -1 to 1");
     }
+    script_.actions.push_back(std::move(action));
+  }
+
+  void readLag(Line& line, Action action) {
+    line.accept("by");
+    action.kind = Kind::lag;
+    action.lag = static_cast<std::uint32_t>(line.natural("a number of ticks", maxLagTicks));
     script_.actions.push_back(std::move(action));
   }
 

@@ -27,6 +27,7 @@ std::string describeOccupant(const Action& action) {
 std::string describeDeed(const Action& action) {
   if (action.kind == Kind::occupy) return describeOccupant(action);
   if (action.kind == Kind::say) return "says " + script::quoted(action.said.text());
+  if (action.kind == Kind::lag) return fmt::format("lags {}", action.lag);
   constexpr std::array verbs{"", "presses", "holds", "keeps", "releases", "clicks", "points"};
   const char* const tilts = action.stick == PadStick::left ? "tilts left" : "tilts right";
   const char* verb =

@@ -54,6 +54,9 @@ void Transcriber::add(Tick tick, const TickInputs& inputs, std::vector<Action>& 
       actions.push_back({tick, seat, Kind::point, {}, now.pointer});
     }
     transcribeSticksAndLine({.tick = tick, .seat = seat}, last, now, actions);
+    if (now.lag != last.lag) {
+      actions.push_back({.tick = tick, .seat = seat, .kind = Kind::lag, .lag = now.lag});
+    }
     last = now.continued();
   }
 }

@@ -14,6 +14,17 @@ bool isHeld(const KeptSound& slot) { return slot.sound != SoundId::none; }
 
 }  // namespace
 
+DrawItem itemOf(const KeptSound& echo, std::uint32_t row) {
+  return {.id = {row, 1},
+          .position = echo.place,
+          .size = {echo.volume - 1, echo.pitch - 1},
+          .look = {.shape = Shape::sound,
+                   .frame = static_cast<std::uint32_t>(echo.sound) - 1,
+                   .space = echo.space},
+          .jumps = echo.tick,
+          .audience = echo.audience};
+}
+
 void Echoes::age(std::uint32_t now, std::uint32_t life) {
   for (KeptSound& slot : slots_) {
     if (now - slot.tick > life) slot = {};

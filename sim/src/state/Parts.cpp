@@ -44,6 +44,24 @@ Parts::Parts(const Parts& other) {
   }
 }
 
+std::vector<const Membership*> Parts::components() const {
+  std::vector<const Membership*> found;
+  for (const auto& [key, part] : parts_) {
+    if (const auto* component = dynamic_cast<const Membership*>(part.get()))
+      found.push_back(component);
+  }
+  return found;
+}
+
+void Parts::keepComponentsAnd(const Part* kept) {
+  Parts rest;
+  for (auto& [key, part] : parts_) {
+    if (part.get() == kept || dynamic_cast<const Membership*>(part.get()) != nullptr)
+      rest.add(key, std::move(part));
+  }
+  *this = std::move(rest);
+}
+
 void Parts::add(std::size_t key, std::unique_ptr<Part> part) {
   if (key >= byKey_.size()) byKey_.resize(key + 1);
   byKey_[key] = parts_.emplace_back(key, std::move(part)).second.get();

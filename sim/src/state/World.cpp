@@ -118,6 +118,7 @@ void World::admit(std::string_view type, bool isComponent) {
 
 void World::enroll(detail::Membership& part, std::size_t words) {
   part.bit = 1 << (SpriteStore::ownBits + slots_.size());
+  mentioned_ |= part.bit;
   slots_.push_back(part.slot);
   partWords_.push_back(words);
 }
@@ -168,7 +169,13 @@ void World::beginTick(const TickInputs& inputs) {
   }
 }
 
-void World::throwUndeclared(std::string_view type) {
+void World::throwWithheld(std::string_view what) {
+  throw Error(fmt::format(
+      "predicted code reached for {}, which a viewer is not sent: do that in the step", what));
+}
+
+void World::throwUndeclared(std::string_view type) const {
+  if (replicaOf_) throwWithheld(type);
   throw Error(
       fmt::format("{0} is not part of this world: call world.declare<{0}>(), or "
                   "world.state<{0}>(), during setup",

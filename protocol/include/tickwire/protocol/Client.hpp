@@ -101,7 +101,7 @@ class Client {
  public:
   enum class Phase : std::uint8_t { connecting, joined, reconnecting, closed };
 
-  /// `endpoints` are those of `address`. Of `games`, it keeps those that it may predict.
+  /// `endpoints` are those of `address`. It keeps the first 32 of `games`, to predict them.
   Client(Address address, std::vector<Endpoint> endpoints, ClientOptions options,
          std::span<const Game> games, DatagramSink& sink, Entropy entropy, Instant now);
   Client(Client&&) noexcept;
@@ -140,7 +140,8 @@ class Client {
   /// What to draw as of the last advance(), valid until the next call of any non-const function.
   /// Null until a snapshot has arrived. While it reconnects, the last picture stays.
   const Frame* frame();
-  /// The predicted world, just before the tick of the next input. Null unless it predicts.
+  /// The predicted world, just before the tick of the next input. Null unless it predicts
+  /// the whole game.
   const World* world() const;
   /// One printable line, if prediction failed. It has then gone on with the server's frames.
   const std::optional<std::string>& predictionTrouble() const;

@@ -29,6 +29,11 @@ class Interpolator {
   /// first tick that was added, it is that tick's. What lies well before `tick` is forgotten.
   const Frame& at(Tick tick, double fraction = 0);
 
+  /// Makes at() forget nothing of this many ticks before its own.
+  void remember(int ticks) { memory_ = ticks; }
+  /// Where at() puts a sprite at a tick that is not forgotten. Nothing, if it is not drawn then.
+  std::optional<Vec2> placeOf(SpriteId id, Tick tick) const;
+
  private:
   /// A slice at one tick: some rows of a table.
   struct Key {
@@ -49,7 +54,7 @@ class Interpolator {
     std::shared_ptr<const Table> shown;
 
     /// The last key that is not after `tick`, if the slice exists by then.
-    const Key* advanceTo(Tick tick);
+    const Key* advanceTo(Tick tick, int memory);
   };
 
   void insert(std::size_t slice, Key key);
@@ -59,6 +64,7 @@ class Interpolator {
 
   std::vector<Timeline> slices_;
   std::optional<Tick> start_;
+  int memory_ = 0;
   Frame frame_;
 };
 

@@ -37,6 +37,9 @@ struct Snapshot {
 
 class World;
 
+namespace detail {
+struct Alias;
+}
 namespace snapshot {
 class History;
 }
@@ -62,9 +65,12 @@ class SnapshotFeed {
 
  private:
   friend class SnapshotSender;
+  friend class OwnSender;
   struct Histories;
   /// What it points to may change with any tick.
   std::shared_ptr<snapshot::History* const> historyFor(Audience audience) const;
+  /// Of the newest frame of an audience that has a sender.
+  void listAliases(Audience audience, std::vector<detail::Alias>& aliases) const;
 
   std::shared_ptr<Histories> histories_;
 };

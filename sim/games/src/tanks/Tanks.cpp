@@ -50,6 +50,21 @@ struct Bullet {
   TICKWIRE_FIELDS(owner)
 };
 
+/// An event. Who else hears a shot is a secret, so the step works that out.
+struct Shot {
+  Seat shooter{};
+  Vec2 place{};
+};
+
+/// A visitor and not part of the step, so that a player sees their own bullet end in time.
+struct EndBullets : Visitor {
+  bool isPredicted() const override { return true; }
+  void visitBatch(World& world, const Batch& /*batch*/) const override {
+    for (const Hit& hit : RayCastCollisionVisitor::getHits(world, only<Bullet>, only<Solid>))
+      world.remove(hit.mover);
+  }
+};
+
 /// Who sees a place: each player within sight of it with no wall between, and perhaps spectators.
 Audience witnessesOf(const World& world, Vec2 place) {
   Audience players = Audience::nobody;
@@ -70,8 +85,8 @@ Audience witnessesOf(const World& world, Vec2 place) {
              : players | Audience::spectators;
 }
 
-void play(World& world, std::string_view sound, Vec2 place) {
-  world.emit(Sound{world.sound(sound), place, witnessesOf(world, place)});
+void play(World& world, std::string_view sound, Vec2 place, Audience among = Audience::everyone) {
+  world.emit(Sound{world.sound(sound), place, witnessesOf(world, place) & among});
 }
 
 void explode(World& world, Vec2 place, Fixed size, std::uint32_t ticksEach) {
@@ -105,8 +120,9 @@ void shoot(const Sprite& hull, Tank& tank, const Input& input, World& world) {
                .size = {7, 7},
                .look = {Shape::ellipse, colors[tank.seat]},
                .layer = blastLayer},
-              unseen, moving, Fogged{}, Bullet{tank.seat});
-  play(world, "shot", hull.position);
+              SpriteGraphicsComponent{audienceOf(tank.seat)}, moving, Fogged{}, Bullet{tank.seat});
+  world.emit(Sound{world.sound("shot"), hull.position, audienceOf(tank.seat)});
+  world.emit(Shot{tank.seat, hull.position});
 }
 
 void addScoreboard(World& world, Tanks& tanks) {
@@ -174,9 +190,13 @@ void setup(GameEngine& engine) {
                     .layer = fogLayer},
                    SpriteGraphicsComponent{~Audience::spectators});
 
+  engine.predictOwnSprites();
+  engine.share(only<Solid>);
+  engine.keepPast(only<Tank>, second * 2 / 5);
   engine.addControl(drive);
   engine.addControl(shoot);
-  engine.addVisitor(RayCastCollisionVisitor{only<Bullet>, only<Solid>});
+  engine.addVisitor(RayCastCollisionVisitor{only<Bullet>, only<Solid>}.asOwnerSaw());
+  engine.addVisitor(EndBullets{});
   engine.addVisitor(ForceVisitor{});
   engine.addVisitor(SolidCollisionVisitor{only<Tank>, only<Solid>, Response::slide});
   engine.addVisitor(BoundingBoxCollisionVisitor{only<Pickup>, only<Tank>});
@@ -248,7 +268,6 @@ void creditKill(World& world, Tanks& tanks, Seat seat) {
 }
 
 void landBullet(World& world, Tanks& tanks, const Hit& hit) {
-  world.remove(hit.mover);
   explode(world, hit.point, 26, 1);
   if (!world.has<Tank>(hit.target)) return;
   auto& tank = world.get<Tank>(hit.target);
@@ -300,6 +319,8 @@ void castFog(World& world) {
 
 void step(World& world) {
   auto& tanks = world.state<Tanks>();
+  for (const auto& [shooter, place] : world.events<Shot>())
+    play(world, "shot", place, ~audienceOf(shooter));
   for (const Hit& hit : RayCastCollisionVisitor::getHits(world, only<Bullet>, only<Solid>))
     landBullet(world, tanks, hit);
   for (const Collision& touch : BoundingBoxCollisionVisitor::getCollisions(world))

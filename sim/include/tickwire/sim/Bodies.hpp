@@ -83,6 +83,7 @@ class BodyCollisionVisitor : public Visitor {
 
   Group movers() const { return bodies_; }
   detail::Mask prepare(World& world) const override;
+  bool isPredicted() const override { return true; }
   void visitBatch(World& world, const Batch& batch) const override;
 
  private:
@@ -96,6 +97,9 @@ namespace detail {
 /// brings a pile to rest, and so it is state. The visitor gives each body one.
 struct BodyPressures {
   struct Pressure {
+    /// A key with this bit is of a solid. Any other is a body's index plus 1.
+    static constexpr std::uint32_t onSolid = 1U << 31;
+
     /// What it pressed on. Zero if the place is free.
     std::uint32_t key = 0;
     Fixed push{};

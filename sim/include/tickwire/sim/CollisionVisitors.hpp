@@ -52,6 +52,7 @@ class BoundingBoxCollisionVisitor : public Visitor {
                                               Group second = everySprite);
 
   detail::Mask prepare(World& world) const override;
+  bool isPredicted() const override { return !handler_; }
   void visitBatch(World& world, const Batch& batch) const override;
 
  private:
@@ -90,6 +91,9 @@ class RayCastCollisionVisitor : public Visitor {
                                    std::optional<BounceBoundsVisitor> walls = {})
       : movers_(movers), targets_(targets), walls_(std::move(walls)) {}
 
+  /// The same, but a seat's own movers meet the targets where that seat saw them: see AsSeatSaw.
+  RayCastCollisionVisitor asOwnerSaw() const;
+
   /// Every Hit of this tick, also those of a SolidCollisionVisitor.
   static std::vector<Hit> getHits(const World& world);
   /// Those of the visitor that was made with these groups.
@@ -105,12 +109,17 @@ class RayCastCollisionVisitor : public Visitor {
 
   Group movers() const { return movers_; }
   detail::Mask prepare(World& world) const override;
+  bool isPredicted() const override { return true; }
   void visitBatch(World& world, const Batch& batch) const override;
 
  private:
+  void sweep(World& world, std::span<const SpriteId> movers, detail::Mask filter,
+             std::vector<Hit>& hits) const;
+
   Group movers_;
   Group targets_;
   std::optional<BounceBoundsVisitor> walls_;
+  bool isAsOwnerSaw_ = false;
 };
 
 /// What a mover does on meeting something solid.
@@ -153,6 +162,7 @@ class SolidCollisionVisitor : public Visitor {
 
   Group movers() const { return movers_; }
   detail::Mask prepare(World& world) const override;
+  bool isPredicted() const override { return true; }
   void visitBatch(World& world, const Batch& batch) const override;
 
  private:

@@ -10,6 +10,7 @@ namespace tickwire {
 class SimpleDrawingVisitor : public DrawingVisitor {
  public:
   detail::Mask prepare(World& world) const override;
+  bool isPredicted() const override { return true; }
   void draw(const World& world, const Batch& batch, Frame& frame) const override;
 };
 
@@ -25,6 +26,7 @@ class GridDrawingVisitor : public DrawingVisitor {
   explicit GridDrawingVisitor(const Grid& grid) : grid_(grid) {}
 
   detail::Mask prepare(World& world) const override;
+  bool isPredicted() const override { return true; }
   void draw(const World& world, const Batch& batch, Frame& frame) const override;
 
  private:
@@ -44,6 +46,7 @@ struct AnimationComponent {
 
 class AnimationVisitor : public SpriteVisitor<AnimationVisitor> {
  public:
+  bool isPredicted() const override { return true; }
   void visit(Sprite& sprite, AnimationComponent& animation, SpriteId id, World& world) const;
 };
 

@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include <tickwire/sim/AsSeatSaw.hpp>
 #include <tickwire/sim/Bodies.hpp>
 #include <tickwire/sim/CollisionVisitors.hpp>
 #include <tickwire/sim/DrawingVisitors.hpp>
@@ -44,7 +45,8 @@ struct Game {
   std::vector<AssetFile> files{};
   std::vector<Typeface> typefaces{};
   std::vector<MusicTrack> music{};
-  /// The state is small and has no secrets, so players may be sent it and predict.
+  /// The state has no secrets, so players may run the whole game ahead of the server. A game with
+  /// secrets has GameEngine::predictOwnSprites.
   bool predictable = false;
 
   /// Adds the opening sprites and the visitors.

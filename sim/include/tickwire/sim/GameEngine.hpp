@@ -18,9 +18,23 @@ namespace tickwire {
 using Bot = std::function<Input(const World&, Seat)>;
 
 /// Called after each part of a tick with that part's name: "joins and leaves", "input components",
-/// each visitor's type, "step", "removals", "spawns", and if the game has them, "attachments" and
-/// "sounds". It may save the world, to see who wrote what.
+/// each visitor's type, "step", "removals", "spawns", and if the game has them, "attachments",
+/// "the past" and "sounds". It may save the world, to see who wrote what.
 using StepObserver = std::function<void(std::string_view part, const World&)>;
+
+namespace detail {
+
+/// What a game's setup has said of predicting a seat's own sprites.
+struct PredictionPlan {
+  bool isOn = false;
+  /// The components that controls and predicted visitors name.
+  Mask named = 0;
+  /// The groups that are shared, and the one whose past is kept, if any.
+  std::vector<Mask> shared{};
+  Mask past = 0;
+};
+
+}  // namespace detail
 
 /// A world, a scene, and the visitors that run on them. A copy runs on by itself.
 ///
@@ -68,6 +82,15 @@ class GameEngine {
                   Parameters::call(control, world, id, input);
                 }});
   }
+
+  /// For a game with secrets: a player's viewer runs the controls and the predicted visitors ahead
+  /// of the server, on that seat's own sprites alone. See docs/prediction.md.
+  void predictOwnSprites();
+  /// Gives such a viewer the colliders of these sprites, while it sees them.
+  void share(Group group);
+  /// Keeps where these sprites were, for AsSeatSaw. A player's lag counts for up to `ticks`.
+  void keepPast(Group group, std::uint32_t ticks);
+  const detail::PredictionPlan& predictionPlan() const { return plan_; }
 
   template <std::derived_from<AbstractScene> S>
   void setScene(S scene) {
@@ -128,6 +151,7 @@ class GameEngine {
  private:
   /// It runs setups, bots and invariants under the same watch.
   friend class Match;
+  friend class detail::Replica;
 
   struct Control {
     detail::Mask filter;
@@ -137,15 +161,21 @@ class GameEngine {
 
   template <class Kind, class V>
   Pass<Kind> passOf(V visitor, Group group) {
+    world_.mentioned_ = 0;
     const detail::Mask wanted = visitor.prepare(world_);
-    return {std::make_shared<const V>(std::move(visitor)), detail::typeName<V>(),
-            wanted | prepareGroup(world_, group), detail::typeKey<V>()};
+    const detail::Mask filter = wanted | prepareGroup(world_, group);
+    const Kind& base = visitor;
+    const bool isPredicted = base.isPredicted();
+    if (isPredicted) plan_.named |= filter | world_.mentioned_;
+    return {std::make_shared<const V>(std::move(visitor)), detail::typeName<V>(), filter,
+            detail::typeKey<V>(), isPredicted};
   }
   void addControl(Control control);
   Sprite spriteFor(TileMap map, TextureId sheet, Fixed tileSize);
   void requireSetup(std::string_view call) const;
   void changeStage(std::string_view call, const std::function<void(Stage&)>& change);
   void checkLayers() const;
+  void checkPlan() const;
   void runParts(const StepObserver& observer);
 
   World world_;
@@ -159,6 +189,7 @@ class GameEngine {
   std::vector<Pass<Visitor>> mergedPasses_;
   std::vector<Pass<DrawingVisitor>> drawingPasses_;
   std::function<void(World&)> step_;
+  detail::PredictionPlan plan_;
   std::size_t batchSize_ = 1024;
   Frame frame_;
   /// Not state: code that only reads the world can overflow too.

@@ -102,6 +102,9 @@ inline constexpr std::array padSticks{PadStick::left, PadStick::right};
 /// A stick's x and y each run from -1 to 1, in steps of 1 over this.
 inline constexpr int stickSteps = 64;
 
+/// The most that GameEngine::keepPast can allow as an Input's lag.
+inline constexpr std::uint32_t maxLagTicks = 31;
+
 /// What one seat does in one tick. Points are in the units of the game's Controls.
 struct Input {
   /// Down at the end of the tick.
@@ -114,6 +117,8 @@ struct Input {
   PerStick<Vec2> sticks{};
   /// Empty but in the tick in which one arrives.
   TypedLine line{};
+  /// By how many ticks the player saw the others behind this one. See GameEngine::keepPast.
+  std::uint32_t lag = 0;
 
   static Input holding(Key key) { return {.held = Keys::of({key})}; }
   static Input tapping(Key key) { return {.pressed = Keys::of({key})}; }
@@ -128,7 +133,9 @@ struct Input {
     return (isDown(positive) ? 1 : 0) - (isDown(negative) ? 1 : 0);
   }
   /// The input of a next tick in which nothing happens.
-  Input continued() const { return {.held = held, .pointer = pointer, .sticks = sticks}; }
+  Input continued() const {
+    return {.held = held, .pointer = pointer, .sticks = sticks, .lag = lag};
+  }
 
   bool operator==(const Input&) const = default;
 };
@@ -148,7 +155,7 @@ class InputQueue {
   void point(Vec2 point) { pointer_ = point; }
   void tilt(PadStick stick, Vec2 way) { sticks_[stick] = way; }
   void say(const TypedLine& line);
-  /// Queues its presses, clicks and line, and takes over its held keys, pointer and sticks.
+  /// Queues its presses, clicks and line, and takes over the rest.
   void add(const Input& input);
 
   Input take();
@@ -163,6 +170,7 @@ class InputQueue {
   Keys held_;
   Vec2 pointer_;
   PerStick<Vec2> sticks_;
+  std::uint32_t lag_ = 0;
   std::vector<Keys> presses_;
   std::vector<Vec2> clicks_;
   std::vector<TypedLine> lines_;
@@ -211,10 +219,12 @@ struct Controls {
   /// D-pad also tilt the left stick, and IJKL the right.
   PerStick<std::string> sticks{};
   std::optional<LineControl> line{};
+  /// GameEngine::keepPast sets it.
+  std::uint32_t mostLag = 0;
 
   Keys keys() const;
   bool reads(PadStick stick) const { return !sticks[stick].empty(); }
-  /// Only the declared part of `input`, with its points, sticks and line brought within limits.
+  /// Only the declared part of `input`, brought within its limits.
   Input filter(const Input& input) const;
   /// Throws, naming the limit, unless all are kept.
   void validate() const;

@@ -21,6 +21,7 @@ class ForceVisitor : public SpriteVisitor<ForceVisitor, SimplePhysicsComponent> 
   static void applyForce(Sprite& sprite, SimplePhysicsComponent physics, Fixed magnitude,
                          Fixed degrees);
 
+  bool isPredicted() const override { return true; }
   TICKWIRE_INLINE void visit(Sprite& sprite) const { sprite.position += sprite.velocity; }
 };
 
@@ -29,6 +30,7 @@ class GravityVisitor : public SpriteVisitor<GravityVisitor, SimplePhysicsCompone
  public:
   explicit GravityVisitor(Fixed acceleration) : acceleration_(acceleration) {}
 
+  bool isPredicted() const override { return true; }
   TICKWIRE_INLINE void visit(Sprite& sprite) const { sprite.velocity.y += acceleration_; }
 
  private:
@@ -47,6 +49,7 @@ class BounceBoundsVisitor : public SpriteVisitor<BounceBoundsVisitor, SimplePhys
     return {bounds_.min + Box::reachOf(size), bounds_.max - Box::reachOf(size)};
   }
 
+  bool isPredicted() const override { return true; }
   TICKWIRE_INLINE void visit(Sprite& sprite) const {
     const Box inside = room(sprite.size);
     bounce(sprite.position.x, sprite.velocity.x, min(inside.min.x, center_.x),
@@ -75,6 +78,7 @@ class WrapBoundsVisitor : public SpriteVisitor<WrapBoundsVisitor, SimplePhysicsC
   /// Throws if the bounds are empty or beyond the world limit.
   explicit WrapBoundsVisitor(const Box& bounds);
 
+  bool isPredicted() const override { return true; }
   TICKWIRE_INLINE void visit(Sprite& sprite) const {
     const Vec2 shift{shiftOf(sprite.position.x, bounds_.min.x, bounds_.max.x),
                      shiftOf(sprite.position.y, bounds_.min.y, bounds_.max.y)};

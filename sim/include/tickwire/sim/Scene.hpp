@@ -17,6 +17,7 @@ struct Pass {
   detail::Mask filter = 0;
   /// The visitor's detail::typeKey.
   std::size_t type = 0;
+  bool isPredicted = false;
 };
 
 /// Decides the order in which a world's sprites are visited. It holds no state. In any scene they

@@ -16,7 +16,7 @@ class Witness;
 /// One thing that a seat does.
 struct Action {
   /// `occupy` is a join or a leave. `keep` holds a key down without pressing it, as bots do.
-  enum class Kind { occupy, press, hold, keep, release, click, point, tilt, say };
+  enum class Kind { occupy, press, hold, keep, release, click, point, tilt, say, lag };
 
   Tick tick{};
   Seat seat{};
@@ -30,6 +30,7 @@ struct Action {
   /// Of a tilt, whose way is `point`.
   PadStick stick{};
   TypedLine said{};
+  std::uint32_t lag = 0;
 };
 
 struct Expectation {

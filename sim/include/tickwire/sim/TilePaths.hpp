@@ -52,6 +52,7 @@ struct TileWalkerComponent {
 /// or late is led round the corner. It may leave a tile that has turned solid under it.
 class TileWalkVisitor : public SpriteVisitor<TileWalkVisitor> {
  public:
+  bool isPredicted() const override { return true; }
   void visit(Sprite& sprite, TileWalkerComponent& walker, World& world) const;
 };
 

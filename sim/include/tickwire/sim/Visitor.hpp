@@ -48,6 +48,8 @@ class Visitor {
   /// A local visitor touches only the sprite at hand, so it may get any batches in any order.
   /// Any other gets all its sprites in one.
   virtual bool isLocal() const { return false; }
+  /// Whether a viewer that predicts its own sprites runs it too, on those alone.
+  virtual bool isPredicted() const { return false; }
   virtual void visitBatch(World& world, const Batch& batch) const = 0;
 };
 
@@ -56,8 +58,9 @@ class DrawingVisitor {
  public:
   virtual ~DrawingVisitor() = default;
 
-  /// As Visitor::prepare.
+  // Both are as a Visitor's.
   virtual detail::Mask prepare(World& world) const { return everySprite.mask(world); }
+  virtual bool isPredicted() const { return false; }
   virtual void draw(const World& world, const Batch& batch, Frame& frame) const = 0;
 };
 

@@ -19,6 +19,9 @@
 namespace tickwire {
 
 struct ColliderSlot;
+namespace detail {
+class Replica;
+}
 
 /// Of one type, in one tick.
 inline constexpr std::size_t maxEvents = std::size_t{1} << 22;
@@ -49,8 +52,14 @@ class World {
   MusicTrackId music(std::string_view name) const { return stage_->musicTrack(name); }
   /// The contents of any other file of the ASSETS folder. No viewer or recording gets it.
   std::string_view file(std::string_view name, AssetFile::Form form = AssetFile::Form::plain) const;
-  Random& random() { return random_; }
-  const Random& random() const { return random_; }
+  Random& random() {
+    if (replicaOf_) throwWithheld("the random generator");
+    return random_;
+  }
+  const Random& random() const {
+    if (replicaOf_) throwWithheld("the random generator");
+    return random_;
+  }
 
   // Sprites.
 
@@ -106,7 +115,10 @@ class World {
   void declare() {
     static_assert(!std::same_as<T, Sprite> && !std::same_as<T, Look>,
                   "This is part of a sprite, not a component: change it with world.edit(id).");
-    if (declares<T>()) return;
+    if (const auto* known = parts_.find<detail::ComponentPart<T>>()) {
+      mentioned_ |= known->bit;
+      return;
+    }
     admit(detail::typeName<T>(), true);
     detail::Membership& part = parts_.findOrAdd<detail::ComponentPart<T>>();
     part.slot = detail::typeKey<typename detail::SlotOf<T>::type>();
@@ -190,7 +202,10 @@ class World {
   // Seats. Each call throws for a seat that the game does not have.
 
   std::vector<Seat> seats() const;
-  const Input& input(Seat seat) const { return inputs_[indexOf(seat)]; }
+  const Input& input(Seat seat) const {
+    if (replicaOf_ && seat != *replicaOf_) throwWithheld("another seat's input");
+    return inputs_[indexOf(seat)];
+  }
   Occupant occupant(Seat seat) const { return occupants_[indexOf(seat)]; }
   /// The seats that are taken or held.
   std::size_t playerCount() const;
@@ -232,6 +247,13 @@ class World {
     return (detail::SpriteStore::active | ... | require<detail::ComponentPart, Components>().bit);
   }
 
+  /// The component's own bit, or none if it is not declared.
+  template <class T>
+  detail::Mask bitOf() const {
+    const auto* part = parts_.find<detail::ComponentPart<T>>();
+    return part != nullptr ? part->bit : 0;
+  }
+
   /// Memory for `owner` to reuse from tick to tick. It is not state: a copy of the world starts
   /// with none, and a restore leaves it as it is. So it must never change a result.
   template <class T>
@@ -242,6 +264,7 @@ class World {
  private:
   friend class GameEngine;
   friend class Match;
+  friend class detail::Replica;
   void beginTick(const TickInputs& inputs);
   void finishRemovals();
   void finishSpawns();
@@ -272,7 +295,8 @@ class World {
   void applyPatch(const detail::TilePatch& patch);
   void validatePatches(const Table& table) const;
   void restorePatches();
-  [[noreturn]] static void throwUndeclared(std::string_view type);
+  [[noreturn]] void throwUndeclared(std::string_view type) const;
+  [[noreturn]] static void throwWithheld(std::string_view what);
   [[noreturn]] static void throwMissing(SpriteId id, std::string_view type);
   [[noreturn]] static void throwTooManyEvents(std::string_view type);
 
@@ -288,6 +312,10 @@ class World {
                                       wordCount<detail::KeptSound>};
   bool hasBoxedParts_ = false;
   bool setupIsOver_ = false;
+  /// The components that were declared since the engine last cleared this, anew or again.
+  detail::Mask mentioned_ = 0;
+  /// In a viewer that predicts its own sprites: the seat.
+  std::optional<Seat> replicaOf_;
 
   Tick tick_;
   Random random_;

@@ -4,10 +4,17 @@
 #include <span>
 #include <vector>
 
-#include <tickwire/sim/Sprite.hpp>
-#include <tickwire/sim/Table.hpp>
+#include <tickwire/sim/Frame.hpp>
 
 namespace tickwire::detail {
+
+/// Names a sound that a seat's controls made, so that its viewer knows one that it has predicted.
+struct SoundOrigin {
+  Seat seat{};
+  /// Counts that seat's sounds from 1. Any other sound has 0.
+  std::uint32_t serial = 0;
+  TICKWIRE_FIELDS(seat, serial)
+};
 
 struct KeptSound {
   /// None, in a free slot.
@@ -20,8 +27,13 @@ struct KeptSound {
   Audience audience = Audience::nobody;
   Fixed volume = 1;
   Fixed pitch = 1;
-  TICKWIRE_FIELDS(sound, tick, space, place, audience, volume, pitch)
+  SoundOrigin origin{};
+  TICKWIRE_FIELDS(sound, tick, space, place, audience, volume, pitch, origin)
 };
+
+/// In a frame, echoes follow this many rows of sprites with a gap, so that they seldom move.
+constexpr std::uint32_t firstEchoRow(std::uint32_t rows) { return (rows + 7) / 8 * 8; }
+DrawItem itemOf(const KeptSound& echo, std::uint32_t row);
 
 /// A world's recent sounds. They are state, so that they return in a rollback, but no rule reads
 /// them. Each keeps its slot, and so costs a snapshot nothing after the first.

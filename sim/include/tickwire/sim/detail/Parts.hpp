@@ -110,12 +110,43 @@ class StatePart final : public Part {
   }
 };
 
+/// The words of a component at which ids start.
+struct IdWords {
+  std::vector<std::size_t> sprites;
+  std::vector<std::size_t> texts;
+
+  /// Adds those of a T that is saved at `offset`.
+  template <class T>
+  void add([[maybe_unused]] std::size_t offset) {
+    if constexpr (std::same_as<T, SpriteId> || std::same_as<T, TextId>) {
+      (std::same_as<T, SpriteId> ? sprites : texts).push_back(offset / sizeof(Word));
+    } else if constexpr (HasFields<T>) {
+      [&]<class... Member>(std::type_identity<std::tuple<Member&...>>) {
+        Room room;
+        (add<Member>(offset + room.add(roomOf<Member>)), ...);
+      }(MembersOf<T>{});
+    } else if constexpr (isOptional<T>) {
+      add<typename T::value_type>(offset + valueOffset<T>);
+    } else if constexpr (isArray<T> || isList<T>) {
+      using Value = typename T::value_type;
+      if constexpr (roomOf<Value>.size >= sizeof(Word)) {
+        for (std::size_t at = isList<T> ? sizeof(Word) : 0;
+             at + roomOf<Value>.size <= roomOf<T>.size; at += roomOf<Value>.size) {
+          add<Value>(offset + at);
+        }
+      }
+    }
+  }
+};
+
 /// Which sprites have a component. They are the keys of its saved part.
 class Membership : public Part {
  public:
   Mask bit = 0;
   /// The type key of the slot that it fills.
   std::size_t slot = 0;
+
+  virtual void listIds(IdWords& words) const = 0;
 
  protected:
   Columns& saveKeys(const SpriteStore& store, Table& table, Cursor& at, std::size_t words) const;
@@ -149,6 +180,7 @@ class ComponentPart final : public Membership {
                     [&](std::size_t row, Stored& stored) { assign(stored, part.read<T>(row, 1)); });
     }
   }
+  void listIds(IdWords& words) const override { words.add<T>(0); }
   void addDefault(std::vector<Columns>& parts) const override {
     parts.emplace_back(1 + wordCount<T>, 1).write(T{}, 0, 1);
   }
@@ -275,6 +307,10 @@ class Parts {
   void forEach(Visit&& visit) const {
     for (const auto& [key, part] : parts_) visit(*part);
   }
+  /// In the order of their bits.
+  std::vector<const Membership*> components() const;
+  /// Drops every other part.
+  void keepComponentsAnd(const Part* kept);
 
  private:
   void add(std::size_t key, std::unique_ptr<Part> part);
