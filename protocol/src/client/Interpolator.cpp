@@ -239,7 +239,7 @@ void Interpolator::gatherTexts() {
   for (const Timeline& timeline : slices_) {
     const Table* table = timeline.shown.get();
     if (table == nullptr || std::exchange(last, table) == table) continue;
-    frame_.table.texts.insert(table->texts.begin(), table->texts.end());
+    frame_.table.texts.takeAll(table->texts);
   }
 }
 

@@ -61,7 +61,7 @@ void requireCodable(const Table& table) {
   requireAtMost(table.texts.size(), maxSprites, "texts");
 }
 
-void requireCodable(const std::string& text) {
+void requireCodable(std::string_view text) {
   requireAtMost(text.size(), maxTextBytes, "bytes in a text");
 }
 
@@ -94,36 +94,25 @@ void readWords(const TablePast& past, TableLimits limits, Table& table, BitReade
 
 /// Lists the handles that changed, rising, each as a step from the last; then a step of 0.
 void writeTexts(const Texts& before, const Texts& texts, BitWriter& out) {
-  if (&before == &texts) return out.number(0);
   std::uint64_t passed = 0;
-  const auto stepTo = [&](TextId id) {
+  for (const TextId id : texts.changedSince(before)) {
     const std::uint64_t next = static_cast<std::uint64_t>(id) + 1;
     out.number(next - std::exchange(passed, next));
-  };
-  auto old = before.begin();
-  const auto dropOld = [&] {
-    stepTo(old++->first);
-    out.number(0);
-  };
-  for (const auto& [id, text] : texts) {
-    while (old != before.end() && old->first < id) dropOld();
-    if (old != before.end() && old->first == id) {
-      const bool unchanged = old->second == text;
-      ++old;
-      if (unchanged) continue;
+    const auto found = texts.find(id);
+    if (found == texts.end()) {
+      out.number(0);
+      continue;
     }
-    requireCodable(text);
-    stepTo(id);
-    out.number(text.size() + 1);
-    for (const char byte : text) out.bits(static_cast<std::uint8_t>(byte), 8);
+    requireCodable(found->second);
+    out.number(found->second.size() + 1);
+    for (const char byte : found->second) out.bits(static_cast<std::uint8_t>(byte), 8);
   }
-  while (old != before.end()) dropOld();
   out.number(0);
 }
 
 void readTexts(const Table* newer, Texts& texts, BitReader& in) {
   const Texts& before = textsOf(newer);
-  if (texts != before) texts = before;
+  texts = before;
   constexpr std::uint64_t handles = std::uint64_t{1} << 32;
   std::uint64_t passed = 0;
   while (const std::uint64_t step = in.number(handles - passed)) {

@@ -35,7 +35,7 @@ struct TableLimits {
 
 /// Throws if the table's shape is past a limit. Its texts need a look only when they change.
 void requireCodable(const Table& table);
-void requireCodable(const std::string& text);
+void requireCodable(std::string_view text);
 
 /// The shape, the globals and the columns.
 void writeWords(const TablePast& past, const TableView& table, BitWriter& out);

@@ -27,8 +27,7 @@ void packFrame(const Frame& frame, Table& packed) {
   packed.tick = table.tick;
   packed.globals = table.globals;
   packed.globals.push_back(static_cast<Word>(frame.rows()));
-  // Texts seldom change, and copying them allocates.
-  if (packed.texts != table.texts) packed.texts = table.texts;
+  packed.texts = table.texts;
   if (!isPacked(packed)) packed.parts.emplace_back(Frame::columnCount);
 
   std::vector<Word> keys;

@@ -21,15 +21,7 @@ class TableTrail {
     return latest();
   }
   /// Makes a copy the latest.
-  void add(const Table& table) {
-    Table& next = advance();
-    next.tick = table.tick;
-    next.globals = table.globals;
-    next.columns = table.columns;
-    next.parts = table.parts;
-    // Texts seldom change, and copying them allocates.
-    if (next.texts != table.texts) next.texts = table.texts;
-  }
+  void add(const Table& table) { advance() = table; }
   /// The latest table is a keyframe: a reader knows nothing before it.
   void restart() { hasOlder_ = false; }
 

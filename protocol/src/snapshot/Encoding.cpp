@@ -45,8 +45,8 @@ void Encoding::code(SnapshotKind kind, const Held& target, const Held& newer, co
     if (!records.empty()) words.columns = {Frame::columnCount, words.columns.rows, zeros.data()};
     writeWords(past, words, out);
   }
-  static const Texts none;
-  writeTexts(newer ? *newer.version->texts() : none, *target.version->texts(), out);
+  const Texts none;
+  writeTexts(newer ? newer.version->texts() : none, target.version->texts(), out);
   out.finish();
   body = scratch;
 }

@@ -9,13 +9,6 @@
 namespace tickwire::snapshot {
 namespace {
 
-const std::shared_ptr<const Texts>& noTexts() {
-  // It owns nothing, so that rooms on different threads count no references in common.
-  static const Texts empty;
-  static const std::shared_ptr<const Texts> shared{std::shared_ptr<void>{}, &empty};
-  return shared;
-}
-
 /// One slice of a table. A frame's ends with its last drawn row. A state is of use only whole, so
 /// its parts all go in the first.
 TableView cut(const Table& table, std::size_t index, SnapshotKind kind) {
@@ -33,29 +26,15 @@ TableView cut(const Table& table, std::size_t index, SnapshotKind kind) {
 }
 
 /// A frame's texts go with the rows that show them, so that neither arrives without the other.
-std::shared_ptr<const Texts> shownTexts(const Texts& texts, bool textsChanged,
-                                        const ColumnsView& slice, const Version* before) {
-  if (texts.empty()) return noTexts();
-  const std::span ids{slice[Frame::textId], slice.rows};
-  if (before != nullptr && !textsChanged) {
-    // Rows come and go at the end all the time, but seldom with a text.
-    const ColumnsView& old = before->words().columns;
-    const std::span oldIds{old[Frame::textId], old.rows};
-    const std::size_t both = std::min(ids.size(), oldIds.size());
-    const auto rest = (ids.size() > both ? ids : oldIds).subspan(both);
-    if (same(ids.data(), oldIds.data(), both) && std::ranges::none_of(rest, [&](Word id) {
-          return texts.contains(static_cast<TextId>(id));
-        })) {
-      return before->texts();
-    }
-  }
-  Texts shown;
-  for (const Word id : ids) {
-    const auto found = texts.find(static_cast<TextId>(id));
-    if (found != texts.end()) shown.insert(*found);
-  }
-  if (before != nullptr && shown == *before->texts()) return before->texts();
-  return std::make_shared<const Texts>(std::move(shown));
+Texts shownTexts(const Texts& texts, std::span<const TextId> changed, const ColumnsView& slice,
+                 const Version* before) {
+  const auto handlesOf = [](const ColumnsView& columns) {
+    return std::span{columns[Frame::textId], columns.rows};
+  };
+  Texts shown = before != nullptr ? before->texts() : Texts{};
+  const auto old = before != nullptr ? handlesOf(before->words().columns) : std::span<const Word>{};
+  detail::followShownTexts(shown, texts, changed, old, handlesOf(slice));
+  return shown;
 }
 
 void requireSendable(const Table& table, SnapshotKind kind) {
@@ -85,11 +64,9 @@ void History::publish(const Table& table) {
     throw Error(fmt::format("a feed cannot go back to tick {}: make a new one", table.tick.count));
   }
   requireSendable(table, kind_);
-  const bool textsChanged = texts_ == nullptr || *texts_ != table.texts;
-  if (textsChanged) {
-    for (const auto& [id, text] : table.texts) requireCodable(text);
-    texts_ = std::make_shared<const Texts>(table.texts);
-  }
+  const std::vector<TextId> changedTexts = table.texts.changedSince(texts_);
+  for (const TextId id : changedTexts) requireCodable(table.texts.of(id));
+  texts_ = table.texts;
   tick_ = table.tick;
 
   const std::size_t needed = (table.columns.rows() + sliceRows - 1) / sliceRows;
@@ -102,18 +79,17 @@ void History::publish(const Table& table) {
   }
   collectUnheld();
   for (std::size_t index = 0; index < slices_.size(); ++index) {
-    publishSlice(table, index, textsChanged);
+    publishSlice(table, index, changedTexts);
   }
   evict();
 }
 
-void History::publishSlice(const Table& table, std::size_t index, bool textsChanged) {
+void History::publishSlice(const Table& table, std::size_t index, std::span<const TextId> changedTexts) {
   std::shared_ptr<Version>& held = slices_[index];
   const TableView slice = cut(table, index, kind_);
-  const auto texts = kind_ == SnapshotKind::frames
-                         ? shownTexts(table.texts, textsChanged, slice.columns, held.get())
-                     : index == 0 ? texts_
-                                  : noTexts();
+  Texts texts = index == 0 ? texts_ : Texts{};
+  if (kind_ == SnapshotKind::frames)
+    texts = shownTexts(texts_, changedTexts, slice.columns, held.get());
   if (spare().follow(held.get(), slice, texts)) held = adoptSpare();
   held->lastCurrent = *tick_;
 }
@@ -164,6 +140,7 @@ History History::branch() const {
   History other{kind_};
   other.tick_ = tick_;
   other.lastSerial_ = lastSerial_;
+  other.texts_ = texts_;
   other.slices_ = slices_;
   other.answers_.resize(slices_.size());
   return other;

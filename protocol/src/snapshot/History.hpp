@@ -51,7 +51,7 @@ class History {
     std::vector<std::shared_ptr<const Version>> rounded;
   };
 
-  void publishSlice(const Table& table, std::size_t index, bool textsChanged);
+  void publishSlice(const Table& table, std::size_t index, std::span<const TextId> changedTexts);
   /// The version to fill next. adoptSpare() then puts it to use.
   Version& spare();
   std::shared_ptr<Version> adoptSpare();
@@ -61,7 +61,7 @@ class History {
   SnapshotKind kind_;
   std::optional<Tick> tick_;
   std::uint64_t lastSerial_ = 0;
-  std::shared_ptr<const Texts> texts_;
+  Texts texts_;
   Versions slices_;
   std::vector<Answers> answers_;
   Versions all_;

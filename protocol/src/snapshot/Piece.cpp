@@ -61,7 +61,7 @@ PieceHeader PieceHeader::read(Tick now, std::span<const std::uint8_t>& bytes) {
 
 std::size_t footprint(const Table& table) {
   std::size_t bytes = sizeof table + table.bytes();
-  for (const auto& entry : table.texts) bytes += 2 * sizeof entry + entry.second.size();
+  for (const auto& entry : table.texts) bytes += 4 * sizeof entry + entry.second.size();
   return bytes;
 }
 

@@ -107,7 +107,7 @@ class SnapshotReceiver::Impl {
       for (std::size_t column = 0; column < whole.columns.width(); ++column) {
         std::ranges::copy(slice->columns[column], &whole.columns[column][index * sliceRows]);
       }
-      whole.texts.insert(slice->texts.begin(), slice->texts.end());
+      whole.texts.takeAll(slice->texts);
     }
     return whole;
   }
@@ -216,7 +216,7 @@ class SnapshotReceiver::Impl {
   SnapshotKind kind_;
   std::vector<SliceState> slices_;
   std::size_t heldBytes_ = 0;
-  /// A baseline that is needed no more. The next version takes its storage, and often its texts.
+  /// A baseline that is needed no more. The next version takes its storage.
   std::shared_ptr<Table> spare_;
   std::vector<Slice> completed_;
   std::size_t completedBytes_ = 0;

@@ -37,7 +37,7 @@ void roundRows(const ColumnsView& exact, Word* __restrict xs, Word* __restrict y
 }  // namespace
 
 void Version::fill(const TableView& words, Base base, std::uint64_t shared,
-                   std::shared_ptr<const Texts> texts) {
+                   Texts texts) {
   texts_ = std::move(texts);
   base_ = std::move(base);
   const std::span<const Word> globals = words.globals;
@@ -84,7 +84,7 @@ Version::Base Version::baseOf(const ColumnsView& columns) {
 }
 
 bool Version::follow(const Version* before, const TableView& words,
-                     const std::shared_ptr<const Texts>& texts) {
+                     const Texts& texts) {
   const ColumnsView& now = words.columns;
   const auto afresh = [&] {
     takeParts(before, words.parts);
@@ -134,7 +134,7 @@ void Version::round(std::shared_ptr<const Version> exact) {
 }
 
 void Version::clear() {
-  texts_ = nullptr;
+  texts_.clear();
   exact_ = nullptr;
   base_ = nullptr;
   words_ = {};
@@ -142,11 +142,11 @@ void Version::clear() {
 }
 
 bool Version::hasBesidesColumns(const TableView& words,
-                                const std::shared_ptr<const Texts>& texts) const {
+                                const Texts& texts) const {
   return std::ranges::equal(words.globals, words_.globals) &&
          words.parts.matches(words_.parts,
                              [](const Columns& a, const Columns& b) { return same(a, b); }) &&
-         (texts == texts_ || *texts == *texts_);
+         texts == texts_;
 }
 
 std::size_t Version::ownBytes() const {

@@ -19,7 +19,7 @@ class Version {
 
   /// Becomes what follows `before`, which may be null. False, and no change, if that is the same.
   bool follow(const Version* before, const TableView& words,
-              const std::shared_ptr<const Texts>& texts);
+              const Texts& texts);
   /// Becomes a frame's slice with positions to the nearest 1/16, and the angles of small sprites to
   /// 1/64.
   void round(std::shared_ptr<const Version> exact);
@@ -27,7 +27,7 @@ class Version {
   void clear();
 
   const TableView& words() const { return words_; }
-  const std::shared_ptr<const Texts>& texts() const { return texts_; }
+  const Texts& texts() const { return texts_; }
   /// What it was rounded from, if it was.
   const std::shared_ptr<const Version>& exact() const { return exact_; }
   bool isRounded() const { return exact_ != nullptr; }
@@ -36,7 +36,7 @@ class Version {
 
   /// Gives up its memory, and says how much that frees. It can be a baseline no more.
   std::size_t evict();
-  bool isEvicted() const { return texts_ == nullptr || (exact_ && exact_->texts_ == nullptr); }
+  bool isEvicted() const { return base_ == nullptr || (exact_ && exact_->base_ == nullptr); }
 
   /// No two exact versions of a feed have the same. A rounded one has that of its original.
   std::uint64_t serial = 0;
@@ -47,13 +47,13 @@ class Version {
   using Base = std::shared_ptr<const std::vector<Word>>;
 
   void fill(const TableView& words, Base base, std::uint64_t shared,
-            std::shared_ptr<const Texts> texts);
+            Texts texts);
   void takeParts(const Version* before, PartsView parts);
   static Base baseOf(const ColumnsView& columns);
-  bool hasBesidesColumns(const TableView& words, const std::shared_ptr<const Texts>& texts) const;
+  bool hasBesidesColumns(const TableView& words, const Texts& texts) const;
   std::size_t ownBytes() const;
 
-  std::shared_ptr<const Texts> texts_;
+  Texts texts_;
   std::shared_ptr<const Version> exact_;
   TableView words_;
   /// The globals, and then the columns that are not shared.

@@ -159,10 +159,7 @@ class FieldMatcher::Comparison {
   }
 
   void compareTexts() {
-    Texts either;
-    std::ranges::set_symmetric_difference(old_.texts, now_.texts,
-                                          std::inserter(either, either.end()));
-    for (const auto& [id, changed] : either) {
+    for (const TextId id : now_.texts.changedSince(old_.texts)) {
       const StatePlace place{Owner::text, static_cast<std::uint32_t>(id)};
       add(place, place);
     }

@@ -53,11 +53,10 @@ std::optional<Place> inPart(const Table& a, const Table& b, std::size_t part,
 }
 
 std::optional<Place> inTexts(const Table& a, const Table& b) {
-  const auto [inA, inB] = std::ranges::mismatch(a.texts, b.texts);
-  if (inA == a.texts.end() && inB == b.texts.end()) return {};
-  const bool isInA = inB == b.texts.end() || (inA != a.texts.end() && inA->first < inB->first);
-  return Place{"a text", [id = (isInA ? inA : inB)->first](const Table& table) {
-                 return fmt::format("{:?}", table.texts.contains(id) ? table.texts.at(id) : "");
+  const std::vector<TextId> changed = b.texts.changedSince(a.texts);
+  if (changed.empty()) return {};
+  return Place{"a text", [id = changed.front()](const Table& table) {
+                 return fmt::format("{:?}", table.texts.of(id));
                }};
 }
 

@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "drawing/SpareTexts.hpp"
 #include "drawing/Styles.hpp"
 
 namespace tickwire {
@@ -30,6 +29,7 @@ class Painter {
       });
     }
     drawStyles(world_, batch_, grid_, frame_);
+    frame_.textMemo.bring(frame_.table.texts, world_.texts(), frame_.table.columns[Frame::textId]);
   }
 
  private:
@@ -122,7 +122,7 @@ class Painter {
     copy(Store::layer, Frame::layer);
   }
 
-  /// Brings the texts, and throws for a look that cannot be drawn as it is meant.
+  /// Throws for a look that cannot be drawn as it is meant.
   void checkLooks() {
     const Word *textures = block(Store::texture), *texts = block(Store::text),
                *shapes = block(Store::shape), *frames = block(Store::frame);
@@ -135,7 +135,7 @@ class Painter {
     };
     Word needsCare = 0;
     forEachChosen(
-        [&](std::size_t i, Word keep) { needsCare |= (isOdd(i) | texts[i] | frames[i]) & keep; });
+        [&](std::size_t i, Word keep) { needsCare |= (isOdd(i) | frames[i]) & keep; });
     if (needsCare == 0) return;
     forEachChosen([&](std::size_t i, Word keep) {
       if (keep == 0) return;
@@ -143,7 +143,6 @@ class Painter {
                                checkedFrames_[static_cast<std::size_t>(textures[i])]) {
         checkLook(first_ + i);
       }
-      if (texts[i] != 0) bringText(static_cast<TextId>(texts[i]));
     });
   }
 
@@ -163,18 +162,6 @@ class Painter {
     }
     if (look.shape != Shape::tiles)
       checkedFrames_[static_cast<std::size_t>(look.texture)] = look.frame;
-  }
-
-  [[gnu::noinline]] void bringText(TextId id) {
-    const std::string_view text = world_.text(id);
-    Texts& texts = frame_.table.texts;
-    if (text.empty()) return;
-    if (auto spare = spareTexts.extract(id)) {
-      spare.mapped() = text;
-      texts.insert(texts.end(), std::move(spare));
-    } else {
-      texts.try_emplace(texts.end(), id, text);
-    }
   }
 
   void copy(std::size_t from, std::size_t to) {

@@ -41,6 +41,7 @@ std::size_t Frame::nextSeen(std::size_t row, Audience viewer) const {
 
 void Frame::clear(std::size_t rowCount) {
   table.texts.clear();
+  textMemo.beginFrame();
   // A run is a call for each column, which pays only if it is long. So one may span short gaps.
   constexpr std::size_t longRun = 16;
   const std::span<const Word> seen = table.columns[audience];
@@ -100,10 +101,7 @@ std::vector<PlayingMusic> Frame::music() const {
   return list;
 }
 
-std::string_view Frame::text(TextId id) const {
-  const auto found = table.texts.find(id);
-  return found == table.texts.end() ? std::string_view{} : found->second;
-}
+std::string_view Frame::text(TextId id) const { return table.texts.of(id); }
 
 bool hasSecrets(std::span<const Word> audiences) {
   const auto isSecret = [](Word word) {
@@ -121,8 +119,7 @@ Frame Frame::seenBy(Audience viewer) const {
     shown.audience = Audience::everyone;
     seen.table.columns.resize(row + 1);
     seen.table.columns.write(shown, row);
-    const auto found = table.texts.find(shown.look.text);
-    if (found != table.texts.end()) seen.table.texts.insert(*found);
+    seen.table.texts.take(table.texts, shown.look.text);
   }
   return seen;
 }

@@ -8,7 +8,6 @@
 #include <tickwire/sim/detail/Owners.hpp>
 
 #include "collision/Order.hpp"
-#include "drawing/SpareTexts.hpp"
 #include "engine/BuiltIns.hpp"
 #include "maps/Patches.hpp"
 #include "prediction/Past.hpp"
@@ -305,7 +304,6 @@ void GameEngine::runParts(const StepObserver& observer) {
 
 const Frame& GameEngine::draw() {
   frame_.table.tick = world_.tick();
-  std::swap(spareTexts, frame_.table.texts);
   frame_.clear(world_.store().rows());
   // A camera may take in more than Fixed holds, and then sees all.
   const detail::Unwatched unwatched;
@@ -319,7 +317,6 @@ const Frame& GameEngine::draw() {
     // After each, as the last may be a renderer that sends the frame on.
     drawPatches(world_, sights, frame_, patchedMaps);
   }
-  spareTexts.clear();
   return frame_;
 }
 

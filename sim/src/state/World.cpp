@@ -95,13 +95,8 @@ void World::putText(TextId id, std::string_view text) {
   if (text.empty()) {
     texts_.erase(id);
   } else {
-    texts_[id] = text;
+    texts_.set(id, text);
   }
-}
-
-std::string_view World::text(TextId id) const {
-  const auto found = texts_.find(id);
-  return found == texts_.end() ? std::string_view{} : found->second;
 }
 
 void World::admit(std::string_view type, bool isComponent) {

@@ -95,6 +95,8 @@ struct Frame {
 
   /// A DrawItem in the row of each drawn sprite's index. Every other row is all zero.
   Table table{.columns = Columns{columnCount}};
+  /// For the drawing visitors.
+  detail::TextMemo textMemo{};
 
   std::size_t rows() const { return table.columns.rows(); }
   bool isDrawn(std::size_t row) const { return table.columns[audience][row] != 0; }

@@ -11,6 +11,7 @@
 
 #include <tickwire/sim/Ids.hpp>
 #include <tickwire/sim/Schema.hpp>
+#include <tickwire/sim/Texts.hpp>
 
 namespace tickwire {
 
@@ -115,8 +116,6 @@ std::size_t findWord(std::span<const Word> column, std::size_t row, Test test) {
   while (row < column.size() && !test(column[row])) ++row;
   return row;
 }
-
-using Texts = std::map<TextId, std::string>;
 
 /// One tick as words. Saved states and frames are both tables, so one codec carries both.
 struct Table {

@@ -92,7 +92,8 @@ class World {
 
   /// Makes the sprite show a text, which lasts as long as the sprite.
   void setText(SpriteId id, std::string_view text);
-  std::string_view text(TextId id) const;
+  std::string_view text(TextId id) const { return texts_.of(id); }
+  const Texts& texts() const { return texts_; }
 
   // Tiles. Each call throws unless the sprite is a tile map.
 
