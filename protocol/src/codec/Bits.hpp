@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstring>
 #include <span>
+#include <utility>
 #include <vector>
 
 namespace tickwire::snapshot {
@@ -32,81 +33,105 @@ constexpr std::uint32_t unzigzag(std::uint32_t code) { return code >> 1 ^ (0 - (
 /// Appends to a byte vector, lowest bit first. The vector is valid again after finish().
 class BitWriter {
  public:
-  explicit BitWriter(std::vector<std::uint8_t>& out) : out_(out), at_{.byte = out.size()} {}
+  static constexpr std::size_t mostNumberBytes = 16;
 
-  /// The low `width` bits of `value`; at most 56.
+  /// Writes where there is known to be room. As a local it stays in registers, where a member
+  /// might alias the bytes.
+  class Burst {
+   public:
+    /// The low `width` bits of `value`; at most 56.
+    void bits(std::uint64_t value, unsigned width) {
+      pending_ |= (value & lowBits(width)) << used_;
+      used_ += width;
+      std::memcpy(data_ + byte_, &pending_, sizeof pending_);
+      byte_ += used_ / 8;
+      pending_ >>= used_ & ~7U;
+      used_ %= 8;
+    }
+    [[gnu::always_inline]] void number(std::uint64_t value, unsigned order = 0) {
+      value += std::uint64_t{1} << order;
+      const unsigned tail = widthOf(value) - 1;
+      const unsigned zeros = tail - order;
+      if (zeros + tail < 56) return bits((value << 1 | 1) << zeros, zeros + 1 + tail);
+      *this = afterLongNumber(*this, value, zeros, tail);
+    }
+    /// Any value but 0, at five bits more than it needs.
+    void sized(std::uint32_t value) {
+      const unsigned tail = widthOf(value | 1) - 1;
+      bits(std::uint64_t{value} << 5 | tail, 5 + tail);
+    }
+
+   private:
+    friend class BitWriter;
+
+    [[gnu::noinline]] static Burst afterLongNumber(Burst out, std::uint64_t value, unsigned zeros,
+                                                   unsigned tail) {
+      for (const auto& [part, width] :
+           {std::pair{std::uint64_t{1} << zeros, zeros + 1}, {value, tail}}) {
+        out.bits(part, std::min(width, 32U));
+        if (width > 32) out.bits(part >> 32, width - 32);
+      }
+      return out;
+    }
+
+    std::uint8_t* data_ = nullptr;
+    std::size_t byte_ = 0;
+    std::uint64_t pending_ = 0;
+    unsigned used_ = 0;
+  };
+
+  explicit BitWriter(std::vector<std::uint8_t>& out) : out_(out) { at_.byte_ = out.size(); }
+
+  /// Calls `write(Burst&)`, which may write so many bytes.
+  template <class Write>
+  [[gnu::always_inline]] void burst(std::size_t bytes, const Write& write) {
+    if (at_.byte_ + bytes + 8 > out_.size()) [[unlikely]]
+      grow(bytes);
+    Burst out = at_;
+    out.data_ = out_.data();
+    write(out);
+    at_ = out;
+  }
+
   void bits(std::uint64_t value, unsigned width) {
-    makeRoom(0);
-    at_.put(out_.data(), value, width);
+    burst(0, [=](Burst& out) { out.bits(value, width); });
   }
   void flag(bool value) { bits(value ? 1 : 0, 1); }
 
   /// An Exp-Golomb code, for values below 2^63: short for those below about 2^order.
   [[gnu::always_inline]] void number(std::uint64_t value, unsigned order = 0) {
-    value += std::uint64_t{1} << order;
-    const unsigned tail = widthOf(value) - 1;
-    const unsigned zeros = tail - order;
-    if (zeros + tail < 56) return bits((value << 1 | 1) << zeros, zeros + 1 + tail);
-    wide(std::uint64_t{1} << zeros, zeros + 1);
-    wide(value, tail);
+    burst(mostNumberBytes, [=](Burst& out) { out.number(value, order); });
   }
 
-  /// Any value but 0, at five bits more than it needs.
   void sized(std::uint32_t value) {
-    const unsigned tail = widthOf(value | 1) - 1;
-    bits(std::uint64_t{value} << 5 | tail, 5 + tail);
+    burst(0, [=](Burst& out) { out.sized(value); });
   }
 
   void packed(std::span<const std::uint32_t> values, unsigned width) {
-    makeRoom(values.size_bytes());
-    Cursor at = at_;  // A local stays in registers, where a member might alias the bytes.
-    std::uint8_t* const data = out_.data();
-    // Narrow values go four to a store.
-    for (; width <= 14 && values.size() >= 4; values = values.subspan(4)) {
-      std::uint64_t four = 0;
-      for (unsigned i = 0; i < 4; ++i) four |= (values[i] & lowBits(width)) << i * width;
-      at.put(data, four, 4 * width);
-    }
-    for (const std::uint32_t value : values) at.put(data, value, width);
-    at_ = at;
+    burst(values.size_bytes(), [&](Burst& out) {
+      // Narrow values go four to a store.
+      for (; width <= 14 && values.size() >= 4; values = values.subspan(4)) {
+        std::uint64_t four = 0;
+        for (unsigned i = 0; i < 4; ++i) four |= (values[i] & lowBits(width)) << i * width;
+        out.bits(four, 4 * width);
+      }
+      for (const std::uint32_t value : values) out.bits(value, width);
+    });
   }
 
   /// Pads the last byte with zeros.
-  void finish() { out_.resize(at_.byte + (at_.used > 0 ? 1 : 0)); }
+  void finish() { out_.resize(at_.byte_ + (at_.used_ > 0 ? 1 : 0)); }
 
  private:
-  struct Cursor {
-    std::size_t byte = 0;
-    std::uint64_t pending = 0;
-    unsigned used = 0;
-
-    void put(std::uint8_t* data, std::uint64_t value, unsigned width) {
-      pending |= (value & lowBits(width)) << used;
-      used += width;
-      std::memcpy(data + byte, &pending, sizeof pending);
-      byte += used / 8;
-      pending >>= used & ~7U;
-      used %= 8;
-    }
-  };
-
-  [[gnu::noinline]] void wide(std::uint64_t value, unsigned width) {
-    bits(value, std::min(width, 32U));
-    if (width > 32) bits(value >> 32, width - 32);
-  }
-  void makeRoom(std::size_t bytes) {
-    if (at_.byte + bytes + 8 > out_.size()) [[unlikely]]
-      grow(bytes);
-  }
   [[gnu::noinline]] void grow(std::size_t bytes) {
-    const std::size_t size = at_.byte + bytes + 64;
+    const std::size_t size = at_.byte_ + bytes + 64;
     // resize() would double the size and not the capacity, and finish() keeps the size small.
     if (size > out_.capacity()) out_.reserve(std::max(size, 2 * out_.capacity()));
     out_.resize(size);
   }
 
   std::vector<std::uint8_t>& out_;
-  Cursor at_;
+  Burst at_;
 };
 
 /// Reads what a BitWriter wrote. Throws rather than read past the end.

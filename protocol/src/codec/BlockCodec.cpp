@@ -60,7 +60,7 @@ class Alignment {
     };
     for (const Run& run : std::span{runs_}.first(count_)) {
       fillUpTo(run.row);
-      std::copy_n(held + run.from, run.count, &words_[row]);
+      copyWords(held + run.from, run.count, &words_[row]);
       row += run.count;
     }
     fillUpTo(rows_);
@@ -148,8 +148,8 @@ void fillBlocks(const ColumnsPast& known, const ColumnsView& table, BitReader& i
 /// Each block lists the columns that are not as predicted: a step to each, and then a step of 0.
 void writeBlocks(const ColumnsPast& past, const ColumnsView& table, BitWriter& out) {
   if (table.rows == 0) return;
-  std::uint64_t still = stillColumns(past);
-  if (still != 0) still &= sameColumns(table, past.newer);
+  std::uint64_t still = past.trend.quiet;
+  if (still == 0 && (still = stillColumns(past)) != 0) still &= sameColumns(table, past.newer);
   const auto nextMoving = [still](std::size_t column) {
     if (column >= ColumnsView::sharable) return column;
     return column + static_cast<std::size_t>(std::countr_one(still >> column));

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include <tickwire/sim/detail/RowsWhere.hpp>
 #include <tickwire/sim/detail/Vectorised.hpp>
 
 namespace tickwire::snapshot {
@@ -86,18 +87,10 @@ unsigned countWider(std::span<const Bits> codes, unsigned width) {
 class Outliers {
  public:
   Outliers(std::span<const Bits> codes, unsigned width) : rows_(codes.size()) {
-    constexpr std::size_t atOnce = sizeof(std::uint64_t);
-    std::array<std::uint8_t, blockRows + atOnce> marks;
-    for (std::size_t row = 0; row < codes.size(); ++row) marks[row] = codes[row] >> width != 0;
-    std::memset(&marks[codes.size()], 0, atOnce);
-    for (std::size_t first = 0; first < codes.size(); first += atOnce) {
-      std::uint64_t marked = 0;
-      std::memcpy(&marked, &marks[first], atOnce);
-      for (; marked != 0; marked &= marked - 1) {
-        const std::size_t row = first + static_cast<std::size_t>(std::countr_zero(marked)) / 8;
-        add(static_cast<std::uint16_t>(row), codes[row] >> width);
-      }
-    }
+    const auto highBits = [width](Bits code) { return code >> width; };
+    detail::forEachRowWhere(
+        codes, [=](Bits code) { return highBits(code) != 0; },
+        [&](std::size_t row) { add(static_cast<std::uint16_t>(row), highBits(codes[row])); });
   }
 
   void write(BitWriter& out) const {
@@ -106,18 +99,21 @@ class Outliers {
     const bool inRuns = (count_ - runCount_) * (order + 4) > 2 * runCount_;
     const unsigned listed = inRuns ? runCount_ : count_;
     const unsigned gaps = gapOrder(rows_, listed);
-    out.number(listed);
-    out.bits(order, 5);
-    out.flag(inRuns);
-    std::size_t next = 0;
-    for (const Run& run : std::span{runs_}.first(runCount_)) {
-      for (std::size_t row = run.row; row < run.end; row = next) {
-        out.number(row - next, gaps);
-        out.number(run.value - 1, order);
-        next = inRuns ? run.end : row + 1;
-        if (inRuns) out.number(next - row - 1, 1);
+    constexpr std::size_t mostBytesEach = 16;
+    out.burst((listed + 1) * mostBytesEach, [&](BitWriter::Burst& burst) {
+      burst.number(listed);
+      burst.bits(order, 5);
+      burst.bits(inRuns ? 1 : 0, 1);
+      std::size_t next = 0;
+      for (const Run run : std::span{runs_}.first(runCount_)) {
+        for (std::size_t row = run.row; row < run.end; row = next) {
+          burst.number(row - next, gaps);
+          burst.number(run.value - 1, order);
+          next = inRuns ? run.end : row + 1;
+          if (inRuns) burst.number(next - row - 1, 1);
+        }
       }
-    }
+    });
   }
 
  private:
@@ -163,11 +159,12 @@ class Residuals {
   }
 
   void write(BitWriter& out) const {
-    out.flag(shift_ != 0);
-    if (shift_ != 0) out.bits(shift_, 5);
-    out.flag(median_ != 0);
-    if (median_ != 0) out.sized(zigzag(median_));
-    out.number(width_);
+    out.burst(BitWriter::mostNumberBytes, [&](BitWriter::Burst& burst) {
+      burst.bits(shift_ << 1 | (shift_ != 0 ? 1U : 0U), shift_ != 0 ? 1 + 5 : 1);
+      burst.bits(median_ != 0 ? 1 : 0, 1);
+      if (median_ != 0) burst.sized(zigzag(median_));
+      burst.number(width_);
+    });
     if (width_ != 0) out.packed(codes(), width_);
     if (width_ == 32) return out.number(0);
     Outliers{codes(), width_}.write(out);
@@ -249,7 +246,9 @@ void readOutliers(std::size_t rows, unsigned width, BitReader& in, const Add& ad
 
 Slope::Slope(std::uint64_t ahead, std::uint64_t apart) {
   __extension__ using Huge = unsigned __int128;
-  const auto ratio = static_cast<std::uint64_t>(((Huge{ahead} << 32) + apart / 2) / apart);
+  const auto ratio = ahead >> 31 == 0
+                         ? ((ahead << 32) + apart / 2) / apart
+                         : static_cast<std::uint64_t>(((Huge{ahead} << 32) + apart / 2) / apart);
   // Rounding the whole part keeps the fraction in 32 signed bits, which vectors multiply.
   whole = static_cast<Bits>((ratio + (1ULL << 31)) >> 32);
   fraction = static_cast<std::int32_t>(ratio);

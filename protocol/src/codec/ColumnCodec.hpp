@@ -46,6 +46,8 @@ struct Trend {
   const RowMask* steady = &everyRow;
   /// The rows that are coded. The others come out as predicted, or as zero.
   const RowMask* coded = &everyRow;
+  /// A writer's hint: a bit for some of the columns whose coded rows are all as predicted.
+  std::uint64_t quiet = 0;
 };
 
 /// What both sides know of a column. Both baselines are as long as it is.

@@ -8,22 +8,9 @@
 #include <tickwire/sim/Table.hpp>
 #include <tickwire/sim/detail/Vectorised.hpp>
 
-namespace tickwire::snapshot {
+#include "codec/Quads.hpp"
 
-/// As memcmp, but short columns are spared the call.
-inline bool same(const Word* a, const Word* b, std::size_t count) {
-  constexpr std::size_t step = 4;
-  if (count > 8 * step) return a == b || std::memcmp(a, b, count * sizeof(Word)) == 0;
-  const auto sameStep = [&](std::size_t at) {
-    return std::memcmp(a + at, b + at, step * sizeof(Word)) == 0;
-  };
-  std::size_t at = 0;
-  for (; at + step <= count; at += step) {
-    if (!sameStep(at)) return false;
-  }
-  while (at < count && a[at] == b[at]) ++at;
-  return at == count;
-}
+namespace tickwire::snapshot {
 
 /// Columns that others hold. Some may lie in a base that several tables share, so that they are
 /// neither copied nor compared.
@@ -55,8 +42,15 @@ struct ColumnsView {
   const Word* operator[](std::size_t column) const {
     if (shared == 0) return own + column * stride;
     if ((shared & bitOf(column)) != 0) return base + column * rows;
-    const auto sharedBefore = static_cast<std::size_t>(std::popcount(shared & (bitOf(column) - 1)));
-    return own + (column - sharedBefore) * stride;
+    return own + (column - countOf(shared & (bitOf(column) - 1))) * stride;
+  }
+
+  /// As std::popcount, which is a call where the target may lack the instruction.
+  static constexpr std::size_t countOf(std::uint64_t bits) {
+    constexpr std::uint64_t ones = ~std::uint64_t{};
+    bits -= bits >> 1 & ones / 3;
+    bits = (bits & ones / 5) + (bits >> 2 & ones / 5);
+    return static_cast<std::size_t>(((bits + (bits >> 4)) & ones / 17) * (ones / 255) >> 56);
   }
 };
 

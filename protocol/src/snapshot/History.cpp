@@ -84,7 +84,8 @@ void History::publish(const Table& table) {
   evict();
 }
 
-void History::publishSlice(const Table& table, std::size_t index, std::span<const TextId> changedTexts) {
+void History::publishSlice(const Table& table, std::size_t index,
+                           std::span<const TextId> changedTexts) {
   std::shared_ptr<Version>& held = slices_[index];
   const TableView slice = cut(table, index, kind_);
   Texts texts = index == 0 ? texts_ : Texts{};

@@ -70,8 +70,8 @@ void markReplaced(Identities now, Identities then, std::size_t rows, Word* __res
 /// Which rows the columns code, and which are listed apart.
 struct Turnover {
   /// At first the columns code what `newer` draws. A sprite that is not in `older`, or has jumped
-  /// since, has no line to follow.
-  Turnover(const ColumnsView& newer, const ColumnsView& older) {
+  /// since, has no line to follow. The slice has at most `mostRows`.
+  Turnover(const ColumnsView& newer, const ColumnsView& older, std::size_t mostRows) {
     const std::size_t rows = newer.rows;
     const std::size_t both = std::min(rows, older.rows);
     const Identities now{newer};
@@ -80,8 +80,8 @@ struct Turnover {
       markDrawn(now, rows, isCoded);
       markUnchanged(now, then, both, isSteady);
     });
-    std::ranges::fill(std::span{coded}.subspan(rows), 0);
-    std::ranges::fill(std::span{steady}.subspan(both), 0);
+    for (std::size_t row = rows; row < mostRows; ++row) coded[row] = 0;
+    for (std::size_t row = both; row < mostRows; ++row) steady[row] = 0;
   }
 
   void list(std::size_t row) {
@@ -101,6 +101,24 @@ struct Turnover {
     const std::span<const Word> marks{replaced.data(), slice.rows};
     const auto isSet = [](Word mark) { return mark != 0; };
     for (std::size_t row = 0; (row = findWord(marks, row, isSet)) < marks.size(); ++row) list(row);
+  }
+
+  /// A sprite that has come or gone makes nearly every column differ, though only in its own row.
+  std::uint64_t quietColumns(const ColumnsView& slice, const ColumnsView& newer,
+                             const ColumnsView& older) const {
+    const std::size_t rows = std::min(slice.rows, newer.rows);
+    std::uint64_t quiet = plainlySame(slice, newer) & plainlySame(newer, older);
+    for (std::size_t column = 0; column < Frame::columnCount; ++column) {
+      if ((quiet & ColumnsView::bitOf(column)) != 0) continue;
+      const Word *now = slice[column], *last = newer[column], *before = older[column];
+      const auto moves = [&](auto read) { return (read(now) ^ read(last)) & read(coded.data()); };
+      const auto moved = [&](auto read) {
+        return (read(last) ^ read(before)) & read(steady.data());
+      };
+      if (anyBits(rows, moves) == 0 && anyBits(std::min(rows, older.rows), moved) == 0)
+        quiet |= ColumnsView::bitOf(column);
+    }
+    return quiet;
   }
 
   std::span<const std::uint8_t> rows() const { return {listed.data(), count}; }
@@ -192,7 +210,7 @@ Row readNewcomer(std::size_t row, Word generation, const Rows& slice, const Rows
 }  // namespace
 
 void writeFrameWords(TablePast past, const TableView& slice, BitWriter& out) {
-  Turnover turnover{past.newer.columns, past.older.columns};
+  Turnover turnover{past.newer.columns, past.older.columns, slice.columns.rows};
   turnover.find(slice.columns, past.newer.columns);
   // Where most rows are new, columns are as small and several times quicker.
   const bool listsRows = turnover.count <= sliceRows / 2;
@@ -205,6 +223,9 @@ void writeFrameWords(TablePast past, const TableView& slice, BitWriter& out) {
     out.number(row - std::exchange(next, row + 1), 3);
   }
   past.trend = turnover.trend(past.trend.slope);
+  // A long slice's columns are compared whole, which is quicker.
+  if (slice.columns.rows <= sliceRows / 2)
+    past.trend.quiet = turnover.quietColumns(slice.columns, past.newer.columns, past.older.columns);
   writeWords(past, slice, out);
   if (turnover.count == 0) return;
 
@@ -223,7 +244,7 @@ void writeFrameWords(TablePast past, const TableView& slice, BitWriter& out) {
 void readFrameWords(TablePast past, Table& slice, BitReader& in) {
   if (!in.flag()) return readWords(past, frameLimits, slice, in);
 
-  Turnover turnover{past.newer.columns, past.older.columns};
+  Turnover turnover{past.newer.columns, past.older.columns, sliceRows};
   for (std::size_t left = in.number(sliceRows), row = 0; left > 0; --left, ++row) {
     row += in.number(sliceRows - row - left, 3);
     turnover.list(row);

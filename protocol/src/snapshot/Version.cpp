@@ -36,21 +36,20 @@ void roundRows(const ColumnsView& exact, Word* __restrict xs, Word* __restrict y
 
 }  // namespace
 
-void Version::fill(const TableView& words, Base base, std::uint64_t shared,
-                   Texts texts) {
+void Version::fill(const TableView& words, Base base, std::uint64_t shared, Texts texts) {
   texts_ = std::move(texts);
   base_ = std::move(base);
   const std::span<const Word> globals = words.globals;
   const ColumnsView& columns = words.columns;
-  const std::size_t owned = columns.width - static_cast<std::size_t>(std::popcount(shared));
+  const std::size_t owned = columns.width - ColumnsView::countOf(shared);
   const std::size_t size = globals.size() + owned * columns.rows;
   if (own_.capacity() > size + size / 2) own_ = std::vector<Word>{};
   own_.reserve(size);
-  own_.assign(globals.begin(), globals.end());
+  own_.resize(size);
+  Word* next = std::ranges::copy(globals, own_.data()).out;
   for (std::size_t column = 0; column < columns.width; ++column) {
     if ((shared & ColumnsView::bitOf(column)) != 0) continue;
-    const Word* first = columns[column];
-    own_.insert(own_.end(), first, first + columns.rows);
+    copyWords(columns[column], columns.rows, std::exchange(next, next + columns.rows));
   }
   words_ = {{own_.data(), globals.size()},
             {columns.width, columns.rows, own_.data() + globals.size(), columns.rows, base_->data(),
@@ -83,8 +82,7 @@ Version::Base Version::baseOf(const ColumnsView& columns) {
   return std::make_shared<const std::vector<Word>>(std::move(words));
 }
 
-bool Version::follow(const Version* before, const TableView& words,
-                     const Texts& texts) {
+bool Version::follow(const Version* before, const TableView& words, const Texts& texts) {
   const ColumnsView& now = words.columns;
   const auto afresh = [&] {
     takeParts(before, words.parts);
@@ -141,8 +139,7 @@ void Version::clear() {
   waste_ = 0;
 }
 
-bool Version::hasBesidesColumns(const TableView& words,
-                                const Texts& texts) const {
+bool Version::hasBesidesColumns(const TableView& words, const Texts& texts) const {
   return std::ranges::equal(words.globals, words_.globals) &&
          words.parts.matches(words_.parts,
                              [](const Columns& a, const Columns& b) { return same(a, b); }) &&

@@ -18,8 +18,7 @@ class Version {
   // These fill a version that is new or cleared.
 
   /// Becomes what follows `before`, which may be null. False, and no change, if that is the same.
-  bool follow(const Version* before, const TableView& words,
-              const Texts& texts);
+  bool follow(const Version* before, const TableView& words, const Texts& texts);
   /// Becomes a frame's slice with positions to the nearest 1/16, and the angles of small sprites to
   /// 1/64.
   void round(std::shared_ptr<const Version> exact);
@@ -46,8 +45,7 @@ class Version {
  private:
   using Base = std::shared_ptr<const std::vector<Word>>;
 
-  void fill(const TableView& words, Base base, std::uint64_t shared,
-            Texts texts);
+  void fill(const TableView& words, Base base, std::uint64_t shared, Texts texts);
   void takeParts(const Version* before, PartsView parts);
   static Base baseOf(const ColumnsView& columns);
   bool hasBesidesColumns(const TableView& words, const Texts& texts) const;

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <bit>
-#include <set>
 #include <utility>
 
+#include <tickwire/sim/detail/RowsWhere.hpp>
+#include <tickwire/sim/detail/Vectorised.hpp>
+
+#include "codec/TableView.hpp"
 #include "snapshot/Ranks.hpp"
 
 namespace tickwire::snapshot {
@@ -85,7 +88,19 @@ bool Viewpoint::follow(const Columns& whole, Audience audience, const detail::Ow
   const auto beginChange = [&] {
     if (!std::exchange(hasChanged, true)) newer_.assign(sightings_.begin(), old);
   };
-  for (std::size_t row = 0; (row = findWord(audiences, row, isSeen)) < audiences.size(); ++row) {
+  // One for all viewpoints stays in the cache.
+  thread_local std::vector<std::uint32_t> rows;
+  if (rows.size() < audiences.size()) rows.resize(audiences.size());
+  const std::size_t count = detail::vectorised(
+      [=](std::uint32_t* listed) {
+        std::size_t end = 0;
+        detail::forEachRowWhere(audiences, isSeen, [&](std::size_t row) {
+          listed[end++] = static_cast<std::uint32_t>(row);
+        });
+        return end;
+      },
+      rows.data());
+  for (const std::uint32_t row : std::span{rows}.first(count)) {
     if (shapes[row] == static_cast<Word>(Shape::sound)) {
       heard_.push_back(soundOf(whole.read<DrawItem>(row)));
       const auto [seat, serial] = owners != nullptr ? owners->ofEcho(row) : detail::SoundOrigin{};
@@ -93,8 +108,7 @@ bool Viewpoint::follow(const Columns& whole, Audience audience, const detail::Ow
         heard_.back()[Frame::layer] = static_cast<Word>(serial);
       continue;
     }
-    const SpriteId id{static_cast<std::uint32_t>(row),
-                      static_cast<std::uint32_t>(generations[row])};
+    const SpriteId id{row, static_cast<std::uint32_t>(generations[row])};
     if (!hasChanged && old != sightings_.end() && old->source == id) {
       ++old;
       continue;
@@ -160,16 +174,30 @@ void Viewpoint::findRuns() {
 
 void Viewpoint::copyColumns(const Columns& whole) {
   Columns& seen = frame_.table.columns;
-  for (std::size_t column = Frame::x; column < Frame::audience; ++column) {
-    if (column == Frame::textId) continue;
-    const Word* source = whole[column].data();
-    Word* alias = seen[column].data();
-    for (const auto& [from, to, rows] : runs_) {
-      if (rows == 1) {
-        alias[to] = source[from];
-      } else {
-        std::copy_n(source + from, rows, alias + to);
-      }
+  const auto forEachColumn = [sources = ColumnsView::of(whole), aliases = seen[0].data(),
+                              stride = ColumnsView::of(seen).stride](auto copy) {
+#pragma GCC unroll 16
+    for (std::size_t column = Frame::x; column < Frame::audience; ++column) {
+      if (column != Frame::textId)
+        copy(sources.own + column * sources.stride, aliases + column * stride);
+    }
+  };
+  for (const Run run : runs_) {
+    if (run.rows > 4 * quadWords) {
+      forEachColumn([run](const Word* source, Word* alias) {
+        std::copy_n(source + run.from, run.rows, alias + run.to);
+      });
+      continue;
+    }
+    std::size_t row = 0;
+    for (; row + quadWords <= run.rows; row += quadWords) {
+      forEachColumn([&](const Word* source, Word* alias) {
+        std::memcpy(alias + run.to + row, source + run.from + row, sizeof(Quad));
+      });
+    }
+    for (; row < run.rows; ++row) {
+      forEachColumn(
+          [&](const Word* source, Word* alias) { alias[run.to + row] = source[run.from + row]; });
     }
   }
   if (isRanked_) rankLayers();
@@ -192,17 +220,18 @@ void Viewpoint::rankLayers() {
 }
 
 void Viewpoint::copyTexts(const Table& whole) {
-  const bool textsChanged = texts_ != whole.texts;
-  if (textsChanged) texts_ = whole.texts;
+  const std::vector<TextId> changed = whole.texts.changedSince(std::exchange(texts_, whole.texts));
   const Word* handles = whole.columns[Frame::textId].data();
   for (Sighting& each : sightings_) {
     const auto source = static_cast<TextId>(handles[each.source.index]);
-    if (std::exchange(each.text, source) == source && !textsChanged) continue;
+    if (std::exchange(each.text, source) == source &&
+        (changed.empty() || !std::ranges::binary_search(changed, source)))
+      continue;
     // Only a sprite's own text has a handle that follows from its index.
     const bool isOfSprite = source != TextId::none && source <= TextId{maxSprites};
     const TextId alias = isOfSprite ? textAliasOf(each.alias) : source;
     if (const auto text = texts_.find(source); text != texts_.end()) {
-      frame_.table.texts[alias] = text->second;
+      frame_.table.texts.set(alias, text->second);
     } else {
       frame_.table.texts.erase(alias);
     }
@@ -211,15 +240,21 @@ void Viewpoint::copyTexts(const Table& whole) {
 }
 
 void Viewpoint::followEchoes() {
+  for (EchoWords& slot : slots_) {
+    const auto found = std::ranges::find(heard_, slot);
+    if (found == heard_.end()) {
+      slot = {};
+    } else {
+      heard_.erase(found);
+    }
+  }
   // Sorted, as the order of the whole frame's slots depends on sounds that others heard.
-  std::multiset<EchoWords> fresh{heard_.begin(), heard_.end()};
+  std::ranges::sort(heard_);
+  auto fresh = heard_.begin();
   for (EchoWords& slot : slots_) {
-    if (!fresh.extract(slot)) slot = {};
+    if (fresh != heard_.end() && slot == EchoWords{}) slot = *fresh++;
   }
-  for (EchoWords& slot : slots_) {
-    if (slot == EchoWords{} && !fresh.empty()) slot = fresh.extract(fresh.begin()).value();
-  }
-  slots_.insert(slots_.end(), fresh.begin(), fresh.end());
+  slots_.insert(slots_.end(), fresh, heard_.end());
   while (!slots_.empty() && slots_.back() == EchoWords{}) slots_.pop_back();
 
   if (slots_.empty()) return;

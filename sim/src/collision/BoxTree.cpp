@@ -91,6 +91,36 @@ void BoxTree::build(const Boxes& boxes, const Places& names) {
   isChanged_ = false;
 }
 
+bool BoxTree::findFew(const Box& area, const Band& band, Few& few) {
+  return detail::vectorised(
+      [this, area, band](Few* found) {
+        // The slots that were met, level after level. So the leaves' come last.
+        std::size_t end = 0;
+        std::size_t next = 0;
+        for (std::size_t index = 0;; index = found->slots[next++] + 1) {
+          const Node& node = nodes_[index];
+          std::array<Word, width> meets;
+#pragma GCC unroll 1
+          for (std::size_t i = 0; i < width; ++i) {
+            meets[i] =
+                Word{node.left[i] < area.max.x.raw()} & Word{area.min.x.raw() < node.right[i]} &
+                Word{node.top[i] < area.max.y.raw()} & Word{area.min.y.raw() < node.bottom[i]} &
+                Word{band.mayMeet(node.left[i], node.top[i], node.right[i], node.bottom[i])};
+          }
+#pragma GCC unroll 8
+          for (std::size_t i = 0; i < width; ++i) {
+            found->slots[end] = static_cast<Place>(index * width + i);
+            end += static_cast<std::size_t>(meets[i]);
+          }
+          if (end > Few::most || next == end || found->slots[next] >= firstLeaf_ * width) break;
+        }
+        visits_ += next + 1;
+        found->leaves = std::span{found->slots}.subspan(next, end - next);
+        return end <= Few::most;
+      },
+      &few);
+}
+
 bool BoxTree::put(Place name, const std::optional<Box>& box) {
   if (name >= places_.size()) places_.resize(name + 1, nowhere);
   if (places_[name] == nowhere) {

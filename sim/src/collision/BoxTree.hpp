@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <limits>
 #include <optional>
 
@@ -7,6 +8,38 @@
 #include "collision/Measures.hpp"
 
 namespace tickwire {
+
+/// The band that a box sweeps, endless both ways. Its test uses floats with a margin far beyond
+/// their rounding, so it only ever keeps too much, and no result depends on it.
+class Band {
+ public:
+  /// Of all the plane.
+  Band() = default;
+  Band(const Box& box, Vec2 way)
+      : x_(floatOf(way.x)),
+        y_(floatOf(way.y)),
+        middle_(x_ * (floatOf(box.min.y) + floatOf(box.max.y)) -
+                y_ * (floatOf(box.min.x) + floatOf(box.max.x))),
+        width_(reachOf(floatOf(box.max.x) - floatOf(box.min.x) + margin,
+                       floatOf(box.max.y) - floatOf(box.min.y) + margin)) {}
+
+  bool mayMeet(Word left, Word top, Word right, Word bottom) const {
+    const auto x0 = static_cast<float>(left), x1 = static_cast<float>(right);
+    const auto y0 = static_cast<float>(top), y1 = static_cast<float>(bottom);
+    return std::abs(x_ * (y0 + y1) - y_ * (x0 + x1) - middle_) <=
+           reachOf(x1 - x0, y1 - y0) + width_;
+  }
+
+ private:
+  static constexpr float margin = Fixed::rawOne / 2.0F;
+
+  static float floatOf(Fixed value) { return static_cast<float>(value.raw()); }
+  float reachOf(float width, float height) const {
+    return std::abs(x_) * height + std::abs(y_) * width;
+  }
+
+  float x_ = 0, y_ = 0, middle_ = 0, width_ = 0;
+};
 
 /// Named boxes in a tree whose nodes each bound eight others. Neighbours share a node, so a search
 /// costs the logarithm of their count, however they are spread.
@@ -19,6 +52,23 @@ class BoxTree {
   /// Whether searches since a change have cost more than building anew would.
   bool isWorn() const { return isChanged_ && visits_ > 8 * names_.size(); }
   bool isChanged() const { return isChanged_; }
+
+  /// The few boxes that a small search finds.
+  struct Few {
+    static constexpr std::size_t most = 56;
+    std::array<Place, most + 8> slots;
+    /// Those of `slots` that hold the boxes.
+    std::span<const Place> leaves;
+  };
+  /// Finds those that overlap `area` and may meet the band, level by level, with no branch to
+  /// mispredict. False if they, or the nodes on the way, are too many.
+  bool findFew(const Box& area, const Band& band, Few& few);
+  Box boxAt(std::size_t slot) const {
+    const Node& node = nodes_[slot / width];
+    const std::size_t i = slot % width;
+    return fromWords<Box>({node.left[i], node.top[i], node.right[i], node.bottom[i]});
+  }
+  Place nameAt(std::size_t slot) const { return names_[slot - firstLeaf_ * width]; }
 
   /// Calls `take(name, box)` until it gives true, for the boxes that overlap `area`, which it may
   /// make smaller meanwhile.
@@ -83,12 +133,6 @@ class BoxTree {
     ++visits_;
     return lanes;
   }
-  Box boxAt(std::size_t slot) const {
-    const Node& node = nodes_[slot / width];
-    const std::size_t i = slot % width;
-    return fromWords<Box>({node.left[i], node.top[i], node.right[i], node.bottom[i]});
-  }
-  Place nameAt(std::size_t slot) const { return names_[slot - firstLeaf_ * width]; }
   void set(std::size_t slot, const Box& box);
   void sortAlongCurve(const Boxes& boxes);
 

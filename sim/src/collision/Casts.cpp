@@ -55,7 +55,7 @@ std::optional<Hit> SpriteQuery::castBox(const Box& box, Vec2 way) const {
     const Way out = wayOutOf(other, start);
     return passesBy(wide, way, other) ? -1 : std::abs(out.x) + std::abs(out.y);
   };
-  near.any(cover, rank, [&](SpriteId id, const Body& body) {
+  near.any(cover, Band{wide, way}, rank, [&](SpriteId id, const Body& body) {
     const Time before = first.latest();
     first.offer(id, body);
     // What lies beyond the first contact so far cannot come before it.

@@ -61,9 +61,14 @@ struct Body {
     const Ruler columns{box, &Vec2::x, tiles->columns()}, rows{box, &Vec2::y, tiles->rows()};
     const int left = columns.before(area.min.x, 0), right = columns.before(area.max.x, 1);
     const int bottom = rows.before(area.max.y, 1);
+    const std::span<const std::uint16_t> cells = tiles->tiles();
+    const std::span<const TileTraits> kinds = tiles->kinds();
     for (int row = rows.before(area.min.y, 0); row <= bottom; ++row) {
+      const std::uint16_t* line =
+          &cells[static_cast<std::size_t>(row) * static_cast<std::size_t>(columns.count)];
       for (int column = left; column <= right; ++column) {
-        if (!tiles->isSolid(column, row)) continue;
+        const MapTile cell = MapTile::fromBits(line[column]);
+        if (cell.isEmpty() || !kinds[static_cast<std::size_t>(cell.kind)].solid) continue;
         const Box tile{{columns.edge(column), rows.edge(row)},
                        {columns.edge(column + 1), rows.edge(row + 1)}};
         const std::optional<Figure> shaped = isPlain ? std::nullopt : shapeOf(tile, {column, row});

@@ -20,14 +20,19 @@ class NearbySprites {
   template <class Take>
   bool any(const Box& area, Take take) const {
     auto takeRow = takerOf(take);
-    return tree_ != nullptr ? tree_->any(area, takeRow) : scan(area, takeRow);
+    BoxTree::Few few;
+    if (tree_ == nullptr) return scan(area, takeRow);
+    return tree_->findFew(area, {}, few) ? anyOf(few, takeRow) : tree_->any(area, takeRow);
   }
   /// For a `take` that makes `area` smaller as it goes. Boxes of a lower `rank` tend to come first,
-  /// and those of a negative one may be left out.
+  /// and those of a negative one may be left out. With a band, so may those outside it.
   template <class Rank, class Take>
-  bool any(const Box& area, Rank rank, Take take) const {
+  bool any(const Box& area, const std::optional<Band>& band, Rank rank, Take take) const {
     auto takeRow = takerOf(take);
-    return tree_ != nullptr ? tree_->anyByRank(area, takeRow, rank) : scan(area, takeRow);
+    BoxTree::Few few;
+    if (tree_ == nullptr) return scan(area, takeRow);
+    return band && tree_->findFew(area, *band, few) ? anyOf(few, takeRow)
+                                                    : tree_->anyByRank(area, takeRow, rank);
   }
 
  private:
@@ -37,6 +42,11 @@ class NearbySprites {
       return id != query_.except_ && (!query_.viewers_ || isSeen(id)) &&
              take(id, colliders_.bodyAt(row, box));
     };
+  }
+
+  bool anyOf(const BoxTree::Few& few, auto& take) const {
+    return std::ranges::any_of(
+        few.leaves, [&](Place slot) { return take(tree_->nameAt(slot), tree_->boxAt(slot)); });
   }
 
   bool scan(const Box& area, auto& take) const {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <tickwire/sim/detail/Vectorised.hpp>
+
 #include "collision/Nearby.hpp"
 
 namespace tickwire {
@@ -46,16 +48,43 @@ Distance checkedReach(Fixed reach) {
   throw Error(fmt::format("a query's radius cannot be negative, and {} is", toString(reach)));
 }
 
+/// Up to this many are sorted by counting, with no branch to mispredict.
+constexpr std::size_t fewIds = 32;
+
+std::vector<SpriteId> sortedByIndex(std::span<const SpriteId> few) {
+  std::vector<SpriteId> sorted(few.size());
+  detail::vectorised(
+      [few](SpriteId* places) {
+        std::array<Word, fewIds> indices;
+        indices.fill(std::numeric_limits<Word>::max());
+        for (std::size_t i = 0; i < few.size(); ++i) indices[i] = static_cast<Word>(few[i].index);
+        for (const SpriteId id : few) {
+          std::uint32_t below = 0;
+#pragma GCC unroll 1
+          for (const Word other : indices) below += other < static_cast<Word>(id.index) ? 1U : 0U;
+          places[below] = id;
+        }
+      },
+      sorted.data());
+  return sorted;
+}
+
 template <class Test>
 std::vector<SpriteId> listByIndex(const NearbySprites& near, const Box& area, Test test) {
-  std::vector<SpriteId> ids;
-  ids.reserve(16);
+  std::array<SpriteId, fewIds> few;
+  std::size_t count = 0;
+  std::vector<SpriteId> many;
   near.any(area, [&](SpriteId id, const Body& body) {
-    if (test(body)) ids.push_back(id);
+    few[count] = id;
+    count += test(body) ? 1U : 0U;
+    if (count == fewIds)
+      many.insert(many.end(), few.begin(), few.begin() + std::exchange(count, 0));
     return false;
   });
-  std::ranges::sort(ids, {}, &SpriteId::index);
-  return ids;
+  if (many.empty()) return sortedByIndex(std::span{few}.first(count));
+  many.insert(many.end(), few.begin(), few.begin() + count);
+  std::ranges::sort(many, {}, &SpriteId::index);
+  return many;
 }
 
 }  // namespace
@@ -100,7 +129,7 @@ std::optional<SpriteId> SpriteQuery::nearest(Vec2 point, Fixed reach) const {
     const Distance square = squareOf(wayOutOf(box, point));
     return square > least + 16 * radius ? -1 : square / 16;
   };
-  NearbySprites{*this}.any(area, rank, [&](SpriteId id, const Body& body) {
+  NearbySprites{*this}.any(area, std::nullopt, rank, [&](SpriteId id, const Body& body) {
     const Distance square = squareWithin(body, point, radius);
     if (square > least || (square == least && (!found || *found < id))) return false;
     found = id;

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <tickwire/sim/detail/RowsWhere.hpp>
+
 #include "drawing/Styles.hpp"
 
 namespace tickwire {
@@ -42,7 +44,7 @@ class Painter {
     constexpr auto everyone = static_cast<Word>(Audience::everyone);
     const std::size_t count = count_;
     std::fill_n(viewers_.begin(), count, batch_.sights.empty() ? everyone : 0);
-    for (const Sight& sight : batch_.sights) addSight(sight);
+    if (!batch_.sights.empty()) addSights();
     const Word filter = batch_.filter;
     const Word *masks = block(Store::mask), *spaces = block(Store::space);
     for (std::size_t i = 0; i < count; ++i) {
@@ -70,23 +72,34 @@ class Painter {
     });
   }
 
-  void addSight(const Sight& sight) {
+  void addSights() {
     // All lengths are quartered, so that no sum overflows.
     constexpr int quarter = 2;
-    const Vec2 center = grid_.toGrid(sight.box.center());
-    const Vec2 span = half(sight.box.size()) / grid_.cellSize;
-    const auto audience = static_cast<Word>(sight.audience);
     const Word *xs = block(Store::x), *ys = block(Store::y), *widths = block(Store::width),
                *heights = block(Store::height), *shapes = block(Store::shape);
-    const auto gap = [](Word place, Fixed middle, Fixed reach) {
-      return std::abs((place >> quarter) - (middle.raw() >> quarter)) - (reach.raw() >> quarter);
-    };
-    for (std::size_t i = 0, count = count_; i < count; ++i) {
+    const std::size_t count = count_;
+    std::array<Word, blockRows> lefts, rights, tops, bottoms;
+    for (std::size_t i = 0; i < count; ++i) {
       // However it is turned and pivoted, a look reaches no further than its width plus its height.
       const Word reach = std::abs(widths[i] >> quarter) + std::abs(heights[i] >> quarter);
       const bool anyWidth = (widths[i] | (shapes[i] ^ static_cast<Word>(Shape::text))) == 0;
-      const Word across = gap(xs[i], center.x, span.x) & (anyWidth ? 0 : ~Word{});
-      viewers_[i] |= std::max(across, gap(ys[i], center.y, span.y)) <= reach ? audience : 0;
+      lefts[i] = anyWidth ? Fixed::lowest().raw() : (xs[i] >> quarter) - reach;
+      rights[i] = anyWidth ? Fixed::highest().raw() : (xs[i] >> quarter) + reach;
+      tops[i] = (ys[i] >> quarter) - reach;
+      bottoms[i] = (ys[i] >> quarter) + reach;
+    }
+    for (const Sight& sight : batch_.sights) {
+      const Vec2 center = grid_.toGrid(sight.box.center());
+      const Vec2 span = half(sight.box.size()) / grid_.cellSize;
+      const auto isOff = [](Word low, Word high, Fixed middle, Fixed reach) {
+        const Word at = middle.raw() >> quarter, room = reach.raw() >> quarter;
+        return -Word{low > at + room} | -Word{high < at - room};
+      };
+      const auto audience = static_cast<Word>(sight.audience);
+      for (std::size_t i = 0; i < count; ++i) {
+        viewers_[i] |= audience & ~(isOff(lefts[i], rights[i], center.x, span.x) |
+                                    isOff(tops[i], bottoms[i], center.y, span.y));
+      }
     }
   }
 
@@ -96,12 +109,12 @@ class Painter {
     const auto isSeen = [](Word word) { return word != 0; };
     std::uint32_t seen = 0;
     for (const Word word : viewers) seen += isSeen(word) ? 1U : 0U;
-    isWhole_ = seen > 16 + count_ / 8;
+    isWhole_ = seen > 2 + count_ / 8;
     chosenCount_ = 0;
-    for (std::size_t i = 0; !isWhole_ && chosenCount_ < seen; ++i) {
-      i = findWord(viewers, i, isSeen);
+    if (isWhole_ || seen == 0) return;
+    detail::forEachRowWhere(viewers, isSeen, [this](std::size_t i) {
       chosen_[chosenCount_++] = static_cast<std::uint32_t>(i);
-    }
+    });
   }
 
   void copyChosen() {
@@ -134,8 +147,7 @@ class Painter {
              (shape != static_cast<std::uint32_t>(Shape::text) ? texts[i] : 0);
     };
     Word needsCare = 0;
-    forEachChosen(
-        [&](std::size_t i, Word keep) { needsCare |= (isOdd(i) | frames[i]) & keep; });
+    forEachChosen([&](std::size_t i, Word keep) { needsCare |= (isOdd(i) | frames[i]) & keep; });
     if (needsCare == 0) return;
     forEachChosen([&](std::size_t i, Word keep) {
       if (keep == 0) return;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include <tickwire/sim/detail/RowsWhere.hpp>
+#include <tickwire/sim/detail/Vectorised.hpp>
+
 namespace tickwire {
 namespace {
 
@@ -42,19 +45,29 @@ std::size_t Frame::nextSeen(std::size_t row, Audience viewer) const {
 void Frame::clear(std::size_t rowCount) {
   table.texts.clear();
   textMemo.beginFrame();
-  // A run is a call for each column, which pays only if it is long. So one may span short gaps.
-  constexpr std::size_t longRun = 16;
-  const std::span<const Word> seen = table.columns[audience];
-  for (std::size_t row = nextSeen(0); row < rows(); row = nextSeen(row)) {
-    std::size_t end = row;
-    while (end + longRun <= rows() &&
-           std::ranges::count(seen.subspan(end, longRun), 0) < std::ptrdiff_t{longRun * 3 / 4})
-      end += longRun;
-    if (end == row) table.columns.write(Words<DrawItem>{}, row);
-    for (std::size_t column = 0; end != row && column < columnCount; ++column) {
-      std::ranges::fill(table.columns[column].subspan(row, end - row), 0);
+  Columns& columns = table.columns;
+  constexpr std::size_t block = 1024;
+  for (std::size_t first = 0; first < rows(); first += block) {
+    const std::size_t count = std::min(block, rows() - first);
+    const std::span<const Word> seen = columns[audience].subspan(first, count);
+    const auto isDrawn = [](Word word) { return word != 0; };
+    const std::uint32_t drawn = detail::vectorised([=] {
+      std::uint32_t sum = 0;
+      for (const Word word : seen) sum += isDrawn(word) ? 1U : 0U;
+      return sum;
+    });
+    if (drawn <= count / 16) {
+      if (drawn == 0) continue;
+      detail::forEachRowWhere(
+          seen, isDrawn, [&](std::size_t row) { columns.write(Words<DrawItem>{}, first + row); });
+    } else if (count == rows()) {
+      // What lies between the columns is zero already.
+      std::fill(columns[0].data(), columns[columnCount - 1].data() + count, 0);
+    } else {
+      for (std::size_t column = 0; column < columnCount; ++column) {
+        std::ranges::fill(columns[column].subspan(first, count), 0);
+      }
     }
-    row = std::max(end, row + 1);
   }
   table.columns.resize(rowCount);
 }

@@ -9,6 +9,7 @@
 #include <fmt/format.h>
 
 #include <tickwire/sim/Error.hpp>
+#include <tickwire/sim/detail/RowsWhere.hpp>
 #include <tickwire/sim/detail/Vectorised.hpp>
 
 namespace tickwire::detail {
@@ -103,11 +104,14 @@ void SpriteStore::listRows(Mask bit, std::size_t words, Columns& part) const {
   reshape(part, words, mostMatches(bit));
   const std::span<Word> keys = part[0];
   if (keys.size() == rows()) return std::iota(keys.begin(), keys.end(), 0);
-  std::size_t row = 0;
-  for (Word& key : keys) {
-    row = nextMatch(row, rows(), bit);
-    key = static_cast<Word>(row++);
-  }
+  if (keys.empty()) return;
+  vectorised(
+      [masks = columns[mask], bit](Word* key) {
+        forEachRowWhere(
+            masks, [bit](Mask each) { return (each & bit) != 0; },
+            [&](std::size_t row) { *key++ = static_cast<Word>(row); });
+      },
+      keys.data());
 }
 
 void SpriteStore::save(Columns& part) const {

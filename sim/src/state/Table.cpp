@@ -1,6 +1,7 @@
 #include <tickwire/sim/Table.hpp>
 
 #include <algorithm>
+#include <cstring>
 
 #include <fmt/format.h>
 #include <xxhash.h>
@@ -17,25 +18,33 @@ std::size_t strideFor(std::size_t before, std::size_t rows) {
   return ((std::max(rows, before + before / 2) + line - 1) / line | 1) * line;
 }
 
+/// Not inlined: where g++ knows a bound, it copies with an instruction that is slow to start.
+[[gnu::noinline]] void copyBytes(const std::byte* from, std::size_t size, std::byte* to) {
+  std::copy_n(from, size, to);
+}
+
 /// Hashes the pieces of a table. Short ones are gathered first, as each call has a fixed cost.
 class Hasher {
  public:
   explicit Hasher(Hash seed) : hash_(static_cast<std::uint64_t>(seed)) {}
 
-  template <class T>
-  void add(std::span<const T> piece) {
-    const auto bytes = std::as_bytes(piece);
-    if (used_ + bytes.size() > gathered_.size()) flush();
-    if (bytes.size() > gathered_.size()) {
-      mix(bytes);
-    } else {
-      std::ranges::copy(bytes, gathered_.data() + used_);
-      used_ += bytes.size();
-    }
+  void add(const void* bytes, std::size_t size) {
+    if (used_ + size > room) flush();
+    if (size > room) return mix({static_cast<const std::byte*>(bytes), size});
+    copyBytes(static_cast<const std::byte*>(bytes), size, gathered_.data() + used_);
+    used_ += size;
   }
-  void add(std::initializer_list<std::uint64_t> numbers) { add(std::span{numbers}); }
+  void add(std::uint64_t number) { addShort(&number, sizeof number, sizeof number); }
   void add(const Columns& columns) {
-    for (std::size_t i = 0; columns.rows() != 0 && i < columns.width(); ++i) add(columns[i]);
+    const std::size_t size = columns.rows() * sizeof(Word);
+    for (std::size_t i = 0; size != 0 && i < columns.width(); ++i) {
+      // A column has room for a multiple of four words.
+      if (size <= 8 * shortStep) {
+        addShort(columns[i].data(), size, shortStep);
+      } else {
+        add(columns[i].data(), size);
+      }
+    }
   }
 
   Hash finish() {
@@ -44,6 +53,18 @@ class Hasher {
   }
 
  private:
+  static constexpr std::size_t room = 4096;
+  static constexpr std::size_t shortStep = 4 * sizeof(Word);
+
+  /// Reads whole steps, and so perhaps past the end.
+  void addShort(const void* bytes, std::size_t size, std::size_t step) {
+    if (used_ + size > room) flush();
+    std::byte* const to = gathered_.data() + used_;
+    for (std::size_t at = 0; at < size; at += step) {
+      std::memcpy(to + at, static_cast<const std::byte*>(bytes) + at, step);
+    }
+    used_ += size;
+  }
   void mix(std::span<const std::byte> bytes) {
     const std::array both{hash_, XXH3_64bits(bytes.data(), bytes.size())};
     hash_ = XXH3_64bits(both.data(), sizeof both);
@@ -51,7 +72,7 @@ class Hasher {
   void flush() { mix(std::span{gathered_}.first(std::exchange(used_, 0))); }
 
   std::uint64_t hash_;
-  std::array<std::byte, 4096> gathered_;
+  std::array<std::byte, room + shortStep> gathered_;
   std::size_t used_ = 0;
 };
 
@@ -101,17 +122,19 @@ std::optional<std::size_t> findRow(const Columns& part, std::size_t key) {
 
 Hash hashOf(const Table& table, Hash previous) {
   Hasher hasher{previous};
-  hasher.add({static_cast<std::uint64_t>(table.tick.count), table.globals.size(),
-              table.columns.width(), table.columns.rows()});
-  hasher.add(std::span{table.globals});
+  hasher.add(static_cast<std::uint64_t>(table.tick.count));
+  hasher.add(table.globals.size());
+  hasher.add(table.columns.width());
+  hasher.add(table.columns.rows());
+  hasher.add(table.globals.data(), table.globals.size() * sizeof(Word));
   hasher.add(table.columns);
   for (const Columns& part : table.parts) {
-    hasher.add({std::uint64_t{part.width()} << 32 | part.rows()});
+    hasher.add(std::uint64_t{part.width()} << 32 | part.rows());
     hasher.add(part);
   }
   for (const auto& [id, text] : table.texts) {
-    hasher.add({static_cast<std::uint64_t>(id) << 32 | text.size()});
-    hasher.add(std::span{text});
+    hasher.add(static_cast<std::uint64_t>(id) << 32 | text.size());
+    hasher.add(text.data(), text.size());
   }
   return hasher.finish();
 }

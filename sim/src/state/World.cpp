@@ -4,6 +4,9 @@
 
 #include <fmt/format.h>
 
+#include <tickwire/sim/detail/RowsWhere.hpp>
+#include <tickwire/sim/detail/Vectorised.hpp>
+
 #include "drawing/AssetFiles.hpp"
 
 namespace tickwire {
@@ -71,11 +74,17 @@ void World::finishSpawns() {
 
 std::vector<SpriteId> World::matching(detail::Mask filter) const {
   std::vector<SpriteId> ids(sprites_.mostMatches(filter));
-  std::size_t count = 0;
-  const std::size_t end = sprites_.rows();
-  for (std::size_t row = 0; (row = sprites_.nextMatch(row, end, filter)) < end; ++row) {
-    ids[count++] = sprites_.idAt(row);
-  }
+  if (ids.empty()) return ids;
+  const std::size_t count = detail::vectorised(
+      [this, filter](SpriteId* first) {
+        SpriteId* id = first;
+        detail::forEachRowWhere(
+            sprites_.columns[SpriteStore::mask],
+            [filter](detail::Mask mask) { return (mask & filter) == filter; },
+            [&](std::size_t row) { *id++ = sprites_.idAt(row); });
+        return static_cast<std::size_t>(id - first);
+      },
+      ids.data());
   ids.resize(count);
   return ids;
 }
