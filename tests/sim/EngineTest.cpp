@@ -280,6 +280,32 @@ TEST(Drawing, AViewerGetsNoItemOrTextOfAnotherAudience) {
   EXPECT_THAT(seen.table.texts, IsEmpty());
 }
 
+TEST(Drawing, AFrameHasJustTheTextsThatItShowsWhateverChanges) {
+  GameEngine engine;
+  World& world = engine.world();
+  engine.addVisitor(SimpleDrawingVisitor{}, only<Marked>);
+  engine.addVisitor(SimpleDrawingVisitor{}, only<SimplePhysicsComponent>);
+  Random random{Seed{1}};
+  const auto anySprite = [&] { return world.all()[random.below(world.spriteCount())]; };
+  for (int turn = 0; turn < 500; ++turn) {
+    while (world.spriteCount() < 8) {
+      world.spawn({}, drawn, Marked{});
+      world.spawn({}, drawn, moving);
+    }
+    world.setText(anySprite(), std::string(random.below(3U), 'x'));
+    const Look borrowed = world.sprite(anySprite()).look;
+    world.edit(anySprite())->look = borrowed;
+    const Audience audience = random.oneIn(2) ? Audience::nobody : Audience::everyone;
+    world.get<SpriteGraphicsComponent>(anySprite()).audience = audience;
+    if (random.oneIn(4)) world.remove(anySprite());
+
+    const Frame& frame = engine.update();
+    Texts expected;
+    for (const DrawItem& item : frame.items()) expected.take(world.texts(), item.look.text);
+    ASSERT_EQ(frame.table.texts, expected) << "turn " << turn;
+  }
+}
+
 Hash hashAfter(Match match, int ticks) {
   match.fillWithBots();
   for (int done = 0; done < ticks; ++done) match.step();

@@ -1,3 +1,5 @@
+#include <map>
+
 #include <gmock/gmock.h>
 
 #include <tickwire/sim/Game.hpp>
@@ -139,7 +141,52 @@ TEST_F(WorldTest, EveryWordAndTextCountsInTheHash) {
     for (std::size_t i = 0; i < part.width() * part.rows(); ++i) EXPECT_TRUE(counts(part[i][0]));
   }
   EXPECT_TRUE(counts(state.tick.count));
-  EXPECT_TRUE(counts(state.texts.begin()->second[0]));
+  EXPECT_TRUE(counts(state.texts[state.texts.begin()->first][0]));
+}
+
+TEST_F(WorldTest, ATextStaysWhereItIsWhileOthersChange) {
+  const SpriteId label = world.spawn({});
+  world.setText(label, "kept");
+  const std::string_view kept = world.text(world.sprite(label).look.text);
+  for (int others = 0; others < 40; ++others) {
+    const Table sharer = world.save();
+    world.setText(world.spawn({}), kept);
+  }
+  EXPECT_EQ(world.text(world.sprite(label).look.text).data(), kept.data());
+}
+
+TEST(Texts, AgreeWithAMapAndLeaveTheirCopiesAsTheyWere) {
+  using Plain = std::map<TextId, std::string>;
+  Random random{Seed{1}};
+  const auto anyId = [&] {
+    constexpr std::array starts{0U, 1U << 20, ~0U - 15};
+    return TextId{starts[random.below(starts.size())] + random.below(16U)};
+  };
+  std::array<Texts, 3> all;
+  std::array<Plain, 3> plain;
+  for (int turn = 0; turn < 2000; ++turn) {
+    const std::size_t one = random.below(all.size()), other = random.below(all.size());
+    const TextId id = anyId();
+    if (random.oneIn(20)) {
+      all[one] = all[other];
+      plain[one] = plain[other];
+    } else if (random.oneIn(3)) {
+      all[one].erase(id);
+      plain[one].erase(id);
+    } else {
+      all[one].set(id, plain[one][id] = std::string(random.below(3U), 'x'));
+    }
+    Plain differing;
+    std::ranges::set_symmetric_difference(plain[one], plain[other],
+                                          std::inserter(differing, differing.end()));
+    std::vector<TextId> changed;
+    for (const auto& [each, text] : differing) changed.push_back(each);
+    ASSERT_EQ(all[one].changedSince(all[other]), changed);
+    ASSERT_EQ(all[one] == all[other], changed.empty());
+    ASSERT_TRUE(std::ranges::equal(all[other], plain[other]));
+    ASSERT_EQ(all[one].size(), plain[one].size());
+    ASSERT_EQ(all[other].contains(id), plain[other].contains(id));
+  }
 }
 
 TEST_F(WorldTest, AForeignStateIsRefusedAndChangesNothing) {
