@@ -1,4 +1,8 @@
-// States from elsewhere, as a server sends them and a replay file holds them: real ones, altered.
+// States and seats' tables from elsewhere, as a server sends them and a replay file holds them:
+// real ones, altered.
+
+#include <tickwire/sim/detail/Replica.hpp>
+#include <tickwire/sim/detail/SeatTable.hpp>
 
 #include "tests/fuzz/Target.hpp"
 
@@ -96,15 +100,47 @@ std::optional<Hash> playOn(Match match, const Table& state, const Input& input) 
   return match.world().hash();
 }
 
+/// What seat 0 is told of it.
+Table seatTableOf(Match match) {
+  std::vector<detail::Alias> seen;
+  const Frame& frame = match.draw();
+  for (std::size_t row = 0; (row = frame.nextSeen(row, audienceOf({}))) < frame.rows(); ++row)
+    seen.push_back({frame.item(row).id, frame.item(row).id});
+  return detail::SeatTable{match.engine()}.make(match.world(), match.world().save(), {}, seen);
+}
+
+/// Whether a replica takes the table, and runs on it.
+bool predictOn(const Match& match, const Table& table, Input input) {
+  detail::Replica replica{match.engine(), std::make_shared<const Stage>(match.stage()), {}};
+  input.lag = static_cast<std::uint32_t>(input.pointer.y.raw()) % (maxLagTicks + 1);
+  try {
+    replica.restore(table);
+    for (int i = 0; i < ticksPlayed; ++i) {
+      replica.draw().items();
+      replica.step(input,
+                   [&](SpriteId /*id*/, Tick /*tick*/) { return std::optional{input.pointer}; });
+    }
+  } catch (const std::exception& error) {
+    expectOneLine(error.what());
+    return false;
+  }
+  return true;
+}
+
+/// The high bit of the first byte asks for the seat's table, where the game has one.
+constexpr std::size_t asSeatTable = 0x80;
+
 }  // namespace
 
 bool exercise(ByteSpan input) {
   ByteReader reader{input};
-  const std::size_t choice = reader.get<std::uint8_t>();
+  const std::size_t first = reader.get<std::uint8_t>(), choice = first % asSeatTable;
   const Match& match = checkpoints()[choice % checkpoints().size()];
-  Table state = match.world().save();
+  const bool isOfSeat = first >= asSeatTable && match.engine().predictionPlan().isOn;
+  Table state = isOfSeat ? seatTableOf(match) : match.world().save();
   Input keys;
   while (reader.rest().size() >= editBytes) apply(ByteReader{reader.take(editBytes)}, state, keys);
+  if (isOfSeat) return predictOn(match, state, keys);
 
   const auto hash = playOn(match, state, keys);
   if (!hash) return false;
@@ -115,8 +151,7 @@ bool exercise(ByteSpan input) {
 
 std::vector<Bytes> seeds() {
   std::vector<Bytes> list;
-  for (std::size_t choice = 0; choice < checkpoints().size(); ++choice) {
-    const Table state = checkpoints()[choice].world().save();
+  const auto addSeeds = [&](std::size_t choice, const Table& state) {
     // Each writes one word back as it is, which shows the fuzzer what is plausible there.
     const auto add = [&](Edit kind, std::size_t column, std::size_t place, Word word) {
       ByteWriter writer;
@@ -130,6 +165,11 @@ std::vector<Bytes> seeds() {
     add(Edit::global, 0, state.globals.size() - 1, state.globals.back());
     add(Edit::cell, 1, row, sprites[1][row]);
     add(Edit::input, 0, 1, 0);
+  };
+  for (std::size_t choice = 0; const Match& match : checkpoints()) {
+    addSeeds(choice, match.world().save());
+    if (match.engine().predictionPlan().isOn) addSeeds(asSeatTable + choice, seatTableOf(match));
+    ++choice;
   }
   return list;
 }
