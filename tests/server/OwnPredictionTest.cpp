@@ -323,6 +323,66 @@ TEST(OwnPrediction, OfTenThousandShotsNoneIsDoubledOrLostAndWhatIsSeenToHitDoes)
   EXPECT_GE(report.ticks, umpire.tick.count);
 }
 
+/// Each seat's gun fires up its own lane, with a bang. The step swaps the guns' lanes now and then,
+/// which no viewer foresees.
+Game swappingLanes() {
+  return {.name = "lanes",
+          .leastSeats = 2,
+          .mostSeats = 2,
+          .controls = {.bindings = {{Key::Space, "Fire"}}},
+          .sounds = {Clip{"bang", Clip::leastRate, {1, -1}}},
+          .setup =
+              [](GameEngine& engine) {
+                engine.predictOwnSprites();
+                for (const Seat seat : engine.world().seats()) {
+                  engine.addSprite({.position = {100 + 600 * seat.index, 500}},
+                                   SpriteGraphicsComponent{}, PlayerInputComponent{seat});
+                }
+                engine.addControl([](const Sprite& gun, const Input& input, World& world) {
+                  if (!input.wasPressed(Key::Space)) return;
+                  world.spawn({.position = gun.position, .velocity = {0, -2}, .size = {8, 8}},
+                              SimplePhysicsComponent{}, SpriteGraphicsComponent{});
+                  world.emit(Sound{world.sound("bang")});
+                });
+                engine.addVisitor(ForceVisitor{});
+                engine.addVisitor(SimpleDrawingVisitor{});
+              },
+          .step =
+              [](World& world) {
+                if (world.tick().count % 50 != 0) return;
+                for (const SpriteId id : world.all<PlayerInputComponent>())
+                  world.edit(id)->jumpTo({800 - world.sprite(id).position.x, 500});
+              }};
+}
+
+TEST(OwnPrediction, AMispredictedSpawnIsNeverDrawnOnTheWayAndEachSoundPlaysOnceAtAnyLag) {
+  for (const Duration oneWay : {20ms, 100ms, 300ms}) {
+    SimulatedNetwork network{serving(swappingLanes())};
+    network.games = {swappingLanes()};
+    const LinkConditions link{.lag = oneWay, .jitter = 30ms, .loss = 0.1};
+    Viewer &player = network.join({}, link), &other = network.join({}, link);
+    network.run(3s);
+    SoundPicker picker;
+    std::size_t bangs = 0, strays = 0;
+    player.afterFrame = [&] {
+      bangs += picker.fresh(*player->frame()).size();
+      for (const DrawItem& item : player->frame()->items())
+        strays += item.position.x != 100 && item.position.x != 700 ? 1U : 0U;
+    };
+    for (int i = 0; i < 10; ++i) {
+      other.keys.add(Input::tapping(Key::Space));
+      network.run(40ms);
+      player.keys.add(Input::tapping(Key::Space));
+      network.run(230ms);
+    }
+    network.run(2s);
+    EXPECT_EQ(strays, 0U);
+    EXPECT_EQ(bangs, 20U);
+    EXPECT_THAT(player->frame()->items(), testing::SizeIs(2 + 20));
+    EXPECT_GT(player->stats().rollbacks, 0U);
+  }
+}
+
 TEST(OwnPrediction, AFeignedLagCountsForNoMoreThanTheLinkAndTheGameAllow) {
   const auto lagGranted = [](Duration oneWay) {
     SimulatedNetwork network{emptyTanks()};

@@ -44,6 +44,7 @@ void Replica::restore(const Table& table) {
                     "rows in a seat's table");
   }
   world.restore(table);
+  restored_ = table.tick;
   requireBounded();
   // So a spawn that the server has yet to confirm is never taken for one of an earlier guess.
   world.sprites_.nextGeneration = SeatTable::firstPredictedGeneration | ++restores_ << 12;
@@ -65,19 +66,29 @@ void Replica::requireBounded() const {
   if (!world().echoes().slots().empty()) throw Error("a seat's table has sounds");
 }
 
-void Replica::step(const Input& input, const Sightings& seen) {
+void Replica::placeShared(const Shared& shared, Tick watched, const Sightings& seen) {
   World& world = engine_.world_;
-  const Tick watched = world.tick() + 1 - std::min(input.lag, world.stage().controls.mostLag);
-  for (const auto& [id, sprite] : shared_) {
-    if (!world.contains(id)) continue;
-    // Whatever predicted code did to it, the viewer knows no better than the table.
-    *world.edit(id) = sprite;
-    if (!world.has<PastBoxes>(id)) continue;
-    std::optional<Vec2> place;
-    for (const Tick tick : {watched, watched - 1}) {
-      place = seen(SeatTable::shownIdOf(id), tick).value_or(place.value_or(sprite.position));
-      world.get<PastBoxes>(id).at(tick) = {*place, sprite.size};
-    }
+  // Whatever predicted code did to it, the viewer knows no better than the table.
+  SpriteEdit sprite = world.edit(shared.id);
+  *sprite = shared.sprite;
+  if (!world.has<PastBoxes>(shared.id)) return;
+
+  const SpriteId shown = SeatTable::shownIdOf(shared.id);
+  std::optional<Vec2> place;
+  for (const Tick tick : {watched, watched - 1}) {
+    place = seen(shown, tick).value_or(place.value_or(sprite->position));
+    world.get<PastBoxes>(shared.id).at(tick) = {*place, sprite->size};
+  }
+  // It is taken to go on as it went, or one who follows it would keep running into where it was.
+  const std::optional<Vec2> from = seen(shown, restored_), to = seen(shown, restored_ + 1);
+  const auto ticks = std::min<std::int64_t>(world.tick() + 1 - restored_, maxLagTicks);
+  if (from && to) sprite->position += (*to - *from) * static_cast<int>(ticks);
+}
+
+void Replica::step(const Input& input, const Sightings& seen) {
+  const Tick watched = world().tick() + 1 - std::min(input.lag, world().stage().controls.mostLag);
+  for (const Shared& shared : shared_) {
+    if (world().contains(shared.id)) placeShared(shared, watched, seen);
   }
   inputs_.inputs.at(seat_.index) = input;
   engine_.step(inputs_);

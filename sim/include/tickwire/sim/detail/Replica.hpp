@@ -37,11 +37,13 @@ class Replica {
   };
 
   void requireBounded() const;
+  void placeShared(const Shared& shared, Tick watched, const Sightings& seen);
 
   GameEngine engine_;
   Seat seat_;
   TickInputs inputs_;
   std::vector<Shared> shared_;
+  Tick restored_;
   std::uint32_t restores_ = 0;
 };
 
