@@ -33,8 +33,9 @@ target_link_libraries(tickwire_replay
   PUBLIC tickwire::codec PRIVATE ${flat} fmt::fmt PkgConfig::zstd $<BUILD_INTERFACE:tickwire_xxhash>)
 
 if(wasmTarget)
-  # Without what needs a file or a child process.
-  tickwire_library(verify src/verify EXCEPT "/(Retry|Sandbox|Update)\\.cpp$" SEES src/replay)
+  # Without what needs a file, a child process or a sender.
+  tickwire_library(verify src/verify EXCEPT "/(FaultSearch|Retry|Sandbox|Update|secrecy/.*)\\.cpp$"
+    SEES src/replay)
   target_link_libraries(tickwire_verify PUBLIC tickwire::replay PRIVATE fmt::fmt)
   return()
 endif()

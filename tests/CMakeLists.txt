@@ -35,7 +35,7 @@ function(tickwire_tests name)
 endfunction()
 
 # Games that are broken on purpose, and the program for them.
-add_library(planted_games STATIC planted/PlantedGames.cpp)
+add_library(planted_games STATIC planted/PlantedGames.cpp planted/SecretGames.cpp)
 target_link_libraries(planted_games PUBLIC tickwire::sim)
 tickwire_warnings(planted_games)
 add_executable(tickwire-planted planted/main.cpp)
@@ -69,6 +69,7 @@ target_compile_definitions(e2e_tests PRIVATE TICKWIRE_SOURCE_DIR="${PROJECT_SOUR
 add_dependencies(e2e_tests tickwire tickwire-planted jumping_clock)
 
 tickwire_tests(helpers harness tickwire::testing tickwire::games planted_games)
+target_include_directories(helpers_tests PRIVATE ${protocolHeaders})
 
 if(TICKWIRE_BUILD_VIEWER)
   tickwire_tests(viewer harness tickwire::viewer tickwire::games tickwire::protocol)
@@ -126,6 +127,7 @@ endif()
 
 # scripts/matrix builds this by itself. The target gives clang-tidy and editors its flags.
 add_library(matrix_main OBJECT EXCLUDE_FROM_ALL matrix/main.cpp)
+target_include_directories(matrix_main PRIVATE ${protocolHeaders})
 target_link_libraries(matrix_main PRIVATE tickwire::games tickwire::protocol fmt::fmt)
 
 find_program(TICKWIRE_NODE NAMES node nodejs)

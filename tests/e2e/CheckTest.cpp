@@ -71,13 +71,15 @@ TEST_P(EachFault, LeavesAReplayThatFailsAndShrinksToAScriptThatFails) {
 
 INSTANTIATE_TEST_SUITE_P(
     Planted, EachFault,
-    ::testing::Values(
-        Plant{"static-counter", "nondeterminism", 0}, Plant{"static-flag", "nondeterminism", 2},
-        Plant{"wall-clock", "nondeterminism", 2}, Plant{"unlisted-field", "nondeterminism", 21},
-        Plant{"rare-rule", "invariant", 7}, Plant{"big-product", "exception", 2},
-        Plant{"big-vector", "exception", 0}, Plant{"late-event", "exception", 2},
-        Plant{"open-secret", "exception", 2}, Plant{"throw", "exception", 7},
-        Plant{"segfault", "crash", 7}, Plant{"abort", "crash", 7}, Plant{"bot-abort", "crash", 5}));
+    ::testing::Values(Plant{"static-counter", "nondeterminism", 0},
+                      Plant{"static-flag", "nondeterminism", 2},
+                      Plant{"wall-clock", "nondeterminism", 2},
+                      Plant{"unlisted-field", "nondeterminism", 21},
+                      Plant{"rare-rule", "invariant", 7}, Plant{"big-product", "exception", 2},
+                      Plant{"big-vector", "exception", 0}, Plant{"late-event", "exception", 2},
+                      Plant{"open-secret", "exception", 2}, Plant{"throw", "exception", 7},
+                      Plant{"leaked-sound", "leak", 2}, Plant{"segfault", "crash", 7},
+                      Plant{"abort", "crash", 7}, Plant{"bot-abort", "crash", 5}));
 
 TEST_F(Checking, AGameThatEndsTheProcessHasCrashedWhateverItsStatus) {
   EXPECT_EQ(failureOf("exit")["message"], "the game ends the process with status 0");

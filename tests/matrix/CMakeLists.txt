@@ -26,6 +26,8 @@ file(GLOB reader CONFIGURE_DEPENDS ${root}/protocol/src/replay/*.cpp
   ${root}/protocol/src/os/SystemError.cpp
   ${root}/sim/src/check/*.cpp ${root}/sim/src/script/*.cpp)
 list(REMOVE_ITEM engine ${reader})
+# No golden ends in a failure, so main.cpp stands in for what tries one again.
+list(FILTER reader EXCLUDE REGEX "/(FaultSearch|Retry|Sandbox|Shortcuts)\\.cpp$")
 
 # The reader neither computes nor hashes a state, so it is not optimised, and one CPU's builds share it.
 set(READER "" CACHE FILEPATH "The libreader.a of another build")

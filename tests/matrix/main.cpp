@@ -6,6 +6,21 @@
 #include <tickwire/protocol/Verify.hpp>
 #include <tickwire/sim/detail/Vectorised.hpp>
 
+#include "verify/Retry.hpp"
+
+namespace tickwire::replay {
+
+void retryFailedTick(Match& /*match*/, const FailedTick& /*failure*/, Forking /*forking*/) {
+  throw Error("a golden must not end in a failure");
+}
+
+std::optional<Fault> auditFailure(ReplayReader& /*replay*/, const Game& /*game*/,
+                                  Forking /*forking*/) {
+  return {};
+}
+
+}  // namespace tickwire::replay
+
 int main(int argc, char** argv) {
   using namespace tickwire;
   fmt::print("{}\n", detail::useAvx2() ? "AVX2" : "baseline");

@@ -13,6 +13,12 @@ inline constexpr std::array combination{Key::Up,   Key::Up,    Key::Down,
 /// "sound", which has no fault, and variants of it that have one each.
 std::vector<Game> games();
 
+/// Each of two seats sees only its own cards. A drawing visitor shows everyone the caption, if any.
+Game cardGame(const std::string& name,
+              const std::function<std::string(const World&)>& caption = {});
+/// Those of games() that have secrets, and keep them or not.
+std::vector<Game> secretGames();
+
 inline Game game(std::string_view name) { return findGame(games(), name); }
 
 }  // namespace tickwire::planted

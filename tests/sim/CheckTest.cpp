@@ -59,6 +59,23 @@ TEST(Check, FindsStateInAVisitor) {
                     HasSubstr("state in a visitor")));
 }
 
+TEST(Check, SeldomRepeatsASetupThatMakesArtAndStillFindsStateInAVisitor) {
+  int setups = 0;
+  const auto withArt = [&](Game game) {
+    game.setup = [&, setup = game.setup](GameEngine& engine) {
+      ++setups;
+      engine.addSound(Clip{"drone", 8000, std::vector<std::int16_t>(1 << 18)});
+      setup(engine);
+    };
+    return game;
+  };
+  const Game game = withArt(planted::game("sound"));
+  EXPECT_FALSE(faultOf(game, parseScript("audit on\nat 500 end", "s", game)));
+  EXPECT_EQ(setups, 3);
+  EXPECT_THAT(search(withArt(planted::game("mutable-member")), 1).value().fault.message,
+              HasSubstr("state in a visitor"));
+}
+
 TEST(Check, FindsAWallClockAndWhoReadIt) {
   EXPECT_THAT(nondeterminismOf("wall-clock"),
               AllOf(HasSubstr("Vault.tally"), HasSubstr("(written by step)"), HasSubstr("clock")));

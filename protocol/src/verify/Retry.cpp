@@ -4,6 +4,7 @@
 
 #include <tickwire/protocol/Sandbox.hpp>
 #include <tickwire/protocol/ScriptFiles.hpp>
+#include <tickwire/protocol/SecrecyWitness.hpp>
 #include <tickwire/sim/Auditor.hpp>
 
 namespace tickwire::replay {
@@ -15,7 +16,7 @@ bool permitsChild(Forking forking) {
   return std::distance(std::filesystem::directory_iterator{"/proc/self/task", unknown}, {}) == 1;
 }
 
-struct PatientWitness : Witness {
+struct PatientWitness : SecrecyWitness {
   void beforeSecondLook() override { std::this_thread::sleep_for(Sandbox::longestPause); }
 };
 
@@ -48,7 +49,7 @@ std::optional<Fault> auditFailure(ReplayReader& replay, const Game& game, Forkin
     return mayBeTimed ? sandbox.playPatiently(rules, script) : sandbox.play(rules, script);
   }
   if (failure.crashed) return {};
-  Witness hasty;
+  SecrecyWitness hasty;
   PatientWitness patient;
   return play(rules, script, mayBeTimed ? patient : hasty);
 }

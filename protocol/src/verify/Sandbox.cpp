@@ -18,6 +18,8 @@
 
 #include <fmt/format.h>
 
+#include <tickwire/protocol/SecrecyWitness.hpp>
+
 #include "os/SystemError.hpp"
 
 namespace tickwire {
@@ -48,6 +50,9 @@ struct Sandbox::Shared {
   /// Otherwise it may take any time.
   std::atomic<bool> isInGame;
   std::atomic<bool> shouldStop;
+  /// Whether the game's code is running on a twin, and whether it has ever died there.
+  std::atomic<bool> isInTwin;
+  bool hasDiedInTwin;
   End end;
   Fault::Kind kind;
   Tick faultTick;
@@ -74,7 +79,7 @@ struct Sandbox::Shared {
 
 Sandbox::Shared* Sandbox::own = nullptr;
 
-class Sandbox::Scribe : public Witness {
+class Sandbox::Scribe : public SecrecyWitness {
  public:
   Scribe(Shared& shared, Seconds hangLimit, Seconds pause) : shared_(shared), pause_(pause) {
     // The child ends itself if it spins, so that it does even if its parent has gone.
@@ -103,6 +108,13 @@ class Sandbox::Scribe : public Witness {
     }
   }
 
+  void withTwins(const std::function<void()>& work) override {
+    if (shared_.hasDiedInTwin) return;
+    shared_.isInTwin = true;
+    work();
+    shared_.isInTwin = false;
+  }
+
  private:
   /// How often a child looks at itself within the limit. Setting a timer every tick would be slow.
   static constexpr int looks = 8;
@@ -125,11 +137,14 @@ Sandbox::Sandbox() {
       mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) throwSystemError("cannot map memory", lastError());
   shared_ = new (memory) Shared;
+  shared_->hasDiedInTwin = false;
 }
 
 Sandbox::~Sandbox() { munmap(shared_, sizeof(Shared)); }
 
 Tick Sandbox::tick() const { return {shared_->tick}; }
+
+bool Sandbox::hasGivenUpTwins() const { return shared_->hasDiedInTwin; }
 
 std::string_view Sandbox::journal() const {
   return {shared_->journal.data(), shared_->journalSize};
@@ -139,6 +154,7 @@ std::optional<Fault> Sandbox::run(const Job& job) {
   shared_->tick = 0;
   shared_->isInGame = true;
   shared_->shouldStop = false;
+  shared_->isInTwin = false;
   shared_->end = Shared::End::none;
   shared_->journalSize = 0;
 
@@ -165,6 +181,10 @@ std::optional<Fault> Sandbox::run(const Job& job) {
       throw Error(shared_->message.data());
     case Shared::End::none:
       break;
+  }
+  if (shared_->isInTwin) {
+    shared_->hasDiedInTwin = true;
+    return run(job);
   }
   if (stalled || (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF)) {
     return Fault{Fault::Kind::hang, tick(),

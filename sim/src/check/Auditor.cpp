@@ -35,7 +35,35 @@ std::string contrast(const Place& place, const Table& own, const Table& twin) {
                      place.read(twin));
 }
 
+/// Pixels, samples and tiles.
+std::size_t weightOf(std::span<const Texture> textures, std::span<const Clip> sounds,
+                     std::span<const TileMap> maps = {}) {
+  std::size_t weight = 0;
+  for (const Texture& each : textures) weight += std::size_t{each.width()} * each.height();
+  for (const Clip& each : sounds) weight += each.samples().size();
+  for (const TileMap& each : maps) weight += each.tiles().size();
+  return weight;
+}
+
+/// One, unless the setup makes assets, which can take as long as thousands of ticks. They are
+/// weighed and not timed, so that a run finds the same on any machine.
+std::size_t rerunsForEachSetup(const Match& match) {
+  constexpr std::size_t weightOfTick = 256;
+  constexpr std::size_t most = 1024;
+  const Stage& stage = match.stage();
+  const std::size_t made = weightOf(stage.textures, stage.sounds, stage.tileMaps) -
+                           weightOf(match.game().textures, match.game().sounds);
+  return std::clamp<std::size_t>(made / weightOfTick, 1, most);
+}
+
 }  // namespace
+
+Auditor::Auditor(Match& match, Witness* witness)
+    : match_(match), witness_(witness), twin_(match), rerunsEach_(rerunsForEachSetup(match)) {
+  // So the vectorised code is held to the results of the watched.
+  twin_.engine().setOverflows(Overflows::ignore);
+  if (witness_ != nullptr) witness_->beforeAudit(match);
+}
 
 void Auditor::step(const TickInputs& inputs) {
   if (std::exchange(isStretchOver_, false)) {
@@ -51,8 +79,13 @@ void Auditor::step(const TickInputs& inputs) {
   if (++last_ == stretch_.size()) stretch_.emplace_back();
   stretch_[last_].inputs = inputs;
   match_.world().save(stretch_[last_].state);
-  compareRerun(match_.tick().count % stirPeriod == 0);
+  const bool stirsHeap = match_.tick().count % stirPeriod == 0;
+  compareRerun(stirsHeap);
+  // A twin that lasts must not go through just what the match does, or its visitors would come to
+  // hold the same state.
+  if (stirsHeap && rerunsLeft_ > 0) compareRerun(false);
   if (last_ * (stretch_[last_].state.bytes() + sizeof(Step)) >= stretchBytes) lookAgain();
+  if (witness_ != nullptr) witness_->afterTick(match_.world());
 }
 
 void Auditor::finish() {
@@ -60,16 +93,19 @@ void Auditor::finish() {
   // An order of addresses is a matter of chance, and a shrunk failure has only this tick to show
   // it.
   const std::size_t reruns = std::min(mostReruns, stretchBytes / stretch_[last_].state.bytes());
+  rerunsLeft_ = 0;
   for (std::size_t done = 0; done < reruns; ++done) {
     if (witness_ != nullptr) witness_->stillWorking();
     compareRerun(true);
   }
   if (!isStretchOver_) lookAgain();
+  if (witness_ != nullptr) witness_->afterLastTick(match_.world());
 }
 
 void Auditor::compareSetups() {
   stirHeap();
   resetAndFindSlips(twin_, match_.seed());
+  rerunsLeft_ = rerunsEach_;
   const Schema schema = match_.world().schema();
   if (twin_.world().schema() != schema) {
     throw Nondeterminism(fmt::format("two setups declare other fields; {}", outsideCause));
@@ -80,6 +116,14 @@ void Auditor::compareSetups() {
   const Place place = firstDifference(opening, twinState_, schema);
   throw Nondeterminism(
       fmt::format("after the setup, {}; {}", contrast(place, opening, twinState_), outsideCause));
+}
+
+void Auditor::refresh() {
+  if (rerunsLeft_ == 0) {
+    twin_.reset(match_.seed());
+    rerunsLeft_ = rerunsEach_;
+  }
+  --rerunsLeft_;
 }
 
 void Auditor::compareRerun(bool stirsHeap) {
@@ -99,7 +143,7 @@ void Auditor::compareRerun(bool stirsHeap) {
 
 void Auditor::rerun(bool stirsHeap, const StepObserver& observer) {
   if (stirsHeap) stirHeap();
-  twin_.reset(match_.seed());
+  refresh();
   twin_.restore(stretch_[last_ - 1].state);
   if (stirsHeap) stirHeap();
   twin_.step(stretch_[last_].inputs, observer);
@@ -113,6 +157,7 @@ void Auditor::explain() {
   std::vector<std::string_view> writers;
   std::string value = place.read(stretch_[last_ - 1].state);
   const bool freshOnesAgree = inFreshEngine([&] {
+    rerunsLeft_ = 0;
     rerun(false, [&](std::string_view part, const World& world) {
       const std::string now = place.read(world.save());
       if (std::exchange(value, now) != now) writers.push_back(part);
@@ -131,7 +176,7 @@ void Auditor::explain() {
 void Auditor::lookAgain() {
   isStretchOver_ = true;
   if (witness_ != nullptr) witness_->beforeSecondLook();
-  twin_.reset(match_.seed());
+  refresh();
   twin_.restore(stretch_[0].state);
   for (const auto& [inputs, state] : std::span{stretch_}.subspan(1, last_)) {
     if (witness_ != nullptr) witness_->stillWorking();

@@ -90,9 +90,10 @@ bool Fault::isLike(const Fault& other) const {
                   [&](char letter) { return ofNumbers.find(letter) != std::string_view::npos; });
     return text;
   };
-  // Which field shows nondeterminism first is chance.
-  return kind == other.kind && (kind == Kind::nondeterminism || kind == Kind::hang ||
-                                withoutNumbers(message) == withoutNumbers(other.message));
+  // Which field shows nondeterminism or a leak first is chance.
+  return kind == other.kind &&
+         (kind == Kind::nondeterminism || kind == Kind::hang || kind == Kind::leak ||
+          withoutNumbers(message) == withoutNumbers(other.message));
 }
 
 Fault::Kind kindOf(const std::exception_ptr& thrown) {
@@ -102,13 +103,15 @@ Fault::Kind kindOf(const std::exception_ptr& thrown) {
     return Fault::Kind::invariant;
   } catch (const Nondeterminism&) {
     return Fault::Kind::nondeterminism;
+  } catch (const SecretLeak&) {
+    return Fault::Kind::leak;
   } catch (...) {
     return Fault::Kind::exception;
   }
 }
 
 std::string_view nameOf(Fault::Kind kind) {
-  constexpr std::array names{"invariant", "nondeterminism", "exception", "crash", "hang"};
+  constexpr std::array names{"invariant", "nondeterminism", "exception", "crash", "hang", "leak"};
   return names.at(static_cast<std::size_t>(kind));
 }
 

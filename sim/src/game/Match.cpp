@@ -1,5 +1,7 @@
 #include <tickwire/sim/Match.hpp>
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -122,6 +124,19 @@ const TickInputs& Match::step() {
 void Match::restore(const Table& state) {
   engine_.world().restore(state);
   forgetWaiting();
+}
+
+void Match::pose(const Table& state, std::span<const Input> inputs) {
+  restore(state);
+  std::vector<Input>& own = engine_.world().inputs_;
+  std::copy_n(inputs.begin(), std::min(inputs.size(), own.size()), own.begin());
+}
+
+bool Match::dropOwnDrawing() {
+  return std::erase_if(engine_.drawingPasses_, [](const Pass<DrawingVisitor>& pass) {
+           return pass.type != detail::typeKey<SimpleDrawingVisitor>() &&
+                  pass.type != detail::typeKey<GridDrawingVisitor>();
+         }) != 0;
 }
 
 void Match::checkInvariants() const {

@@ -6,7 +6,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <tickwire/protocol/FaultSearch.hpp>
 #include <tickwire/protocol/ScriptFiles.hpp>
+#include <tickwire/protocol/SecrecyWitness.hpp>
 #include <tickwire/protocol/Verify.hpp>
 
 namespace tickwire::testing {
@@ -57,7 +59,8 @@ void addTest(const std::string& suite, std::string name, const path& where,
 std::optional<std::string> judgeScript(const path& file, const Game& game) {
   const Script script = readScript(file, game);
   Match match{game, script.seed, script.settings};
-  ScriptRunner runner{script, match};
+  SecrecyWitness witness;
+  ScriptRunner runner{script, match, &witness};
   Tick trying;
   try {
     match.checkInvariants();
@@ -90,6 +93,23 @@ PathMatcher passesOn(Game game) {
   return FileMatcher{"a script that passes", [game = std::move(game)](const path& file) {
                        return judgeScript(file, game);
                      }};
+}
+
+::testing::AssertionResult passesCheck(const Game& game, const CheckFlags& flags) {
+  FaultSearch search{game, flags.settings, {flags.ticks}};
+  for (std::uint64_t seed = 0; seed < flags.runs; ++seed) {
+    const std::optional<Failure> failure = search.play(Seed{seed});
+    if (!failure) continue;
+    const Settings& settings = failure->script.settings;
+    return ::testing::AssertionFailure() << fmt::format(
+               "it fails at tick {}: {}\nfor a replay, run `check {} --runs 1 --seed {} --ticks "
+               "{}{}{}`",
+               failure->fault.tick.count, failure->fault.message, game.name, seed, flags.ticks,
+               settings.empty() ? "" : " --set ", fmt::join(settings, " --set "));
+  }
+  if (search.ticks() == 0) return ::testing::AssertionFailure() << "no tick was played";
+  fmt::print(stderr, "{}", search.notes());
+  return ::testing::AssertionSuccess();
 }
 
 bool registerGoldens(const std::string& suite, const path& folder,

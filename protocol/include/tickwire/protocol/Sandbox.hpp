@@ -38,7 +38,7 @@ class Sandbox {
   Sandbox& operator=(const Sandbox&) = delete;
   ~Sandbox();
 
-  /// What the job throws is thrown here as an Error.
+  /// The job's witness is a SecrecyWitness. What the job throws is thrown here as an Error.
   std::optional<Fault> run(const Job& job);
   std::optional<Fault> play(const Game& game, const Script& script) {
     return run([&](Witness& witness) { return tickwire::play(game, script, witness); });
@@ -55,6 +55,9 @@ class Sandbox {
 
   /// The last tick that the job began.
   Tick tick() const;
+  /// Whether the game's drawing has crashed or hung on a SecrecyWitness's twin. That job was run
+  /// again without them, as are all later ones.
+  bool hasGivenUpTwins() const;
   /// The actions that its witness was told of, as lines of a script.
   std::string_view journal() const;
 

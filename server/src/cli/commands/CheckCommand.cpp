@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <tickwire/protocol/FaultSearch.hpp>
+
 #include "cli/commands/Failures.hpp"
 #include "cli/commands/FileReports.hpp"
 
@@ -14,28 +16,28 @@ namespace fs = std::filesystem;
 class Check {
  public:
   Check(const CheckCommand& command, const Game& game)
-      : command_(command),
-        game_(game),
-        ownSettings_(Options{game.options, command.settings}.settings()) {}
+      : command_(command), game_(game), search_(game, command.settings, {command.ticks}) {}
 
   Exit run() {
     if (fs::exists(command_.out) && !fs::is_directory(command_.out)) {
       throw Error(fmt::format("--out takes a folder, and {:?} is a file", command_.out.string()));
     }
     const std::optional<Failure> failure = search();
-    Json json{{"ok", !failure},      {"game", game_.name}, {"runs", runs_},
-              {"refused", refused_}, {"ticks", ticks_},    {"seconds", seconds_}};
-    if (refused_ > 0) {
-      fmt::print(stderr, "The setup refused the settings of {} runs, last with: {}\n", refused_,
-                 refusal_);
-    }
+    Json json{{"ok", !failure},
+              {"game", game_.name},
+              {"runs", runs_},
+              {"refused", search_.refusals()},
+              {"ticks", search_.ticks()},
+              {"seconds", seconds_}};
+    if (search_.sandbox().hasGivenUpTwins()) json["drawing_untested"] = true;
+    fmt::print(stderr, "{}", search_.notes());
     if (failure) return report(*failure, json);
-    if (ticks_ == 0) throw Error("no tick was played: give more --seconds or --runs");
+    if (search_.ticks() == 0) throw Error("no tick was played: give more --seconds or --runs");
     if (command_.json) {
       printJson(json);
     } else {
-      fmt::print("{}: no fault in {} runs, {} ticks, {:.1f} s\n", game_.name, runs_, ticks_,
-                 seconds_);
+      fmt::print("{}: no fault in {} runs, {} ticks, {:.1f} s\n", game_.name, runs_,
+                 search_.ticks(), seconds_);
     }
     return Exit::fine;
   }
@@ -43,7 +45,7 @@ class Check {
  private:
   std::optional<Failure> search() {
     Budget budget{"checking " + game_.name, command_.seconds};
-    Sandbox sandbox;
+    Sandbox& sandbox = search_.sandbox();
     sandbox.hangLimit = Seconds{command_.hangSeconds};
     sandbox.goOn = [&] {
       const double part = command_.runs
@@ -53,27 +55,12 @@ class Check {
       return part < 1;
     };
     std::optional<Failure> failure;
-    for (; !failure && sandbox.goOn(); ++runs_) failure = playOne(sandbox);
+    for (; !failure && sandbox.goOn(); ++runs_) {
+      failure = search_.play(Seed{static_cast<std::uint64_t>(command_.seed) + runs_});
+    }
+    sandbox.goOn = [] { return true; };
     seconds_ = budget.used();
     return failure;
-  }
-
-  std::optional<Failure> playOne(Sandbox& sandbox) {
-    const Seed seed{static_cast<std::uint64_t>(command_.seed) + runs_};
-    Script plan = planRun(game_, seed, command_.settings, {command_.ticks});
-    const auto fault =
-        sandbox.run([&](Witness& witness) { return playAtRandom(game_, plan, witness); });
-    ticks_ += sandbox.tick().count;
-    if (!fault) return {};
-    // Two options may each be in range and yet not go together.
-    if (fault->kind == Fault::Kind::exception && fault->tick == Tick{} &&
-        plan.settings != ownSettings_) {
-      ++refused_;
-      refusal_ = fault->message;
-      return {};
-    }
-    plan.end = fault->tick;
-    return Failure{parseScript(toString(plan).append(sandbox.journal()), "journal", game_), *fault};
   }
 
   /// As a replay; or as a script, if the game does not get far enough to be recorded.
@@ -118,11 +105,8 @@ class Check {
 
   const CheckCommand& command_;
   const Game& game_;
-  Settings ownSettings_;
+  FaultSearch search_;
   std::uint64_t runs_ = 0;
-  std::uint64_t refused_ = 0;
-  std::string refusal_;
-  std::int64_t ticks_ = 0;
   double seconds_ = 0;
 };
 

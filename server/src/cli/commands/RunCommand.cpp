@@ -6,6 +6,7 @@
 
 #include <tickwire/protocol/Interruption.hpp>
 #include <tickwire/protocol/ScriptFiles.hpp>
+#include <tickwire/protocol/SecrecyWitness.hpp>
 
 #include "cli/commands/FileReports.hpp"
 #include "cli/commands/Progress.hpp"
@@ -30,7 +31,7 @@ class Run {
         match_(matchOf(command, game, script_)),
         ticks_(command.ticks) {
     if (script_) {
-      runner_.emplace(*script_, match_);
+      runner_.emplace(*script_, match_, &witness_);
       ticks_ = ticks_.value_or(script_->end.count);
     } else {
       match_.fillWithBots(std::max(game.leastSeats, 1U));
@@ -136,6 +137,7 @@ class Run {
   std::optional<Script> script_;
   Match match_;
   std::optional<std::int64_t> ticks_;
+  SecrecyWitness witness_;
   std::optional<ScriptRunner> runner_;
   std::vector<std::string> unmet_;
   std::optional<Recorder> recorder_;

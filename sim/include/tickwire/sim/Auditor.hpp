@@ -16,14 +16,10 @@ namespace tickwire {
 class Auditor {
  public:
   /// The match and the witness must outlive this.
-  explicit Auditor(Match& match, Witness* witness = nullptr)
-      : match_(match), witness_(witness), twin_(match) {
-    // So the vectorised code is held to the results of the watched.
-    twin_.engine().setOverflows(Overflows::ignore);
-  }
+  explicit Auditor(Match& match, Witness* witness = nullptr);
 
-  /// Throws what the game does, BrokenInvariant, Nondeterminism, or an Error that names a slip,
-  /// such as a key that is read and not bound.
+  /// Throws what the game does, BrokenInvariant, Nondeterminism, what the witness does, or an Error
+  /// that names a slip, such as a key that is read and not bound.
   void step(const TickInputs& inputs);
   /// Looks harder at the last tick, and again at the last stretch. Throws as step() does.
   void finish();
@@ -35,6 +31,8 @@ class Auditor {
   };
 
   void compareSetups();
+  /// Sets the twin up again, unless that is dear and was done of late.
+  void refresh();
   /// Of the last tick.
   void compareRerun(bool stirsHeap);
   void rerun(bool stirsHeap, const StepObserver& observer = {});
@@ -45,6 +43,9 @@ class Auditor {
   Match& match_;
   Witness* witness_;
   Match twin_;
+  /// How many reruns share a setup, and how many more may use the twin's.
+  std::size_t rerunsEach_;
+  std::size_t rerunsLeft_ = 0;
   Table twinState_;
   Random random_;
   /// The state at which the stretch starts, then each of its ticks. Entries are used again.

@@ -17,6 +17,12 @@ class Nondeterminism : public Error {
   using Error::Error;
 };
 
+/// What a viewer is sent depends on something that is hidden from it.
+class SecretLeak : public Error {
+ public:
+  using Error::Error;
+};
+
 /// Told of each thing before the game's code meets it, so that what it keeps explains a crash.
 class Witness {
  public:
@@ -28,6 +34,11 @@ class Witness {
   virtual void stillWorking() {}
   /// A chance to let a clock move on before the audit plays a stretch again.
   virtual void beforeSecondLook() {}
+
+  // For a witness that adds checks of its own to the audit, as a SecrecyWitness does.
+  virtual void beforeAudit(const Match& /*match*/) {}
+  virtual void afterTick(const World& /*world*/) {}
+  virtual void afterLastTick(const World& /*world*/) {}
 };
 
 /// The start of a random run: an audited script with no actions yet, of at most `longest` ticks.

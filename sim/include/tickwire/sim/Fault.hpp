@@ -12,7 +12,7 @@ namespace tickwire {
 struct Fault {
   /// Only a caller that runs the game in another process can see a crash or a hang. The values
   /// are stored in replay files.
-  enum class Kind { invariant, nondeterminism, exception, crash, hang };
+  enum class Kind { invariant, nondeterminism, exception, crash, hang, leak };
 
   Kind kind{};
   /// The tick that went wrong; 0 for the setup.

@@ -71,6 +71,13 @@ class Match {
   /// Throws BrokenInvariant.
   void checkInvariants() const;
 
+  // For drawing worlds that were never played, as the check of secrecy does.
+
+  /// As restore(), and the world reports these inputs as those of its tick.
+  void pose(const Table& state, std::span<const Input> inputs);
+  /// Leaves only the stock drawing visitors. Returns whether there were others.
+  bool dropOwnDrawing();
+
  private:
   GameEngine setUp(Seed seed, Overflows overflows) const;
   void forgetWaiting();

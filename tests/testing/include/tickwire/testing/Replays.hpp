@@ -1,6 +1,6 @@
 #pragma once
 
-// Recordings and scripts as GoogleTest tests.
+// Recordings, scripts and `check` as GoogleTest tests.
 
 #include <filesystem>
 #include <functional>
@@ -24,6 +24,19 @@ PathMatcher replaysOn(std::vector<Game> games, std::vector<std::string> ignore =
 
 /// Matches a script file that runs with no fault and meets its expectations.
 PathMatcher passesOn(Game game);
+
+/// As those of `check`.
+struct CheckFlags {
+  std::uint64_t runs = 20;
+  std::int64_t ticks = 4096;
+  /// These stay fixed, and the other options vary.
+  Settings settings{};
+};
+
+/// Whether `check` finds no fault, such as a leak. Each run has a process of its own.
+///
+///     EXPECT_TRUE(passesCheck(makeGame(), {.runs = 50}));
+::testing::AssertionResult passesCheck(const Game& game, const CheckFlags& flags = {});
 
 /// Adds a test to `suite` for each .twr file in or below `folder`, or a failing one if there is
 /// none. Call it before the tests run; `makeGames` is called only while they do.

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "verify/secrecy/Twin.hpp"
+
+namespace tickwire::secrecy {
+
+/// Gives sprites other ids, copies them or takes them out. Every id and text handle in the state
+/// goes on naming what it did, and the sprites that a viewer sees keep their order.
+class Renumbering {
+ public:
+  Renumbering(const Table& state, const Veil& veil, const Changes& changes);
+
+  /// The lists give the first word of each SpriteId.
+  void apply(Table& state, std::span<const std::size_t> globalIds,
+             std::span<const std::vector<std::size_t>> partIds) const;
+
+ private:
+  struct Fate {
+    SpriteId was{};
+    SpriteId becomes{};
+    bool stays = true;
+    std::optional<std::uint32_t> copy{};
+  };
+
+  SpriteId renamed(SpriteId id) const;
+  TextId renamed(TextId id) const;
+  Columns moved(const Columns& part) const;
+
+  /// By index.
+  std::vector<Fate> fates_;
+  bool hasGaps_;
+  std::optional<std::uint32_t> padding_;
+};
+
+}  // namespace tickwire::secrecy

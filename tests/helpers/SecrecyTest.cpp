@@ -1,0 +1,150 @@
+#include <tickwire/games/Games.hpp>
+#include <tickwire/testing/Replays.hpp>
+
+#include "tests/planted/PlantedGames.hpp"
+#include "verify/secrecy/Examiner.hpp"
+
+namespace tickwire::secrecy {
+namespace {
+
+using ::testing::ContainsRegex;
+using ::testing::HasSubstr;
+using testing::passesCheck;
+
+const testing::CheckFlags briefly{.runs = 6, .ticks = 1024};
+
+TEST(Secrecy, NamesWhatAGamesDrawingGivesAway) {
+  for (const auto& [name, words] : {
+           std::pair{"leaked-id", "drawing shows the id of sprite [0-9]+,"},
+           {"leaked-count", "drawing shows the number of sprites,"},
+           {"leaked-text", "drawing shows the text of sprite [0-9]+,"},
+           {"leaked-sound", "drawing shows a sound,"},
+           {"leaked-chance", "drawing shows the random generator,"},
+           {"leaked-input", "(seat 1|spectators): the game's drawing shows the input of seat 0,"},
+           {"leaked-field", "drawing shows HeldCard.rank of sprite [0-9]+,"},
+           {"leaked-map", "(seat 1|spectators): tile map 0 is hidden"},
+       }) {
+    const ::testing::AssertionResult result = passesCheck(planted::game(name), briefly);
+    EXPECT_FALSE(result) << name;
+    EXPECT_THAT(result.message(), ContainsRegex(words));
+    EXPECT_THAT(result.message(), HasSubstr(std::string{"run `check "} + name + " --runs 1"));
+  }
+}
+
+TEST(Secrecy, PassesDrawingThatShowsOnlyWhatIsPublicOrFailsOnATwin) {
+  for (const char* name : {"discreet", "discreet-map", "brittle-drawing"}) {
+    EXPECT_TRUE(passesCheck(planted::game(name), briefly)) << name;
+  }
+}
+
+TEST(Secrecy, AGameWithNoSecretsMayDrawItsInputsItsChanceAndItsUnseenSprites) {
+  Game game = planted::cardGame("open", [](const World& world) {
+    return std::to_string(world.spriteCount()) + std::to_string(Random{world.random()}.next()) +
+           std::to_string(world.input({0}).held.bits);
+  });
+  game.step = {};
+  game.setup = [setup = game.setup](GameEngine& engine) {
+    setup(engine);
+    for (const SpriteId id : engine.world().all<>())
+      engine.world().set(id, SpriteGraphicsComponent{});
+    engine.addSprite({});
+    engine.addSprite({}, SpriteGraphicsComponent{Audience::nobody});
+  };
+  EXPECT_TRUE(passesCheck(game, briefly));
+}
+
+TEST(Secrecy, PassesEveryStockGameOnTwinsThatCanAllBeDrawn) {
+  for (const Game& game : games::all()) {
+    Match match{game};
+    match.fillWithBots(game.mostSeats);
+    SecrecyWitness witness;
+    int begun = 0;
+    int drawn = 0;
+    Examiner examiner{match, witness, [&](auto&&... arguments) {
+                        ++begun;
+                        Heard heard = tapRoom(arguments...);
+                        drawn += heard.empty() ? 0 : 1;
+                        return heard;
+                      }};
+    while (match.tick() < Tick{game.mostSeats > 0 ? 1500 : 40}) {
+      match.step();
+      examiner.follow(match.world());
+    }
+    examiner.finish(match.world());
+    EXPECT_GT(begun, 0) << game.name;
+    EXPECT_EQ(drawn, begun) << game.name;
+  }
+}
+
+using Spill = std::function<std::string(const World&, Audience viewer)>;
+
+/// What the check says of senders that also let this out.
+std::string findingWith(const Spill& spill) {
+  Match match{planted::cardGame("cards")};
+  match.join({0}, "Ann");
+  match.setInput({0}, Input::tapping(Key::Up));
+  match.step();
+  SecrecyWitness witness;
+  const auto wiretap = [&](Match& twin, Audience viewer, std::size_t moments, const auto& pose) {
+    Heard heard = tapRoom(twin, viewer, moments, pose);
+    const std::string extra = spill(twin.world(), viewer);
+    heard.push_back({.slices = {extra.begin(), extra.end()}});
+    return heard;
+  };
+  try {
+    Examiner{match, witness, wiretap}.finish(match.world());
+    return "nothing";
+  } catch (const SecretLeak& leak) {
+    return leak.what();
+  }
+}
+
+/// Of a sprite that the viewer sees, if there is one.
+Spill ofSeen(const std::function<std::int64_t(const World&, SpriteId)>& number) {
+  return [number](const World& world, Audience viewer) -> std::string {
+    for (const SpriteId id : world.all<SpriteGraphicsComponent>()) {
+      if (!intersect(world.get<SpriteGraphicsComponent>(id).audience, viewer)) continue;
+      return std::to_string(number(world, id));
+    }
+    return {};
+  };
+}
+
+TEST(Secrecy, NamesWhatASenderGivesAway) {
+  using std::to_string;
+  const std::vector<std::pair<Spill, const char*>> spills{
+      {[](const World&, Audience) { return ""; }, "nothing"},
+      {ofSeen([](const World& world, SpriteId id) { return world.sprite(id).size.x.raw(); }),
+       "nothing"},
+      {ofSeen([](const World&, SpriteId id) { return id.generation; }), "on the ids of sprites,"},
+      {ofSeen([](const World& world, SpriteId id) { return world.sprite(id).velocity.y.raw(); }),
+       "to seat 0: what is sent depends on velocity.y of sprite 0,"},
+      {ofSeen([](const World& world, SpriteId id) {
+         return static_cast<Word>(world.get<SpriteGraphicsComponent>(id).audience);
+       }),
+       "on the audiences of sprites,"},
+      {[](const World& world, Audience) { return to_string(world.spriteCount()); },
+       "on the number of sprites,"},
+      {[](const World& world, Audience) { return std::string{world.text(TextId{2})}; },
+       "on the text of sprite 1,"},
+      {[](const World& world, Audience) { return to_string(world.echoes().slots().size()); },
+       "on a sound,"},
+      {[](const World& world, Audience) { return to_string(world.random().steadyFork(0).next()); },
+       "on the random generator,"},
+      {[](const World& world, Audience) {
+         return to_string(
+             world.save().globals.at(world.schema().globals.find("Deal.drawn")->word()));
+       },
+       "on Deal.drawn,"},
+      {[](const World& world, Audience viewer) {
+         const Input& input = world.input({1});
+         return viewer == audienceOf({1}) ? ""
+                                          : to_string(input.held.bits ^ input.pressed.bits << 8);
+       },
+       "on the input of seat 1,"},
+  };
+  for (const auto& [spill, words] : spills) EXPECT_THAT(findingWith(spill), HasSubstr(words));
+}
+
+}  // namespace
+}  // namespace tickwire::secrecy
