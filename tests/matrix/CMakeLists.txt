@@ -27,7 +27,7 @@ file(GLOB reader CONFIGURE_DEPENDS ${root}/protocol/src/replay/*.cpp
   ${root}/sim/src/check/*.cpp ${root}/sim/src/script/*.cpp)
 list(REMOVE_ITEM engine ${reader})
 # No golden ends in a failure, so main.cpp stands in for what tries one again.
-list(FILTER reader EXCLUDE REGEX "/(FaultSearch|Retry|Sandbox|Shortcuts)\\.cpp$")
+list(FILTER reader EXCLUDE REGEX "/(FaultSearch|Retry|Sandbox)\\.cpp$")
 
 # The reader neither computes nor hashes a state, so it is not optimised, and one CPU's builds share it.
 set(READER "" CACHE FILEPATH "The libreader.a of another build")

@@ -197,6 +197,12 @@ void addIgnore(CLI::App& flags, std::vector<std::string>& ignore) {
       ->allow_extra_args(false);
 }
 
+void addJobs(CLI::App& flags, std::optional<std::size_t>& jobs) {
+  flags.add_option("--jobs", jobs, "Files to work on at once (default one for each processor)")
+      ->type_name("N")
+      ->transform(wholeNumber(256, 1));
+}
+
 void addReplay(CommandLine& line) {
   CLI::App& replay = *line.app().add_subcommand("replay", "Work with recorded matches");
   replay.require_subcommand(1);
@@ -204,17 +210,20 @@ void addReplay(CommandLine& line) {
   auto verify = addForReplays<VerifyCommand>(line, replay, "verify",
                                              "Run replays again, and name what differs");
   addIgnore(verify.first, verify.second.ignore);
+  addJobs(verify.first, verify.second.jobs);
   addHang(verify.first, verify.second.hangSeconds);
   addForReplays<InfoCommand>(line, replay, "info", "Describe replays");
   auto update = addForReplays<UpdateCommand>(line, replay, "update",
                                              "Record replays again from their inputs, in place");
   addDetail(update.first, update.second.detail, "Convert replays that verify to this detail");
+  addJobs(update.first, update.second.jobs);
   addHang(update.first, update.second.hangSeconds);
 
   auto shrink = addForReplays<ShrinkCommand>(line, replay, "shrink",
                                              "Cut a failing NAME.twr down, as NAME.min.twr");
   shrink.first.add_flag("--script", shrink.second.script, "Also write the script NAME.min.tws");
   addSeconds(shrink.first, "--seconds", shrink.second.seconds, "How long to try, for each file");
+  addJobs(shrink.first, shrink.second.jobs);
   addHang(shrink.first, shrink.second.hangSeconds);
   shrink.first.add_flag("--force", shrink.second.force, "Overwrite those files if they exist");
 

@@ -16,7 +16,7 @@ constexpr std::string_view eraser = "\r\033[K";
 
 Progress::Progress(std::string label)
     : label_(std::move(label)),
-      onTerminal_(isatty(STDERR_FILENO) == 1),
+      onTerminal_(!label_.empty() && isatty(STDERR_FILENO) == 1),
       due_(Clock::now() + refreshEvery) {}
 
 Progress::~Progress() { wipe(); }

@@ -6,7 +6,7 @@
 namespace tickwire {
 
 /// A line on stderr that shows how far long work has come, and is wiped when it ends. It shows
-/// nothing unless stderr is a terminal.
+/// nothing unless stderr is a terminal, and it has a label.
 class Progress {
  public:
   explicit Progress(std::string label);

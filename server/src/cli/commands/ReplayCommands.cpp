@@ -7,7 +7,7 @@
 
 #include <tickwire/protocol/Sandbox.hpp>
 
-#include "cli/commands/FileReports.hpp"
+#include "cli/commands/Findings.hpp"
 #include "cli/commands/Progress.hpp"
 
 namespace tickwire {
@@ -51,34 +51,19 @@ Json toJson(const ReplayUpdate& update) {
   return json;
 }
 
-/// What a command says of a file.
-struct Finding {
-  Exit outcome = Exit::fine;
-  std::string text{};
-  Json details = Json::object();
-  /// For `verify`: the verdict, and the first sign of a change, by which files are grouped.
-  Verdict verdict = Verdict::unreadable;
-  std::string sign{};
-};
-
-Finding errorOf(Exit outcome, const std::string& text) {
-  return {outcome, text, {{"error", text}}};
-}
-
 /// Does work that runs a game in a child process, so that new rules may crash or hang.
 Finding findSafely(const std::string& label, double hangSeconds,
                    const std::function<Finding(const Watch&)>& find) {
   Progress progress{label};
   Sandbox sandbox;
   sandbox.hangLimit = Seconds{hangSeconds};
-  const Json answer = Json::parse(sandbox.ask(
+  return Finding::unpack(sandbox.ask(
       [&](const Watch& watch) {
-        const auto [outcome, text, details, verdict, sign] = find(watch);
+        const Finding finding = find(watch);
         progress.wipe();
-        return lineOf(Json::array({outcome, text, details, verdict, sign}));
+        return finding.packed();
       },
       [&](double part) { progress.show(part); }));
-  return {answer[0], answer[1], answer[2], answer[3], answer[4]};
 }
 
 std::string signOf(const Verification& report) {
@@ -136,18 +121,18 @@ class Tally {
 
 Exit execute(const VerifyCommand& command, Games games) {
   FileReports reports{command.paths, command.json};
-  Tally tally;
-  for (const fs::path& file : reports.files()) {
-    Finding finding;
+  const auto verify = [&](const fs::path& file, const std::string& label) {
     try {
-      finding = findSafely(reports.label(file), command.hangSeconds, [&](const Watch& watch) {
+      return findSafely(label, command.hangSeconds, [&](const Watch& watch) {
         return findingOf(verifyReplay(file, games, {command.ignore, watch}));
       });
     } catch (const Error& error) {
-      finding = findingOf({.verdict = Verdict::unreadable, .cause = error.what()});
+      return findingOf({.verdict = Verdict::unreadable, .cause = error.what()});
     }
-    reports.add(file, finding.outcome, finding.text, finding.details);
-    tally.add(file, finding);
+  };
+  Tally tally;
+  for (std::size_t index = 0; const Finding& finding : findEach(reports, command.jobs, verify)) {
+    tally.add(reports.files()[index++], finding);
   }
   return reports.finish(tally.text(), tally.json());
 }
@@ -171,27 +156,27 @@ Exit execute(const DiffCommand& command, Games games) {
 
 Exit execute(const UpdateCommand& command, Games games) {
   FileReports reports{command.paths, command.json};
-  std::size_t updated = 0;
-  std::size_t otherResults = 0;
-  for (const fs::path& file : reports.files()) {
-    Finding finding;
+  const auto update = [&](const fs::path& file, const std::string& label) {
     try {
-      finding = findSafely(reports.label(file), command.hangSeconds, [&](const Watch& watch) {
+      return findSafely(label, command.hangSeconds, [&](const Watch& watch) {
         try {
-          const ReplayUpdate update = command.detail
-                                          ? convertReplay(file, games, *command.detail, watch)
-                                          : updateReplay(file, games, watch);
-          return Finding{Exit::fine, update.text(), toJson(update)};
+          const ReplayUpdate done = command.detail
+                                        ? convertReplay(file, games, *command.detail, watch)
+                                        : updateReplay(file, games, watch);
+          return Finding{Exit::fine, done.text(), toJson(done)};
         } catch (const UnreadableReplay& error) {
-          return errorOf(Exit::badInput, error.cause);
+          return Finding::error(Exit::badInput, error.cause);
         }
       });
     } catch (const Error& error) {
-      finding = errorOf(Exit::failed, fmt::format("left as it was: {}", error.what()));
+      return Finding::error(Exit::failed, fmt::format("left as it was: {}", error.what()));
     }
+  };
+  std::size_t updated = 0;
+  std::size_t otherResults = 0;
+  for (const Finding& finding : findEach(reports, command.jobs, update)) {
     if (finding.details.value("updated", false)) ++updated;
     if (!finding.details.value("changed_results", Json{}).empty()) ++otherResults;
-    reports.add(file, finding.outcome, finding.text, finding.details);
   }
   std::string summary = fmt::format("{} of {} updated", updated, reports.files().size());
   if (otherResults > 0) summary += fmt::format(", {} with another result", otherResults);

@@ -11,6 +11,7 @@ namespace tickwire {
 struct VerifyCommand {
   std::vector<std::filesystem::path> paths;
   std::vector<std::string> ignore;
+  std::optional<std::size_t> jobs;
   double hangSeconds = 5;
   bool json = false;
 };
@@ -36,6 +37,7 @@ Exit execute(const DiffCommand& command, Games games);
 struct UpdateCommand {
   std::vector<std::filesystem::path> paths;
   std::optional<Detail> detail;
+  std::optional<std::size_t> jobs;
   double hangSeconds = 5;
   bool json = false;
 };

@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "cli/commands/Attempts.hpp"
 #include "cli/commands/Failures.hpp"
-#include "cli/commands/FileReports.hpp"
+#include "cli/commands/Findings.hpp"
 
 namespace tickwire {
 namespace {
@@ -18,11 +19,11 @@ class Shrink {
         file_(file),
         replayOut_(fs::path{file}.replace_extension(".min.twr")),
         scriptOut_(fs::path{file}.replace_extension(".min.tws")),
-        budget_("shrinking " + label, command.seconds) {
+        budget_(label.empty() ? "" : "shrinking " + label, command.seconds) {
     sandbox_.isQuiet = true;
   }
 
-  void run(Games games, FileReports& reports) {
+  Finding run(Games games) {
     const IfExists ifExists = permitWriting(replayOut_, command_.force);
     if (command_.script) permitWriting(scriptOut_, command_.force);
     ReplayReader replay{file_};
@@ -32,15 +33,15 @@ class Shrink {
         confirm(game, scriptOf(replay, game), replay.ending().failure.has_value());
     if (!whole) {
       const std::string damage = replay.damage() ? "; it is " + replay.damage()->text() : "";
-      return reports.addError(file_, Exit::failed,
-                              "it plays with no fault, so there is nothing to shrink" + damage);
+      return Finding::error(Exit::failed,
+                            "it plays with no fault, so there is nothing to shrink" + damage);
     }
     if (whole->fault.tick <= start_) throw Error("the game fails " + describe(whole->fault));
 
     const Failure small = shrunk(game, *whole);
     if (writesScript()) writeScript(small, replayFile(scriptOut_, ifExists));
     writeReplay(game, small, replayFile(replayOut_, ifExists), Seconds{command_.hangSeconds});
-    report(*whole, small, reports);
+    return report(*whole, small);
   }
 
  private:
@@ -58,27 +59,36 @@ class Shrink {
     return Failure{std::move(script), *fault};
   }
 
+  /// It first takes short cuts, so their outcome must then fail when it is played in full.
   Failure shrunk(const Game& game, const Failure& whole) {
-    // A hang is waited for at each step, so briefly; the outcome must then pass the full wait.
+    // A hang is waited for at each step, so briefly.
     constexpr int haste = 25;
     const bool isHang = whole.fault.kind == Fault::Kind::hang;
     if (isHang) sandbox_.hangLimit /= haste;
+    Attempts attempts{game, whole.fault, sandbox_};
+    Failure small = search(whole, std::ref(attempts));
+    if (!isHang && !attempts.hasTakenShortCuts()) return small;
+    const std::optional<Failure> confirmed = confirm(game, small.script, false);
+    if (isHang) return confirmed.value_or(whole);
+    if (confirmed && confirmed->fault.isLike(whole.fault)) return *confirmed;
+    return search(whole, [&](const Script& candidate) { return sandbox_.play(game, candidate); });
+  }
+
+  Failure search(const Failure& whole,
+                 const std::function<std::optional<Fault>(const Script&)>& attempt) {
     std::int64_t inputs = 0;
     sandbox_.goOn = [&] {
       budget_.progress().show(inputs, "inputs left");
       isOutOfTime_ = budget_.part() >= 1;
       return !isOutOfTime_;
     };
-    Failure small = shrinkFrom(
-        start_, whole, [&](const Script& candidate) { return sandbox_.play(game, candidate); },
-        [&](const Failure& best) {
-          inputs = std::ssize(best.script.actions);
-          return sandbox_.goOn();
-        });
-    return isHang ? confirm(game, small.script, false).value_or(whole) : small;
+    return shrinkFrom(start_, whole, attempt, [&](const Failure& best) {
+      inputs = std::ssize(best.script.actions);
+      return sandbox_.goOn();
+    });
   }
 
-  void report(const Failure& whole, const Failure& small, FileReports& reports) const {
+  Finding report(const Failure& whole, const Failure& small) const {
     constexpr std::size_t mostListed = 20;
     const std::vector<Action>& actions = small.script.actions;
     std::string text =
@@ -102,7 +112,7 @@ class Shrink {
       text += fmt::format(", and no script, as that could not start at tick {}", start_.count);
     }
     if (isOutOfTime_) text += "\n  the time ran out: shrink that file, or give more --seconds";
-    reports.add(file_, Exit::fine, text, json);
+    return {Exit::fine, text, json};
   }
 
   const ShrinkCommand& command_;
@@ -119,13 +129,9 @@ class Shrink {
 
 Exit execute(const ShrinkCommand& command, Games games) {
   FileReports reports{command.paths, command.json};
-  for (const fs::path& file : reports.files()) {
-    try {
-      Shrink{command, file, reports.label(file)}.run(games, reports);
-    } catch (const std::exception& error) {
-      reports.addError(file, Exit::badInput, error.what());
-    }
-  }
+  findEach(reports, command.jobs, [&](const fs::path& file, const std::string& label) {
+    return Shrink{command, file, label}.run(games);
+  });
   return reports.finish();
 }
 

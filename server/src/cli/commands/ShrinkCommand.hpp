@@ -10,6 +10,7 @@ struct ShrinkCommand {
   std::vector<std::filesystem::path> paths;
   /// For each file.
   double seconds = 60;
+  std::optional<std::size_t> jobs;
   double hangSeconds = 5;
   bool script = false;
   bool force = false;

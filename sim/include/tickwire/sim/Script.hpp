@@ -31,6 +31,7 @@ struct Action {
   PadStick stick{};
   TypedLine said{};
   std::uint32_t lag = 0;
+  bool operator==(const Action&) const = default;
 };
 
 struct Expectation {
