@@ -44,8 +44,8 @@ tickwire_library(os src/os COMPONENT protocol SEES internal/channel internal/os)
 target_link_libraries(tickwire_os
   PUBLIC tickwire::channel tickwire::replay PRIVATE fmt::fmt PkgConfig::sodium Threads::Threads)
 
-tickwire_library(verify src/verify COMPONENT protocol SEES internal/os src/replay)
-target_link_libraries(tickwire_verify PUBLIC tickwire::os PRIVATE fmt::fmt Threads::Threads)
+tickwire_library(verify src/verify COMPONENT protocol SEES internal/channel internal/os src/replay)
+target_link_libraries(tickwire_verify PUBLIC tickwire::os PRIVATE ${flat} fmt::fmt Threads::Threads)
 
 add_library(tickwire_protocol INTERFACE)
 target_link_libraries(tickwire_protocol INTERFACE tickwire::client tickwire::verify)

@@ -101,6 +101,19 @@ TEST_F(Checking, FindsAClockOfWholeSecondsThatIsReadOnce) {
   EXPECT_EQ(planted({"replay", "verify", failure["file"]}).status, 1);
 }
 
+TEST_F(Checking, SeveralFilesAtOnceAreReportedAsOneAtATimeAre) {
+  for (const char* game : {"segfault", "rare-rule", "throw"}) failureOf(game);
+  for (const char* ticks : {"3000", "5", "40"}) {
+    planted({"run", "sound", "--ticks", ticks, "--record", folder / (std::string{ticks} + ".twr")});
+  }
+  std::ofstream{folder / "junk.twr"} << "junk";
+  const Outcome alone = planted({"replay", "verify", folder.path(), "--jobs", "1"});
+  const Outcome together = planted({"replay", "verify", folder.path(), "--jobs", "4"});
+  EXPECT_THAT(alone.out, ::testing::HasSubstr("7 replays: 3 "));
+  EXPECT_EQ(std::tie(together.status, together.out, together.err),
+            std::tie(alone.status, alone.out, alone.err));
+}
+
 TEST_F(Checking, FindsAnEndlessWait) { EXPECT_EQ(failureOf("sleep", "0.3")["kind"], "hang"); }
 
 TEST_F(Checking, ACrashInTheSetupLeavesAScript) {

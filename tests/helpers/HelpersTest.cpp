@@ -33,6 +33,18 @@ void recordPong(const std::filesystem::path& file) {
   while (match.tick() < Tick{100}) recorder.record(match.step());
 }
 
+struct Lagging : GameTest {
+  Lagging() : GameTest(planted::game("laggard")) {}
+};
+
+TEST_F(Lagging, LastsBesideHeldKeysAndKeepsToTheGamesCap) {
+  hold({1}, Key::Up);
+  lag({1}, 12);
+  step(2);
+  EXPECT_EQ(world().input({1}), (Input{.held = Keys::of({Key::Up}), .lag = 12}));
+  EXPECT_THAT([&] { lag({1}, 21); }, ThrowsMessage<Error>(HasSubstr("a lag of 20 ticks, not 21")));
+}
+
 TEST(ReplaysOn, MatchesUntilTheRulesChangeAndThenNamesTheField) {
   const e2e::Scratch folder;
   recordPong(folder / "a.twr");

@@ -118,6 +118,31 @@ int crashOnStrangeCard(const World& world) {
   return 0;
 }
 
+/// Each seat has a runner, whose viewer predicts it.
+Game predicting(const std::string& name, void (*run)(Sprite&, const Input&, const World&)) {
+  Game game = cardGame(name);
+  game.setup = [run, setup = game.setup](GameEngine& engine) {
+    setup(engine);
+    for (const Seat seat : engine.world().seats()) {
+      engine.addSprite({.size = {9, 9}}, PlayerInputComponent{seat}, SpriteGraphicsComponent{});
+    }
+    engine.addControl([run](Sprite& sprite, const Input& input, const World& world) {
+      run(sprite, input, world);
+    });
+    engine.predictOwnSprites();
+    engine.keepPast(only<PlayerInputComponent>, 20);
+  };
+  return game;
+}
+
+void runByStruct(Sprite& sprite, const Input& input, const World& world) {
+  if (input.isDown(Key::Down)) sprite.position.y = world.state<Deal>().drawn;
+}
+
+void stumbleOnLag(Sprite& /*sprite*/, const Input& input, const World& /*world*/) {
+  if (input.lag >= 13) throw Error("the runner stumbles");
+}
+
 }  // namespace
 
 Game cardGame(const std::string& name, const Caption& caption) {
@@ -149,7 +174,9 @@ std::vector<Game> secretGames() {
       maze("leaked-map", false),
       maze("discreet-map", true),
       discreet(),
-      showing("brittle-drawing", crashOnStrangeCard)};
+      showing("brittle-drawing", crashOnStrangeCard),
+      predicting("unpredictable", runByStruct),
+      predicting("laggard", stumbleOnLag)};
 }
 
 }  // namespace tickwire::planted

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <tickwire/games/Games.hpp>
-#include <tickwire/sim/Check.hpp>
+#include <tickwire/sim/Checkpoints.hpp>
 
 #include "tests/planted/PlantedGames.hpp"
 
@@ -123,6 +123,7 @@ TEST(Check, NamesEachSlipThatThrowsNothingInPlay) {
            {"late-event", "Alarm events are read in Guard before they are emitted in step"},
            {"setup-event", "the setup emits Alarm events"},
            {"undeclared-clicks", "reads clicks, but gets none"},
+           {"unpredictable", "cannot predict this tick"},
            {"open-secret", "is for some viewers only, but the game is predictable"},
        }) {
     const std::optional<Failure> found = search(planted::game(name), 20, {256});
@@ -244,6 +245,38 @@ TEST(Shrink, KeepsTheAuditOnlyForAFaultThatNeedsIt) {
 
   const Game leaver = planted::game("leaver");
   EXPECT_FALSE(shrunk(leaver, search(leaver, 50).value().script).script.audit);
+}
+
+TEST(Shrink, FindsTheLeastLagThatAFaultNeeds) {
+  const Game game = planted::game("laggard");
+  EXPECT_THAT(toString(shrunk(game, search(game, 20).value().script).script),
+              ::testing::EndsWith(" lags 13\nat 1 end\n"));
+}
+
+TEST(Checkpoints, GiveWhatAWholeRunDoesAndPlayOnlyFromWhereTheScriptsPart) {
+  int ticks = 0;
+  Game game = planted::game("rare-rule");
+  game.step = [&, step = game.step](World& world) { ++ticks, step(world); };
+  const Script known = longFailure(game);
+  const Fault fault = faultOf(game, known).value();
+  Checkpoints checkpoints{game, {known, fault}};
+  Random random{Seed{2}};
+  Script latest = known;
+  std::set<bool> outcomes;
+  for (int round = 0; round < 12; ++round) {
+    Script candidate = latest;
+    const auto first = candidate.actions.end() - 200 - random.below(1500);
+    candidate.actions.erase(first, first + 200);
+    checkpoints.approach(candidate);
+    Witness nobody;
+    ticks = 0;
+    const std::optional<Fault> found = checkpoints.play(candidate, nobody);
+    EXPECT_LT(ticks, 5000);
+    ASSERT_EQ(found.value_or(Fault{}).tick, faultOf(game, candidate).value_or(Fault{}).tick);
+    outcomes.insert(found.has_value());
+    if (found) checkpoints.follow({latest = candidate, *found});
+  }
+  EXPECT_EQ(outcomes.size(), 2U);
 }
 
 TEST(Shrink, DoesNotSlideIntoAnotherFault) {

@@ -33,6 +33,7 @@ std::string describe(const Input& input) {
                                 at(input.sticks[stick])));
   }
   if (!input.line.empty()) parts.push_back(fmt::format("says {:?}", input.line.text()));
+  if (input.lag != 0) parts.push_back(fmt::format("lags {}", input.lag));
   return parts.empty() ? "does nothing" : fmt::format("{}", fmt::join(parts, ", "));
 }
 

@@ -7,6 +7,7 @@
 
 #include "check/Place.hpp"
 #include "check/Slips.hpp"
+#include "prediction/PredictionAudit.hpp"
 
 namespace tickwire {
 namespace {
@@ -84,6 +85,9 @@ void Auditor::step(const TickInputs& inputs) {
   // A twin that lasts must not go through just what the match does, or its visitors would come to
   // hold the same state.
   if (stirsHeap && rerunsLeft_ > 0) compareRerun(false);
+  if (const std::uint32_t seats = match_.stage().seats; seats != 0) {
+    predict({static_cast<std::uint32_t>(match_.tick().count % seats)});
+  }
   if (last_ * (stretch_[last_].state.bytes() + sizeof(Step)) >= stretchBytes) lookAgain();
   if (witness_ != nullptr) witness_->afterTick(match_.world());
 }
@@ -98,6 +102,7 @@ void Auditor::finish() {
     if (witness_ != nullptr) witness_->stillWorking();
     compareRerun(true);
   }
+  for (const Seat seat : match_.world().seats()) predict(seat);
   if (!isStretchOver_) lookAgain();
   if (witness_ != nullptr) witness_->afterLastTick(match_.world());
 }
@@ -164,13 +169,24 @@ void Auditor::explain() {
     });
     return twinState_ == first;
   });
-  // If they do, the likeliest cause is something that only the running engine has kept.
-  const std::string causes = freshOnesAgree
+  // If they do, the likeliest cause is something that only the running engine has kept. A twin
+  // that lasts may have kept something too.
+  const std::string causes = freshOnesAgree || rerunsEach_ > 1
                                  ? fmt::format("{}; or else {}", unsavedCause, outsideCause)
                                  : std::string{outsideCause};
   const std::string by =
       writers.empty() ? "" : fmt::format(" (written by {})", fmt::join(writers, ", "));
   throw Nondeterminism(fmt::format("{}{}; {}", contrast(place, own, first), by, causes));
+}
+
+/// It comes after the tick itself, so that a fault of the game's is not taken for one of
+/// prediction.
+void Auditor::predict(Seat seat) {
+  if (!match_.engine().predictionPlan().isOn) return;
+  twin_.restore(stretch_[last_ - 1].state);
+  if (twin_.world().occupant(seat) == Occupant::nobody) return;
+  if (!prediction_) prediction_ = std::make_shared<PredictionAudit>(match_);
+  prediction_->check(twin_, stretch_[last_].inputs, seat);
 }
 
 void Auditor::lookAgain() {

@@ -69,7 +69,10 @@ void Monkey::act(const World& world, Action action, TickInputs& inputs) {
   const bool hasOnlySticks = keys_.empty() && !controls.clicks && !controls.pointer;
   std::vector<PadStick> sticks{padSticks.begin(), padSticks.end()};
   std::erase_if(sticks, [&](PadStick stick) { return !controls.reads(stick); });
-  if (controls.line && random_.oneIn(8)) {
+  if (controls.mostLag > 0 && random_.oneIn(16)) {
+    action.kind = Kind::lag;
+    action.lag = random_.below(controls.mostLag + 1);
+  } else if (controls.line && random_.oneIn(8)) {
     action.kind = Kind::say;
     action.said = chooseLine(controls.line->mostBytes);
   } else if (!sticks.empty() && (hasOnlySticks || random_.oneIn(3))) {

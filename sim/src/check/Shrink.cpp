@@ -60,6 +60,7 @@ class Shrinker {
       dropRuns();
       simplify();
       shortenLines();
+      lessenLags();
       closePauses();
       closeAfterJoins();
     } while (hasGained_);
@@ -155,7 +156,16 @@ class Shrinker {
         plain.name = "Player";
       }
       plain.point = {action.point.x.round(), action.point.y.round()};
-      if (toString(plain) != toString(action)) tryTo([&](Script& s) { s.actions[at] = plain; });
+      if (plain != action) tryTo([&](Script& s) { s.actions[at] = plain; });
+    }
+  }
+
+  void lessenLags() {
+    for (std::size_t at = 0; at < actionCount() && !isStopped_; ++at) {
+      const auto lag = [&] { return at < actionCount() ? script().actions[at].lag : 0; };
+      for (std::uint32_t cut = std::bit_floor(lag()); cut > 0; cut /= 2) {
+        if (cut < lag()) tryTo([&](Script& s) { s.actions[at].lag -= cut; });
+      }
     }
   }
 

@@ -46,6 +46,18 @@ void GameTest::say(Seat seat, std::string_view text) {
   queue.say(TypedLine{text});
 }
 
+void GameTest::lag(Seat seat, std::uint32_t ticks) {
+  const std::uint32_t most = match_.stage().controls.mostLag;
+  if (ticks > most) {
+    throw Error(fmt::format("{} allows a lag of {} ticks, not {}: give more to keepPast",
+                            match_.game().name, most, ticks));
+  }
+  InputQueue& queue = queueOf(seat, true, {});
+  Input lasting = InputQueue{queue}.take().continued();
+  lasting.lag = ticks;
+  queue.add(lasting);
+}
+
 void GameTest::step(int ticks) {
   for (; ticks > 0; --ticks) {
     for (const Seat seat : world().seats()) {

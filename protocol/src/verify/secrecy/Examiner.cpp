@@ -102,7 +102,7 @@ void Examiner::examineSenders(Audience viewer) {
   std::vector<Veil> veils;
   for (const Moment& moment : moments_) {
     stock_.pose(moment.state, moment.inputs);
-    veils.push_back(veilOfUnsent(stock_.world(), stock_.draw(), viewer));
+    veils.push_back(veilOfUnsent(stock_.engine(), stock_.draw(), viewer));
   }
   // Until something is hidden, ids go out as they are. So a twin has to hide what the world does.
   const bool hidesSprites = std::ranges::any_of(

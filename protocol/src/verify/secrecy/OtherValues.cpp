@@ -80,6 +80,7 @@ Input otherInput(Input input, const Controls& controls, Chance& chance) {
   for (const PadStick stick : padSticks)
     input.sticks[stick] = otherPoint(input.sticks[stick], chance);
   input.line = TypedLine{otherText(std::string{input.line.text()}, chance)};
+  input.lag = input.lag == 0 ? 1 : input.lag / 2;
   return controls.filter(input);
 }
 

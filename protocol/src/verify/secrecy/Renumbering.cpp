@@ -72,9 +72,9 @@ Columns Renumbering::moved(const Columns& part) const {
   return result;
 }
 
-void Renumbering::apply(Table& state, std::span<const std::size_t> globalIds,
-                        std::span<const std::vector<std::size_t>> partIds) const {
-  for (const std::size_t word : globalIds) {
+void Renumbering::apply(Table& state, const detail::IdWords& globalIds,
+                        std::span<const detail::IdWords> partIds) const {
+  for (const std::size_t word : globalIds.sprites) {
     const auto id = fromWords<SpriteId>({state.globals[word], state.globals[word + 1]});
     std::ranges::copy(toWords(renamed(id)), &state.globals[word]);
   }
@@ -95,9 +95,12 @@ void Renumbering::apply(Table& state, std::span<const std::size_t> globalIds,
 
   for (std::size_t index = Table::firstComponent; index < state.parts.size(); ++index) {
     Columns& part = state.parts[index];
-    for (const std::size_t word : partIds[index]) {
-      for (std::size_t row = 0; row < part.rows(); ++row) {
+    for (std::size_t row = 0; row < part.rows(); ++row) {
+      for (const std::size_t word : partIds[index].sprites) {
         part.write(renamed(part.read<SpriteId>(row, 1 + word)), row, 1 + word);
+      }
+      for (const std::size_t word : partIds[index].texts) {
+        part.write(renamed(part.read<TextId>(row, 1 + word)), row, 1 + word);
       }
     }
     part = moved(part);

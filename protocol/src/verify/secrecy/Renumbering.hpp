@@ -10,9 +10,8 @@ class Renumbering {
  public:
   Renumbering(const Table& state, const Veil& veil, const Changes& changes);
 
-  /// The lists give the first word of each SpriteId.
-  void apply(Table& state, std::span<const std::size_t> globalIds,
-             std::span<const std::vector<std::size_t>> partIds) const;
+  void apply(Table& state, const detail::IdWords& globalIds,
+             std::span<const detail::IdWords> partIds) const;
 
  private:
   struct Fate {

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <tickwire/sim/Presentation.hpp>
+#include <tickwire/sim/detail/Owners.hpp>
 
 #include "verify/secrecy/OtherValues.hpp"
 #include "verify/secrecy/Renumbering.hpp"
@@ -20,8 +21,8 @@ bool isOneOf(const FieldLayout& part) {
 /// The least exposure at which a viewer is not told a field. None, if another value could change
 /// who sees what.
 std::optional<Exposure> exposureHiding(const FieldLayout& part, const Field& field) {
-  if (isOneOf<SpriteGraphicsComponent, PlayerInputComponent, TextStyleComponent, detail::TilePatch>(
-          part) ||
+  if (isOneOf<SpriteGraphicsComponent, PlayerInputComponent, TextStyleComponent, detail::TilePatch,
+              detail::SpawnedBy>(part) ||
       (isOneOf<CameraComponent, MusicPlayerComponent>(part) && field.name.ends_with(".audience"))) {
     return {};
   }
@@ -35,25 +36,41 @@ std::optional<Exposure> exposureHiding(const FieldLayout& part, const Field& fie
   return decidesSight ? Exposure::hidden : Exposure::distant;
 }
 
-/// The cells of each field, but for those of SpriteIds, whose first words go to `ids`.
-std::vector<std::vector<FieldCell>> cellsOf(const FieldLayout& layout,
-                                            std::vector<std::size_t>& ids) {
+/// A struct has no list of them, but the names of its fields tell.
+detail::IdWords idsIn(const FieldLayout& layout) {
+  detail::IdWords ids;
+  layout.forEachCell([&](FieldCell cell) {
+    const std::string& name = cell.field->name;
+    if (!name.ends_with(".index") || cell.field == &layout.fields.back()) return;
+    const Field& next = *std::next(cell.field);
+    if (next.name == name.substr(0, name.rfind('.')) + ".generation" &&
+        cell.field->bytes + next.bytes == sizeof(SpriteId)) {
+      ids.sprites.push_back(cell.word());
+    }
+  });
+  return ids;
+}
+
+/// The cells of each field that is no id.
+std::vector<std::vector<FieldCell>> cellsOf(const FieldLayout& layout, const detail::IdWords& ids) {
+  std::vector<bool> isId(layout.words);
+  for (const std::size_t word : ids.sprites) isId[word] = isId[word + 1] = true;
+  for (const std::size_t word : ids.texts) isId[word] = true;
   std::vector<std::vector<FieldCell>> cells(layout.fields.size());
   layout.forEachCell([&](FieldCell cell) {
+    if (isId[cell.word()]) return;
     cells[static_cast<std::size_t>(cell.field - layout.fields.data())].push_back(cell);
   });
-  for (std::size_t at = 0; at + 1 < cells.size(); ++at) {
-    const std::string& name = layout.fields[at].name;
-    if (!name.ends_with(".index") ||
-        layout.fields[at + 1].name != name.substr(0, name.rfind('.')) + ".generation" ||
-        layout.fields[at].bytes + layout.fields[at + 1].bytes != sizeof(SpriteId)) {
-      continue;
-    }
-    for (const FieldCell& cell : std::exchange(cells[at], {})) ids.push_back(cell.word());
-    cells[at + 1].clear();
-  }
   std::erase_if(cells, [](const auto& each) { return each.empty(); });
   return cells;
+}
+
+void alterGlobal(Table& state, Audience viewer, const Change& change, Chance& chance) {
+  const bool isBySeat = change.name.starts_with(detail::typeName<detail::SoundSerials>());
+  for (const FieldCell& cell : change.cells) {
+    if (isBySeat && audienceOf({cell.indexes().front()}) == viewer) continue;
+    alterCell(cell, state.globals[cell.word()], chance);
+  }
 }
 
 void alterField(Columns& part, const Veil& veil, const Change& change, const Stage& stage,
@@ -62,7 +79,7 @@ void alterField(Columns& part, const Veil& veil, const Change& change, const Sta
   const bool isOfLook = change.part == Table::sprites && change.name.starts_with("look.");
   for (std::size_t row = 0; row < part.rows(); ++row) {
     const auto sprite = part.read<std::uint32_t>(row);
-    if (veil.sprites[sprite] < change.hiddenFrom) continue;
+    if (veil.sprites[sprite] < change.hiddenFrom || (veil.told[sprite] & change.bit) != 0) continue;
     Chance own = chance.of(sprite);
     const Look before = isOfLook ? part.read<Look>(row, look) : Look{};
     for (const FieldCell& cell : change.cells) alterCell(cell, part[1 + cell.word()][row], own);
@@ -103,7 +120,9 @@ void alterSounds(Columns& part, const Veil& veil, bool removes, const Stage& sta
   std::vector<detail::KeptSound> extras;
   for (std::size_t row = 0; row < part.rows(); ++row) {
     const auto slot = part.read<std::uint32_t>(row);
-    const auto sound = part.read<detail::KeptSound>(row, 1);
+    auto sound = part.read<detail::KeptSound>(row, 1);
+    if (sound.origin.serial != 0 && audienceOf(sound.origin.seat) != veil.viewer)
+      ++sound.origin.serial;
     if (veil.sounds[slot] < Exposure::distant) {
       add(slot, sound);
     } else if (!removes) {
@@ -130,7 +149,10 @@ void alterAudiences(Columns& graphics, Audience viewer) {
 }  // namespace
 
 TwinMaker::TwinMaker(const World& world)
-    : stage_(world.stage()), schema_(world.schema()), partIds_(schema_.parts.size()) {
+    : stage_(world.stage()),
+      schema_(world.schema()),
+      globalIds_(idsIn(schema_.globals)),
+      partIds_(schema_.parts.size()) {
   using Kind = Change::Kind;
   changes_ = {{Kind::text, "the text"},
               {Kind::ids, "the id"},
@@ -146,8 +168,10 @@ TwinMaker::TwinMaker(const World& world)
                         .seat = seat});
   }
   addGlobals();
-  for (std::size_t part = 0; part < schema_.parts.size(); ++part) {
-    if (part != Table::echoes) addFields(part);
+  addFields(Table::sprites, restOfSprite);
+  for (std::size_t part = Table::firstComponent; const auto* each : world.parts().components()) {
+    each->listIds(partIds_[part]);
+    addFields(part++, each->bit);
   }
 }
 
@@ -161,7 +185,7 @@ void TwinMaker::addGlobals() {
   }
 }
 
-void TwinMaker::addFields(std::size_t part) {
+void TwinMaker::addFields(std::size_t part, detail::Mask bit) {
   const FieldLayout& layout = schema_.parts[part];
   if (isOneOf<SpriteGraphicsComponent>(layout)) {
     changes_.push_back({Change::Kind::audiences, "the audiences of sprites", part});
@@ -169,7 +193,8 @@ void TwinMaker::addFields(std::size_t part) {
   for (std::vector<FieldCell>& cells : cellsOf(layout, partIds_[part])) {
     const Field& field = *cells.front().field;
     if (const auto exposure = exposureHiding(layout, field)) {
-      changes_.push_back({Change::Kind::field, field.name, part, std::move(cells), *exposure});
+      changes_.push_back({Change::Kind::field, field.name, part, std::move(cells), *exposure,
+                          field.name.starts_with("velocity.") ? velocityPart : bit});
     }
   }
 }
@@ -196,9 +221,7 @@ void TwinMaker::alter(Moment& twin, const Veil& veil, const Change& change) cons
           otherInput(twin.inputs[change.seat.index], stage_.controls, chance);
       return;
     case Kind::global:
-      for (const FieldCell& cell : change.cells)
-        alterCell(cell, state.globals[cell.word()], chance);
-      return;
+      return alterGlobal(state, veil.viewer, change, chance);
     case Kind::audiences:
       return alterAudiences(state.parts[change.part], veil.viewer);
     case Kind::ids:

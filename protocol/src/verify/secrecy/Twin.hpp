@@ -27,12 +27,18 @@ enum class Exposure : std::uint8_t {
   hidden
 };
 
+/// With the bits of its components, these name the parts of a sprite.
+inline constexpr detail::Mask velocityPart = detail::SpriteStore::active;
+inline constexpr detail::Mask restOfSprite = detail::SpriteStore::exists;
+
 /// What one moment keeps from one viewer.
 struct Veil {
   Audience viewer{};
   /// By index, and by slot.
   std::vector<Exposure> sprites{};
   std::vector<Exposure> sounds{};
+  /// By index: the parts of a sprite that stay as they are in any case, as the viewer is told them.
+  std::vector<detail::Mask> told{};
   /// The first index that neither the world nor its frame uses.
   std::size_t freeIndex = 0;
   /// Whether every twin ends in a blank sprite at one index. A drawing visitor may then number its
@@ -67,6 +73,7 @@ struct Change {
   std::size_t part = 0;
   std::vector<FieldCell> cells{};
   Exposure hiddenFrom = Exposure::hidden;
+  detail::Mask bit = 0;
   Seat seat{};
 };
 
@@ -86,16 +93,16 @@ class TwinMaker {
   void shiftForks(Table& state, Word by) const;
 
  private:
-  void addFields(std::size_t part);
+  void addFields(std::size_t part, detail::Mask bit);
   void addGlobals();
   void alter(Moment& twin, const Veil& veil, const Change& change) const;
 
   Stage stage_;
   Schema schema_;
   std::vector<Change> changes_;
-  /// The first word of each SpriteId: among the globals, and in a row of each part.
-  std::vector<std::size_t> globalIds_;
-  std::vector<std::vector<std::size_t>> partIds_;
+  /// Among the globals, and in a row of each part.
+  detail::IdWords globalIds_;
+  std::vector<detail::IdWords> partIds_;
 };
 
 }  // namespace tickwire::secrecy

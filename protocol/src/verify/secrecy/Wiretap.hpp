@@ -16,7 +16,7 @@ using Heard = std::vector<Snapshot>;
 using Wiretap = std::function<Heard(Match& match, Audience viewer, std::size_t moments,
                                     const std::function<void(std::size_t)>& pose)>;
 
-/// Through the senders that a room has.
+/// Through the senders that a room has: of frames, and of the seat's own table.
 Heard tapRoom(Match& match, Audience viewer, std::size_t moments,
               const std::function<void(std::size_t)>& pose);
 

@@ -4,11 +4,14 @@
 
 namespace tickwire {
 
+class PredictionAudit;
+
 /// Steps a match, and also a fresh engine into which its saved state was restored. The two differ
 /// only if the game keeps something outside the world.
 ///
 /// Now and then it also takes a second look: it plays the latest stretch of ticks again. That shows
 /// a coarse clock, and a static that running a tick twice leaves as running it once does.
+/// If viewers predict their own sprites, it plays each tick as one of them would, too.
 ///
 ///     Auditor auditor{match};
 ///     while (match.results().empty()) auditor.step(match.takeInputs());
@@ -37,6 +40,7 @@ class Auditor {
   void compareRerun(bool stirsHeap);
   void rerun(bool stirsHeap, const StepObserver& observer = {});
   [[noreturn]] void explain();
+  void predict(Seat seat);
   void lookAgain();
   void stirHeap();
 
@@ -47,6 +51,7 @@ class Auditor {
   std::size_t rerunsEach_;
   std::size_t rerunsLeft_ = 0;
   Table twinState_;
+  std::shared_ptr<PredictionAudit> prediction_;
   Random random_;
   /// The state at which the stretch starts, then each of its ticks. Entries are used again.
   std::vector<Step> stretch_;

@@ -45,6 +45,8 @@ class GameTest : public ::testing::Test {
   void point(Seat seat, Vec2 point);
   void tilt(Seat seat, PadStick stick, Vec2 way);
   void say(Seat seat, std::string_view text);
+  /// From now on the seat sees the others this many ticks late.
+  void lag(Seat seat, std::uint32_t ticks);
 
   void step(int ticks = 1);
   /// Steps until `holds` does, and fails after `mostTicks`.
