@@ -22,7 +22,8 @@ set_source_files_properties(src/sfml/Display.cpp src/sfml/KeyPlaces.cpp
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 tickwire_library(viewer src/desktop
-  SEES src/app src/picture src/sfml ${PROJECT_SOURCE_DIR}/protocol/internal/os)
+  SEES src/app src/picture src/sfml ${PROJECT_SOURCE_DIR}/protocol/internal/os
+       ${PROJECT_SOURCE_DIR}/protocol/internal/channel)
 target_include_directories(tickwire_viewer PRIVATE ${noSfml})
 target_link_libraries(tickwire_viewer
   PUBLIC tickwire::sfml

@@ -1,5 +1,7 @@
 #include <tickwire/protocol/Invitation.hpp>
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include <tickwire/sim/Error.hpp>
@@ -16,18 +18,6 @@ std::string_view cutOff(std::string_view& text, char mark) {
   const std::string_view tail = text.substr(std::min(at + 1, text.size()));
   text = text.substr(0, at);
   return tail;
-}
-
-/// As a browser reads a query: a % without two hex digits is itself.
-std::string percentDecoded(std::string_view text) {
-  std::string plain;
-  for (; !text.empty(); text.remove_prefix(1)) {
-    ByteArray<1> byte{};
-    const bool isEscape = text.front() == '%' && fromHex(text.substr(1, 2), byte);
-    if (isEscape) text.remove_prefix(2);
-    plain += isEscape ? static_cast<char>(byte[0]) : text.front() == '+' ? ' ' : text.front();
-  }
-  return plain;
 }
 
 std::string percentEncoded(std::string_view text) {
@@ -81,7 +71,10 @@ Invitation Invitation::parse(std::string_view text) {
   while (!query.empty()) {
     std::string_view key = query;
     query = cutOff(key, '&');
-    const std::string value = percentDecoded(cutOff(key, '='));
+    std::string value{cutOff(key, '=')};
+    // As a browser reads a query.
+    std::ranges::replace(value, '+', ' ');
+    value = percentDecoded(value);
     if (key == "room") invitation.room = value;
     if (key == "name") invitation.name = value;
     if (key == "udp") invitation.address = Address::parse(value);

@@ -88,6 +88,17 @@ std::string composed(std::string_view text) {
   return joined.empty() ? std::string{text} : joined;
 }
 
+std::string percentDecoded(std::string_view text) {
+  std::string plain;
+  for (; !text.empty(); text.remove_prefix(1)) {
+    ByteArray<1> byte{};
+    const bool isEscape = text.front() == '%' && fromHex(text.substr(1, 2), byte);
+    if (isEscape) text.remove_prefix(2);
+    plain += isEscape ? static_cast<char>(byte[0]) : text.front();
+  }
+  return plain;
+}
+
 std::string caseFolded(std::string_view text) { return normalised(text, UTF8PROC_CASEFOLD); }
 
 }  // namespace tickwire

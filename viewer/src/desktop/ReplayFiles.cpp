@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <ctime>
 #include <tuple>
 
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
+#include "channel/Text.hpp"
 #include "desktop/PngAlbum.hpp"
 #include "os/Console.hpp"
 
@@ -36,16 +36,6 @@ struct Found {
                        localTimeOf(std::chrono::file_clock::to_sys(written)), (bytes + 999) / 1000);
   }
 };
-
-std::string percentDecoded(std::string text) {
-  for (std::size_t at = 0; (at = text.find('%', at)) != std::string::npos; ++at) {
-    const std::string digits = text.substr(at + 1, 2);
-    std::uint8_t byte = 0;
-    const char* end = std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16).ptr;
-    if (end - digits.data() == 2) text.replace(at, 3, 1, static_cast<char>(byte));
-  }
-  return text;
-}
 
 ReplayReader readerOf(const std::filesystem::path& file, std::span<const Game> games) {
   ReplayReader replay{file};
