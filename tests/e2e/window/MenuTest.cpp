@@ -58,6 +58,24 @@ TEST(Menu, JoinsByAPastedLineAfterAskingForThePasswordAndComesBack) {
   EXPECT_EQ(person.viewer.err(), "");
 }
 
+TEST(Menu, RemembersTheNameAndTheServerButNoSecret) {
+  Server server{{"pong"}};
+  const Scratch state;
+  const std::vector environment{"XDG_STATE_HOME=" + state.path().string()};
+  {
+    const Seated first{
+        {"bare-viewer", server.address, "--name", "Zoë B", "--invite"}, {800, 600}, 1, environment};
+    ASSERT_TRUE(comesTo(first, "pong"));
+  }
+  EXPECT_THAT(contentsOf(state / "tickwire/last-visit"),
+              ::testing::MatchesRegex("[^#]+#[0-9a-f]{32}\n"));
+
+  const Seated later{{"bare-viewer"}, {800, 600}, 1, environment};
+  later.desktop.xdotool("key Return Return");
+  ASSERT_TRUE(comesTo(later, "pong"));
+  server.process.awaitOutput(R"(Zoë B" takes[^]*Zoë B( 2)?" takes)");
+}
+
 TEST(Menu, OpensARoomThatAnotherFindsAndJoinsByMouse) {
   Server server{{"pong"}};
   const Seated host{{"tickwire-viewer"}};

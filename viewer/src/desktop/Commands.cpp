@@ -7,6 +7,7 @@
 #include "app/screens/LocalScreen.hpp"
 #include "app/screens/ReplayScreen.hpp"
 #include "desktop/DesktopHost.hpp"
+#include "desktop/LastVisit.hpp"
 #include "desktop/ReplayFiles.hpp"
 #include "desktop/Session.hpp"
 #include "sfml/Display.hpp"
@@ -24,11 +25,22 @@ TickRange chosenTicks(const WatchReplay& command, const ReplayReader& replay) {
   return {first, last};
 }
 
+/// Throws if the address is malformed.
+ServerChoice withLastVisit(ServerChoice server) {
+  const bool linkHasName =
+      !server.address.empty() && !Invitation::parse(server.address).name.empty();
+  if (std::optional<Invitation> last = lastVisit()) {
+    const std::string name = std::exchange(last->name, {});
+    if (server.client.name.empty() && !linkHasName) server.client.name = name;
+    server.lastAddress = toString(*last);
+  }
+  return server;
+}
+
 }  // namespace
 
 void execute(const JoinServer& command, const WindowOptions& window, std::span<const Game> games) {
-  const ServerChoice& server = command.server;
-  if (!server.address.empty()) Invitation::parse(server.address);  // Throws if it is malformed.
+  const ServerChoice server = withLastVisit(command.server);
   DesktopHost host{games, command.badLink};
   Session session{window, host};
   session.run(server.address.empty() ? mainMenu(session.shell(), games, server)

@@ -3,6 +3,8 @@
 #include <functional>
 #include <thread>
 
+#include "desktop/LastVisit.hpp"
+
 namespace tickwire::viewer {
 
 UdpConnection::UdpConnection(Address address, ClientOptions options, std::span<const Game> games,
@@ -30,6 +32,8 @@ void UdpConnection::poll(AbstractInputWrapper& input) {
   if (!client_) return;
   client_->poll(input);
   wasJoined_ = client()->phase() == Client::Phase::joined;
+  const bool isLetIn = wasJoined_ || client()->rooms();
+  if (isLetIn && !std::exchange(isNoted_, true)) noteVisit(address_, options_);
 }
 
 }  // namespace tickwire::viewer

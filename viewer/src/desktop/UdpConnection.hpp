@@ -36,6 +36,8 @@ class UdpConnection final : public Connection {
   std::optional<IdentityFile> identity_;
   /// As of the last poll.
   bool wasJoined_ = false;
+  /// As the last visit.
+  bool isNoted_ = false;
   std::optional<UdpClient> client_;
 };
 

@@ -133,7 +133,8 @@ class CommandLine {
     app_.option_defaults()->group(joining);
     ClientOptions& client = join_.server.client;
     app_.add_option("--room", client.room, "The room to join or open")->type_name("NAME");
-    app_.add_option("--name", client.name, "What others see you as")->type_name("NAME");
+    app_.add_option("--name", client.name, "What others see you as (default: as last time)")
+        ->type_name("NAME");
     app_.add_flag("--invite", join_.invites, "Open a private room, and copy its link")
         ->needs("source")
         ->excludes("--room");

@@ -13,6 +13,8 @@ namespace tickwire::viewer {
 struct ServerChoice {
   std::string address{};
   ClientOptions client{};
+  /// Of an earlier run. The menu offers it while there is no other.
+  std::string lastAddress{};
 };
 
 /// What Enter does on the page that asks for a server.

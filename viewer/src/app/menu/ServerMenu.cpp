@@ -8,8 +8,8 @@ class ServerMenu : public Menu {
  public:
   ServerMenu(Shell& shell, ServerChoice& server, ServerGoal goal)
       : Menu(shell), server_(server), goal_(goal) {
-    address_.setText(server.address);
-    name_.setText(server.client.name);
+    address_.offer(server.address.empty() ? server.lastAddress : server.address);
+    name_.offer(server.client.name);
     password_.setText(server.client.password);
   }
 
@@ -42,6 +42,7 @@ class ServerMenu : public Menu {
     address_.setText(addressIn(address_.text()));
     Invitation::parse(address_.text());  // Throws, before the password counts as used.
     server_.address = address_.text();
+    server_.lastAddress.clear();
     server_.client.name = name_.text();
     server_.client.password = password_.text();
     return server_;

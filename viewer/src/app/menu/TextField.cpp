@@ -21,6 +21,11 @@ void TextField::setText(std::string_view text) {
   moveTo(letters_.size());
 }
 
+void TextField::offer(std::string_view text) {
+  setText(text);
+  isAllSelected_ = true;
+}
+
 void TextField::insert(std::u32string_view letters) {
   for (const char32_t letter : letters) {
     if (isControl(letter)) continue;

@@ -18,6 +18,8 @@ class TextField {
 
   std::string text() const;
   void setText(std::string_view text);
+  /// Sets it all selected, so that what is typed or pasted replaces it.
+  void offer(std::string_view text);
   void setPlaceholder(std::string placeholder) { placeholder_ = std::move(placeholder); }
   /// It then takes no letter that would make its text longer in UTF-8.
   void limitTo(std::size_t bytes) { mostBytes_ = bytes; }
