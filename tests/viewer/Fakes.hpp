@@ -22,6 +22,9 @@ struct FakeSurface : Surface {
   std::optional<ImageId> upload(const Bitmap& /*bitmap*/) override {
     return *images.insert(ImageId{++uploads}).first;
   }
+  void patch(ImageId /*image*/, Vec2i corner, const Bitmap& part) override {
+    patches.emplace_back(corner, part.size);
+  }
   void release(ImageId image) override { images.erase(image); }
 
   Glyph glyph(char32_t letter, unsigned size) override {
@@ -58,6 +61,7 @@ struct FakeSurface : Surface {
 
   std::set<ImageId> images;
   std::uint32_t uploads = 0;
+  std::vector<RectI> patches;
   std::multimap<std::pair<float, float>, char32_t> letters;
   /// The color and the middle of each.
   std::vector<std::pair<Color, Vec2f>> figures;

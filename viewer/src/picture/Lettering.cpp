@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "picture/Figures.hpp"
 #include "picture/Outlines.hpp"
 #include "picture/Scripts.hpp"
 #include "picture/Text.hpp"
@@ -57,7 +56,7 @@ float pixelsOf(int units, unsigned size) {
 }  // namespace
 
 Vec2f Lettering::measure(std::string_view text, const Label& label) {
-  if (glyphPixels_ > mostGlyphPixels) forget();
+  if (load() > mostGlyphPixels) forget();
   float height = std::abs(label.height);
   if (const float widest = std::abs(label.widest); widest > 0) {
     // Guessed from small glyphs, so that large ones are made only if they will be shown.
@@ -108,7 +107,7 @@ const Lettering::Line& Lettering::lineOf(std::string_view text, const Face& face
     line.width += kerningOf(std::exchange(previous, letter), letter, face, size);
     Stamp stamp = stampOf(letter, face, size);
     // An outline was filled for whole pixels.
-    const float pen = stamp.ink.image != ImageId::none ? std::round(line.width) : line.width;
+    const float pen = stamp.ink.isPage ? std::round(line.width) : line.width;
     for (Vertex& corner : stamp.quad) corner.position.x += pen;
     if (stamp.ink != Ink{}) line.stamps.push_back(stamp);
     line.width += stamp.advance;
@@ -141,10 +140,15 @@ Lettering::Stamp Lettering::stampOf(const Typeface::Letter& letter, unsigned siz
   for (const Typeface::Contour& contour : letter.contours) columns += contour.size();
   const std::size_t cost = columns * static_cast<std::size_t>(bounds.height) + 256;
   // Glyphs are dropped only between texts, and one text of vast letters must not take all memory.
-  if (bounds.width == 0 || glyphPixels_ + cost > 2 * mostGlyphPixels) return stamp;
+  if (bounds.width == 0 || load() + cost > 2 * mostGlyphPixels) return stamp;
   glyphPixels_ += cost;
-  stamp.ink.image = surface_.upload(filled(letter, size)).value_or(ImageId::none);
-  stamp.quad = quadOf(Figure{.center = RectF{bounds}.middle(), .size = Vec2f{bounds.size()}});
+  if (const auto place = atlas_.add(filled(letter, size))) {
+    const auto withoutRim = [&](Vec2i corner) {
+      return RectF{RectI{corner + Vec2i{1, 1}, bounds.size() - Vec2i{2, 2}}};
+    };
+    stamp.ink = {.image = place->page, .isPage = true};
+    stamp.quad = quadOf(Glyph{0, withoutRim(bounds.corner()), withoutRim(place->corner)});
+  }
   return stamp;
 }
 
@@ -155,18 +159,11 @@ float Lettering::kerningOf(char32_t first, char32_t second, const Face& face, un
   return pixelsOf(left->second.kerning.at(second), size);
 }
 
-void Lettering::releaseOutlined() {
-  for (const auto& [type, fount] : std::exchange(founts_, {})) {
-    for (const auto& [letter, stamp] : fount.outlined) {
-      if (stamp.ink.image != ImageId::none) surface_.release(stamp.ink.image);
-    }
-  }
-}
-
 void Lettering::forget() {
   batches_.flush();
   surface_.forgetGlyphs();
-  releaseOutlined();
+  atlas_.clear();
+  founts_.clear();
   glyphs_.clear();
   lineBytes_ = glyphPixels_ = 0;
 }

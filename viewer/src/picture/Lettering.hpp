@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <set>
@@ -9,6 +10,7 @@
 
 #include <tickwire/sim/Sprite.hpp>
 
+#include "picture/Atlas.hpp"
 #include "picture/Batches.hpp"
 
 namespace tickwire::viewer {
@@ -37,9 +39,6 @@ class Lettering {
  public:
   /// It flushes `batches` before it drops any glyphs.
   Lettering(Surface& surface, Batches& batches) : surface_(surface), batches_(batches) {}
-  Lettering(const Lettering&) = delete;
-  Lettering& operator=(const Lettering&) = delete;
-  ~Lettering() { releaseOutlined(); }
 
   /// Both return the text's extent.
   Vec2f measure(std::string_view text, const Label& label);
@@ -68,11 +67,14 @@ class Lettering {
   Stamp stampOf(const Typeface::Letter& letter, unsigned size);
   float kerningOf(char32_t first, char32_t second, const Face& face, unsigned size);
   float widthOf(std::string_view text, const Face& face, float height);
-  void releaseOutlined();
+  /// Roughly, what the glyphs take of memory or took of time.
+  std::size_t load() const { return std::max(glyphPixels_, atlas_.pixels()); }
   void forget();
 
   Surface& surface_;
   Batches& batches_;
+  /// Holds the outlined letters.
+  Atlas atlas_{surface_};
   std::map<std::pair<Face, unsigned>, Fount> founts_;
   std::size_t lineBytes_ = 0;
   /// The sizes and characters that surface_ holds, and roughly how many pixels they take.

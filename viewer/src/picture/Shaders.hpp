@@ -1,6 +1,7 @@
 #pragma once
 
-// They draw what quadOf makes of a Figure. They are GLSL 1.10, to which a surface adds each `main`.
+// They draw what quadOf makes of a Figure, and glyphs. They are GLSL 1.10, to which a surface adds
+// each `main`.
 namespace tickwire::viewer::shaders {
 
 /// Takes a vertex's source and color, and returns its tint.
@@ -62,5 +63,19 @@ vec4 shade(vec4 tint) {
   return tint;
 }
 )";
+
+/// The same two, for glyphs. Set `texel` to one over the size of their page.
+inline constexpr const char* glyphVertex = R"(
+varying vec2 place;
+vec4 unpack(vec2 source, vec4 color) {
+  place = source;
+  return vec4(color.rgb * color.a, color.a);
+})";
+
+inline constexpr const char* glyphFragment = R"(
+uniform sampler2D image;
+uniform vec2 texel;
+varying vec2 place;
+vec4 shade(vec4 tint) { return tint * texture2D(image, place * texel); })";
 
 }  // namespace tickwire::viewer::shaders

@@ -30,10 +30,11 @@ enum class ImageId : std::uint32_t { none };
 
 /// What quads must share to be drawn in one call.
 struct Ink {
-  /// Of figures.
   ImageId image = ImageId::none;
-  /// Unless it is zero, the quads are glyphs from the page of this size.
+  /// Unless it is zero, the quads are glyphs from the surface's page of this size.
   unsigned glyphSize = 0;
+  /// The quads are glyphs from `image`, and not figures.
+  bool isPage = false;
   bool operator==(const Ink&) const = default;
 };
 
@@ -61,6 +62,8 @@ class Surface {
 
   /// To be drawn with linear filtering, and no mipmaps. Nothing if the driver refuses it.
   virtual std::optional<ImageId> upload(const Bitmap& bitmap) = 0;
+  /// Replaces the pixels that `part` covers from `corner` on, all of which lie in the image.
+  virtual void patch(ImageId image, Vec2i corner, const Bitmap& part) = 0;
   virtual void release(ImageId image) = 0;
 
   /// Each size has one page, in which a glyph keeps its place until forgetGlyphs.

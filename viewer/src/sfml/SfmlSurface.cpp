@@ -24,20 +24,24 @@ void assign(sf::Color& to, Color color) {
   to.a = static_cast<std::uint8_t>(rgba);
 }
 
-}  // namespace
-
-SfmlSurface::SfmlSurface(sf::RenderTarget& target) : target_(target) {
-  const std::string vertex = std::string{shaders::vertex} + R"(void main() {
+void compile(sf::Shader& shader, const std::string& vertex, const std::string& fragment) {
+  constexpr const char* vertexMain = R"(void main() {
     gl_Position = gl_ModelViewProjectionMatrix * gl_Vertex;
     gl_FrontColor = unpack(gl_MultiTexCoord0.xy, gl_Color);
   })";
-  const std::string fragment =
-      std::string{shaders::fragment} + "void main() { gl_FragColor = shade(gl_Color); }";
-  if (!plain_.loadFromMemory(vertex, fragment) ||
-      !textured_.loadFromMemory(vertex, "#define TEXTURED" + fragment)) {
-    throw Error("the graphics driver has no OpenGL 2 shaders: install Mesa (libgl1-mesa-dri)");
-  }
+  constexpr const char* fragmentMain = "void main() { gl_FragColor = shade(gl_Color); }";
+  if (shader.loadFromMemory(vertex + vertexMain, fragment + fragmentMain)) return;
+  throw Error("the graphics driver has no OpenGL 2 shaders: install Mesa (libgl1-mesa-dri)");
+}
+
+}  // namespace
+
+SfmlSurface::SfmlSurface(sf::RenderTarget& target) : target_(target) {
+  compile(plain_, shaders::vertex, shaders::fragment);
+  compile(textured_, shaders::vertex, std::string{"#define TEXTURED"} + shaders::fragment);
+  compile(glyphs_, shaders::glyphVertex, shaders::glyphFragment);
   textured_.setUniform("image", sf::Shader::CurrentTexture);
+  glyphs_.setUniform("image", sf::Shader::CurrentTexture);
   forgetGlyphs();
 }
 
@@ -52,6 +56,10 @@ std::optional<ImageId> SfmlSurface::upload(const Bitmap& bitmap) {
   images_[id].pixels.swap(pixels);
   images_[id].sheet = bitmap.sheet;
   return id;
+}
+
+void SfmlSurface::patch(ImageId image, Vec2i corner, const Bitmap& part) {
+  update(images_.at(image).pixels, part.rgba.data(), {corner, part.size});
 }
 
 Glyph SfmlSurface::glyph(char32_t letter, unsigned size) {
@@ -113,9 +121,10 @@ sf::RenderStates SfmlSurface::statesFor(Ink ink) {
   const Uploaded& image = images_.at(ink.image);
   const sf::Vector2f cells{sf::Vector2u{image.sheet.columns, image.sheet.rows}};
   const sf::Vector2f sides{image.pixels.getSize()};
-  textured_.setUniform("cells", cells);
-  textured_.setUniform("texel", sf::Vector2f{cells.x / sides.x, cells.y / sides.y});
-  states.shader = &textured_;
+  sf::Shader& shader = ink.isPage ? glyphs_ : textured_;
+  if (!ink.isPage) shader.setUniform("cells", cells);
+  shader.setUniform("texel", sf::Vector2f{cells.x / sides.x, cells.y / sides.y});
+  states.shader = &shader;
   states.texture = &image.pixels;
   return states;
 }

@@ -24,6 +24,7 @@ class SfmlSurface final : public Surface {
   Vec2i size() const override;
 
   std::optional<ImageId> upload(const Bitmap& bitmap) override;
+  void patch(ImageId image, Vec2i corner, const Bitmap& part) override;
   void release(ImageId image) override { images_.erase(image); }
 
   Glyph glyph(char32_t letter, unsigned size) override;
@@ -51,6 +52,7 @@ class SfmlSurface final : public Surface {
   sf::RenderTarget& target_;
   sf::Shader plain_;
   sf::Shader textured_;
+  sf::Shader glyphs_;
   sf::Font font_;
   std::shared_ptr<SystemFonts> systemFonts_;
   std::map<ImageId, Uploaded> images_;

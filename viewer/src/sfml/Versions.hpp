@@ -7,6 +7,7 @@
 #include <SFML/Config.hpp>
 #include <SFML/Graphics/Font.hpp>
 #include <SFML/Graphics/PrimitiveType.hpp>
+#include <SFML/Graphics/Texture.hpp>
 #include <SFML/Window/Event.hpp>
 #include <SFML/Window/VideoMode.hpp>
 #include <SFML/Window/Window.hpp>
@@ -43,6 +44,9 @@ inline constexpr std::array quadCorners = quadTriangles;
 [[nodiscard]] bool setSize(auto& texture, Vec2i size) {
   return texture.resize(sf::Vector2u{toSfml(size)});
 }
+inline void update(sf::Texture& texture, const std::uint8_t* rgba, RectI area) {
+  texture.update(rgba, sf::Vector2u{toSfml(area.size())}, sf::Vector2u{toSfml(area.corner())});
+}
 inline bool load(sf::Font& font, std::span<const std::uint8_t> file) {
   return font.openFromMemory(file.data(), file.size());
 }
@@ -70,6 +74,10 @@ inline constexpr std::array<std::size_t, 4> quadCorners{0, 1, 2, 3};
 [[nodiscard]] bool setSize(auto& texture, Vec2i size) {
   const Xy<unsigned> sides{size};
   return texture.create(sides.x, sides.y);
+}
+inline void update(sf::Texture& texture, const std::uint8_t* rgba, RectI area) {
+  const Rect<unsigned> part{area};
+  texture.update(rgba, part.width, part.height, part.left, part.top);
 }
 inline bool load(sf::Font& font, std::span<const std::uint8_t> file) {
   return font.loadFromMemory(file.data(), file.size());

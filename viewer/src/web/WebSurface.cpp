@@ -15,6 +15,8 @@ namespace surface {
 TICKWIRE_IMPORT(surface, upload)
 void upload(ImageId id, const std::uint8_t* rgba, int width, int height, std::uint32_t columns,
             std::uint32_t rows);
+TICKWIRE_IMPORT(surface, patch)
+void patch(ImageId id, int left, int top, const std::uint8_t* rgba, int width, int height);
 TICKWIRE_IMPORT(surface, release) void release(ImageId id);
 /// Fills in the nine floats.
 TICKWIRE_IMPORT(surface, glyph) void glyph(char32_t letter, unsigned size, Glyph* made);
@@ -23,7 +25,7 @@ TICKWIRE_IMPORT(surface, clear) void clear(int width, int height);
 TICKWIRE_IMPORT(surface, setView) void setView(int left, int top, int width, int height);
 TICKWIRE_IMPORT(surface, cover) void cover(Color color);
 TICKWIRE_IMPORT(surface, draw)
-void draw(ImageId image, unsigned glyphSize, const Quad* quads, std::size_t count);
+void draw(ImageId image, unsigned glyphSize, bool isPage, const Quad* quads, std::size_t count);
 
 static_assert(sizeof(Glyph) == 9 * sizeof(float) && sizeof(Vertex) == 20);
 
@@ -56,26 +58,13 @@ out vec4 pixel;
 void main() { pixel = shade(vertexTint); })"}};
 }
 
-constexpr const char* glyphVertex = R"(
-varying vec2 place;
-vec4 unpack(vec2 source, vec4 color) {
-  place = source;
-  return vec4(color.rgb * color.a, color.a);
-})";
-
-constexpr const char* glyphFragment = R"(
-uniform sampler2D image;
-uniform vec2 texel;
-varying vec2 place;
-vec4 shade(vec4 tint) { return tint * texture2D(image, place * texel); })";
-
 }  // namespace
 
 WebSurface::WebSurface() {
   tell("shaders", Record{{"plain", programOf(shaders::vertex, shaders::fragment)},
                          {"textured", programOf(shaders::vertex, std::string{"#define TEXTURED"} +
                                                                      shaders::fragment)},
-                         {"glyphs", programOf(glyphVertex, glyphFragment)},
+                         {"glyphs", programOf(shaders::glyphVertex, shaders::glyphFragment)},
                          {"quadCorners", Value::List{quadTriangles.begin(), quadTriangles.end()}},
                          {"mostQuads", quadsInOneCall}});
 }
@@ -86,6 +75,10 @@ std::optional<ImageId> WebSurface::upload(const Bitmap& bitmap) {
   surface::upload(id, bitmap.rgba.data(), bitmap.size.x, bitmap.size.y, bitmap.sheet.columns,
                   bitmap.sheet.rows);
   return id;
+}
+
+void WebSurface::patch(ImageId image, Vec2i corner, const Bitmap& part) {
+  surface::patch(image, corner.x, corner.y, part.rgba.data(), part.size.x, part.size.y);
 }
 
 void WebSurface::release(ImageId image) { surface::release(image); }
@@ -108,7 +101,7 @@ void WebSurface::cover(Color color) { surface::cover(color); }
 
 void WebSurface::draw(Ink ink, std::span<const Quad> quads) {
   for (std::size_t first = 0; first < quads.size(); first += quadsInOneCall) {
-    surface::draw(ink.image, ink.glyphSize, &quads[first],
+    surface::draw(ink.image, ink.glyphSize, ink.isPage, &quads[first],
                   std::min(quads.size() - first, quadsInOneCall));
   }
 }

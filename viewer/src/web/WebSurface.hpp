@@ -13,6 +13,7 @@ class WebSurface : public viewer::Surface {
   void resize(viewer::Vec2i size) { size_ = size; }
 
   std::optional<viewer::ImageId> upload(const viewer::Bitmap& bitmap) override;
+  void patch(viewer::ImageId image, viewer::Vec2i corner, const viewer::Bitmap& part) override;
   void release(viewer::ImageId image) override;
 
   viewer::Glyph glyph(char32_t letter, unsigned size) override;

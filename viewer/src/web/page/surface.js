@@ -4,7 +4,7 @@ import { GlyphPage } from "./glyphs.js";
 import * as heap from "./heap.js";
 
 /** @import {News, Program} from "./core.js" */
-/** @typedef {{pixels: ImageData, columns: number, rows: number}} Image */
+/** @typedef {{pixels: ImageData, columns: number, rows: number, version: number}} Image */
 /** @typedef {"screen" | "cells" | "texel"} Uniform */
 
 const vertexBytes = 20;
@@ -43,18 +43,17 @@ class Driver {
 
   /**
    * @param {Image | GlyphPage | undefined} ink
+   * @param {boolean} isText
    * @param {Uint8Array} quads
    */
-  draw(ink, quads) {
+  draw(ink, isText, quads) {
     const gl = this.#gl;
-    const isText = ink instanceof GlyphPage;
     const set = this.#programs[isText ? "glyphs" : ink ? "textured" : "plain"]();
     set("screen", gl.canvas.width, gl.canvas.height);
     if (ink) {
-      const [pixels, columns, rows] = isText
-        ? [ink.canvas, 1, 1]
-        : [ink.pixels, ink.columns, ink.rows];
-      this.#bind(ink, pixels, isText ? ink.version : 0);
+      const [pixels, columns, rows] =
+        ink instanceof GlyphPage ? [ink.canvas, 1, 1] : [ink.pixels, ink.columns, ink.rows];
+      this.#bind(ink, pixels);
       set("cells", columns, rows);
       set("texel", columns / pixels.width, rows / pixels.height);
     }
@@ -71,10 +70,10 @@ class Driver {
   /**
    * @param {Image | GlyphPage} ink
    * @param {ImageData | HTMLCanvasElement} pixels
-   * @param {number} version
    */
-  #bind(ink, pixels, version) {
+  #bind(ink, pixels) {
     const gl = this.#gl;
+    const { version } = ink;
     const known = this.#textures.get(ink);
     const texture = known?.texture ?? gl.createTexture();
     gl.bindTexture(gl.TEXTURE_2D, texture);
@@ -159,7 +158,16 @@ export function surfaceOn(canvas) {
   return {
     upload(id, at, width, height, columns, rows) {
       const rgba = heap.view(Uint8ClampedArray, at, 4 * width * height).slice();
-      images.set(id, { pixels: new ImageData(rgba, width, height), columns, rows });
+      images.set(id, { pixels: new ImageData(rgba, width, height), columns, rows, version: 0 });
+    },
+    patch(id, left, top, at, width, height) {
+      const image = images.get(id);
+      if (!image) return;
+      for (let row = 0; row < height; ++row) {
+        const start = 4 * ((top + row) * image.pixels.width + left);
+        image.pixels.data.set(heap.bytes(at + 4 * width * row, 4 * width), start);
+      }
+      ++image.version;
     },
     release(id) {
       const image = images.get(id);
@@ -187,9 +195,9 @@ export function surfaceOn(canvas) {
       gl.scissor(left, canvas.height - top - height, width, height);
     },
     cover,
-    draw(image, glyphSize, at, count) {
+    draw(image, glyphSize, isPage, at, count) {
       const ink = glyphSize === 0 ? images.get(image) : pages.get(glyphSize);
-      driver?.draw(ink, heap.bytes(at, 4 * vertexBytes * count));
+      driver?.draw(ink, glyphSize !== 0 || isPage !== 0, heap.bytes(at, 4 * vertexBytes * count));
     },
   };
 }
