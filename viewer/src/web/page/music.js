@@ -5,6 +5,7 @@ const longestDecoded = 60;
 
 export class Music {
   #file;
+  #isTrusted;
   /** Where it should be, in seconds, at a time of the page's clock. */
   #start;
   #pitch = 1;
@@ -18,9 +19,12 @@ export class Music {
   /**
    * @param {Blob} file
    * @param {number} seconds
+   * @param {boolean} isTrusted else it is never decoded whole: a file can hold hours more than it
+   *   states, and a browser's decoder takes no limit
    */
-  constructor(file, seconds) {
+  constructor(file, seconds, isTrusted) {
     this.#file = file;
+    this.#isTrusted = isTrusted;
     this.#start = { seconds, time: performance.now() };
   }
 
@@ -68,8 +72,8 @@ export class Music {
       element.load();
     });
     if (this.#isOver) return;
-    const isShort = element.duration <= longestDecoded;
-    const buffer = isShort ? await output.decodeAudioData(await this.#file.arrayBuffer()) : null;
+    const isWhole = this.#isTrusted && element.duration <= longestDecoded;
+    const buffer = isWhole ? await output.decodeAudioData(await this.#file.arrayBuffer()) : null;
     // It may have been stopped meanwhile.
     // eslint-disable-next-line @typescript-eslint/no-unnecessary-condition
     if (this.#isOver) return;

@@ -14,6 +14,9 @@ const music = new Map();
 /** @type {AudioContext | undefined} */
 let output;
 let isMuted = false;
+/** A replay is a stranger's file. All other music is from whoever served this script. */
+let isInReplay = false;
+on("timeline", (timeline) => (isInReplay = timeline !== null));
 
 // A browser lets a page sound only after its user has done something.
 for (const gesture of ["keydown", "pointerup"]) {
@@ -56,7 +59,7 @@ export const speaker = {
     voice.start();
   },
   startMusic: (id, at, size, seconds) =>
-    music.set(id, new Music(new Blob([heap.bytes(at, size)]), seconds)),
+    music.set(id, new Music(new Blob([heap.bytes(at, size)]), seconds, !isInReplay)),
   voiceMusic(id, volume, pitch) {
     if (output?.state === "running") music.get(id)?.voice(output, isMuted ? 0 : volume, pitch);
   },
