@@ -50,7 +50,7 @@ for (const [opponent, join] of Object.entries(opponents)) {
     await sees(ada, /wins 1-0/);
     await bob.hears("wins 1-0");
     await ada.keyboard.press("F1");
-    await sees(ada, "Seat 2");
+    await sees(ada, "Seat 1");
     await tabs.photograph(ada, "pong-help");
 
     await server.stop();

@@ -1,7 +1,9 @@
 // Typed lines, changed keys, gamepads, sticks and music.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { eventually, recorded, scratch, serve, verified } from "./harness/programs.js";
+import { eventually, recorded, scratch, serve, tickwire, verified } from "./harness/programs.js";
 import * as tabs from "./harness/tabs.js";
 import { blue, button, newTab, open, photograph, sees, spot, within } from "./harness/tabs.js";
 
@@ -43,6 +45,43 @@ test("a changed key works at once, and after a reload", async (t) => {
   await page.reload();
   await button(page, "Play against a bot").click();
   await sees(page, "K/W Move up");
+});
+
+test("Tab and Ctrl can be chosen as keys, and are the browser's until then", async (t) => {
+  const page = await open(t, (await serve(t, ["pong"])).link());
+  await button(page, "Play against a bot").click();
+  await page.keyboard.press("Tab");
+  assert.notEqual(await page.evaluate("document.activeElement.id"), "picture");
+  await button(page, "Change keys").click();
+  for (const key of ["Enter", "Tab", "ArrowDown", "Enter", "Control", "Escape"]) {
+    await page.keyboard.press(key);
+  }
+  await page.keyboard.down("Tab");
+  await spot(page, blue, tabs.leftLane, tabs.isAtTop);
+  await page.keyboard.up("Tab");
+  await page.keyboard.down("Control");
+  await spot(page, blue, tabs.leftLane, tabs.isAtBottom);
+});
+
+test("a replay's music is streamed, as its file may hold more than it states", async (t) => {
+  const matches = scratch();
+  await tickwire("run", "football", "--ticks", "3000", "--record", join(matches, "a.twr"));
+  const page = await newTab(t);
+  await page.addInitScript(`{
+    const note = (how) => () => void (document.body.dataset.music = how);
+    AudioContext.prototype.decodeAudioData = note("whole");
+    const { play } = Audio.prototype;
+    Audio.prototype.play = function () {
+      return play.call(this).then(note("streamed"));
+    };
+  }`);
+  await page.goto((await serve(t, ["pong"])).link());
+  await sees(page, "Quick match");
+  await tabs.drop(page, "a.twr", readFileSync(join(matches, "a.twr")));
+  await button(page, "Pause").waitFor();
+  await page.keyboard.press("KeyZ");
+  const how = () => page.evaluate(() => document.body.dataset.music);
+  assert.equal(await eventually("the music plays", how), "streamed");
 });
 
 test("a gamepad runs and kicks, to music that comes in where the match is", async (t) => {

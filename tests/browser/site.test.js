@@ -48,7 +48,7 @@ test("a match against a bot is recorded, verifies outside, and plays when droppe
 });
 
 for (const device of [tabs.desktop, tabs.upright]) {
-  test(`a link opens a replay at its tick, at a width of ${device.viewport.width}`, async (t) => {
+  test(`a link opens a replay at its tick and seat, at a width of ${device.viewport.width}`, async (t) => {
     const host = await staticHost(t, site);
     const page = await open(t, `${host}?replay=a+bug.twr&at=600`, device);
     await sees(page, /tick 600$/);
@@ -61,7 +61,9 @@ for (const device of [tabs.desktop, tabs.upright]) {
     await sees(page, /tick 3000$/);
     await photograph(page, "replay");
     await button(page, "Seat").click();
-    await sees(page, /Seat \d: Bot/);
+    await page.waitForURL(/at=3000&seat=0$/);
+    await page.reload();
+    await sees(page, /tick 3000 +Seat 0: Bot/);
     await photograph(page, "replay-seat");
     await button(page, "State").click();
     await page.getByRole("rowheader", { name: /score/i }).first().waitFor();
@@ -92,6 +94,7 @@ test("a replay that cannot be had is named, and no other site is asked", async (
     "replay=missing.twr": "missing.twr: this site says 404",
     "replay=notes.twr": 'Cannot play "notes.twr"',
     "replay=a+bug.twr&at=4001": "choose from 0 to 4000",
+    "replay=a+bug.twr&seat=9": "no seat 9",
     "replay=a+bug.twr&at=<b>": 'and is "<b>"',
   })) {
     await page.goto(`${host}?${query}`);

@@ -124,6 +124,16 @@ TEST_F(AtTheWindow, ACardAnswersThePointerWithNoTick) {
   EXPECT_EQ(at(MouseGone{}), resting);
 }
 
+TEST_F(AtTheWindow, APressThatIsOverShowsForOnePictureThoughNothingElseChanges) {
+  start();
+  send({MouseMoved{pixelOf({420, 400})}});
+  const auto hovered = device.screen.figures;
+  send({MouseDown{pixelOf({420, 400})}, MouseUp{}});
+  EXPECT_NE(device.screen.figures, hovered);
+  send({});
+  EXPECT_EQ(device.screen.figures, hovered);
+}
+
 TEST(Pointing, LiftsWhatLiesOnACardAndOnlyForItsSeats) {
   const auto item = [](Fixed x, ItemStyle::Answer answer) {
     DrawItem made{.position = {x, 50}, .size = {30, 30}};
@@ -234,6 +244,20 @@ TEST(Typefaces, GiveTheirOwnLettersAndLeaveOthersToTheSurface) {
     EXPECT_EQ(surface.images.size(), 1U);
   }
   EXPECT_THAT(surface.images, IsEmpty());
+}
+
+TEST(Atlas, SharesAPageAmongManyWithNoOverlapAndGivesAVastOneItsOwn) {
+  FakeSurface surface;
+  Atlas atlas{surface};
+  for (int i = 0; i < 200; ++i) atlas.add({{5 + i % 31, 9 + i % 17}});
+  EXPECT_EQ(surface.images.size(), 1U);
+  for (const RectI& each : surface.patches) {
+    EXPECT_LE(std::max(each.left + each.width, each.top + each.height), 512);
+    EXPECT_EQ(std::ranges::count_if(surface.patches, std::bind_front(&RectI::overlaps, each)), 1);
+  }
+  atlas.add({{2000, 3}});
+  EXPECT_EQ(surface.patches.back(), (RectI{0, 0, 2000, 3}));
+  EXPECT_EQ(atlas.pixels(), (512U + 2000) * 512);
 }
 
 TEST(Typefaces, ALetterThatWouldTakeTooLongToFillIsLeftOut) {

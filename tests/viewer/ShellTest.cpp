@@ -170,6 +170,66 @@ TEST_F(Screens, DrawAStillMenuOnlyAfterAnEventOrARest) {
   EXPECT_EQ(device.pictures, 3);
 }
 
+TEST_F(Screens, DrawAMatchOnlyWhenItsPictureChangesAndThenAtOnce) {
+  Fixed x = 10;
+  std::string words = "Wait";
+  SpriteId label;
+  Game game{.name = "board"};
+  game.setup = [&](GameEngine& engine) {
+    label = engine.addSprite({.size = {90, 20}, .look = {Shape::text}}, SpriteGraphicsComponent{});
+    engine.addVisitor(SimpleDrawingVisitor{});
+  };
+  game.step = [&](World& world) {
+    world.edit(label)->position = {x, 50};
+    world.setText(label, words);
+  };
+  shell.push(std::make_unique<LocalScreen>(shell, Match{game}, 0));
+  const auto picturesIn = [&](Duration span) {
+    device.pictures = 0;
+    pass(span);
+    return device.pictures;
+  };
+  pass(100ms);
+  EXPECT_EQ(picturesIn(900ms), 3) << "as a menu's, in case the window was uncovered";
+  x = 90;
+  EXPECT_EQ(picturesIn(50ms), 1);
+  EXPECT_EQ(picturesIn(100ms), 0);
+  words = "Go";
+  EXPECT_EQ(picturesIn(50ms), 1);
+  EXPECT_THAT(text(), ::testing::StartsWith("Go"));
+  tap({F3});
+  EXPECT_EQ(picturesIn(100ms), 2);
+}
+
+TEST_F(Screens, DrawAnAnimatedTileEachTimeThatItsCellChanges) {
+  const Game game{.name = "pond", .setup = [](GameEngine& engine) {
+                    const std::array tiles{MapTile{0}};
+                    const TileTraits water{.solid = true, .animation = {{0, 200}, {0, 100}}};
+                    engine.addTileMap(TileMap::fromTiles(1, tiles, {water}), TextureId::none, 32,
+                                      SpriteGraphicsComponent{});
+                    engine.addVisitor(SimpleDrawingVisitor{});
+                  }};
+  shell.push(std::make_unique<LocalScreen>(shell, Match{game}, 0));
+  pass(100ms);
+  device.pictures = 0;
+  pass(900ms);
+  EXPECT_EQ(device.pictures, 6);
+}
+
+TEST_F(Screens, OfferTheLastServerAndNameUntilTheyAreTypedOver) {
+  shell.push(mainMenu(shell, {}, {.client = {.name = "Ada"}, .lastAddress = "old.test:9"}));
+  tap({Enter, Enter, Escape, Escape, Enter});
+  type(U"new.test:8");
+  tap({Tab});
+  type(U"Bo");
+  tap({Enter});
+  ASSERT_EQ(host.asked.size(), 2U);
+  EXPECT_EQ(host.asked[0].first, (Address{"old.test", 9}));
+  EXPECT_EQ(host.asked[0].second.name, "Ada");
+  EXPECT_EQ(host.asked[1].first, (Address{"new.test", 8}));
+  EXPECT_EQ(host.asked[1].second.name, "Bo");
+}
+
 TEST_F(Screens, CloseTheHelpBeforeTheyGoBack) {
   openMenu();
   tap({Enter, F1});
@@ -386,6 +446,15 @@ TEST(Vantage, RefusesASeatThatTheGameLacks) {
   EXPECT_THAT([] { Vantage(Match{whispers()}.stage(), Seat{3}); },
               throwsAbout("no seat 3: choose from 0 to 2"));
   EXPECT_THAT([] { Vantage(Stage{}, Seat{0}); }, throwsAbout("has no seats"));
+}
+
+TEST(Vantage, IsFoundAgainByItsName) {
+  const Stage stage = Match{whispers()}.stage();
+  for (const char* name : {"", "0", "2", "spectators"}) {
+    EXPECT_EQ(Vantage::named(stage, name).name(), name);
+  }
+  EXPECT_THAT([&] { Vantage::named(stage, "3"); }, throwsAbout("choose from 0 to 2"));
+  EXPECT_THAT([&] { Vantage::named(stage, "-1"); }, throwsAbout("names no seat"));
 }
 
 TEST(Soundtrack, CuesASoundOnceAndFromTheSideOfTheScreenWhereItWasMade) {

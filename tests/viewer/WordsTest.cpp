@@ -89,7 +89,7 @@ TEST(Legends, NameThePlayersAndSayWhoIsAway) {
   const Roster roster{
       {Occupant::away, "Bo"}, {}, {Occupant::person, "Ada"}, {Occupant::bot, "Bot"}};
   EXPECT_EQ(namesOf(roster, Seat{2}), "Bo (away), Ada (you), Bot");
-  EXPECT_THAT(playersPanel(roster, {}).lines[1], FieldsAre("Seat 2", "Free"));
+  EXPECT_THAT(playersPanel(roster, {}).lines[1], FieldsAre("Seat 1", "Free"));
 }
 
 TEST(NetworkMeter, GivesRatesOverTheTimeSinceItsLastFigures) {

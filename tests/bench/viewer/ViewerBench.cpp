@@ -12,6 +12,8 @@
 #include "desktop/DesktopHost.hpp"
 #include "desktop/Session.hpp"
 
+#include "Scenes.hpp"
+
 namespace tickwire::viewer {
 namespace {
 
@@ -30,32 +32,12 @@ void play(benchmark::State& state, const Game& game, const Settings& settings) {
                                            std::min(game.mostSeats, 1U)));
   const auto showNextTick = [&] {
     host.time += std::chrono::ceil<Duration>(Seconds{1.0 / 60});
-    shell.frame({});
+    // Or a picture that stays the same would not be drawn.
+    const Event change = WindowChanged{};
+    shell.frame({&change, 1});
   };
   showNextTick();
   for ([[maybe_unused]] const auto turn : state) showNextTick();
-}
-
-/// Still sprites that take turns among the looks, which is the worst order for batches.
-Game mixture(int sprites, int textures, int spritesPerLabel) {
-  Game game{.name = "mixture"};
-  for (int i = 0; i < textures; ++i) {
-    game.textures.push_back(
-        Texture::fromPixels(std::to_string(i), 8, std::vector<Color>(64, Color::white)));
-  }
-  game.setup = [=](GameEngine& engine) {
-    World& world = engine.world();
-    for (int i = 0; i < sprites; ++i) {
-      Sprite sprite{.position = {i * 37 % 800, i * 53 % 599}, .size = {8, 8}};
-      sprite.look.texture = world.texture(std::to_string(i % textures));
-      const bool isLabel = spritesPerLabel > 0 && i % spritesPerLabel == 0;
-      if (isLabel) sprite = {.position = sprite.position, .size = {60, 12}, .look = {Shape::text}};
-      const SpriteId id = engine.addSprite(sprite, SpriteGraphicsComponent{});
-      if (isLabel) world.setText(id, "Tank " + std::to_string(i % 50));
-    }
-    engine.addVisitor(SimpleDrawingVisitor{});
-  };
-  return game;
 }
 
 /// From a click at a random place on the timeline to that tick's picture.
@@ -91,9 +73,16 @@ BENCHMARK_CAPTURE(play, tanks, games::tanks(), {})->Apply(inRealTime);
 BENCHMARK_CAPTURE(play, swarm1k, games::swarm(), {"sprites=1000"})->Apply(inRealTime);
 BENCHMARK_CAPTURE(play, swarm10k, games::swarm(), {"sprites=10000"})->Apply(inRealTime);
 BENCHMARK_CAPTURE(play, swarm100k, games::swarm(), {"sprites=100000"})->Apply(inRealTime);
-BENCHMARK_CAPTURE(play, oneTexture10k, mixture(10'000, 1, 0), {})->Apply(inRealTime);
-BENCHMARK_CAPTURE(play, eightTextures10k, mixture(10'000, 8, 0), {})->Apply(inRealTime);
-BENCHMARK_CAPTURE(play, labelled2k, mixture(2000, 1, 2), {})->Apply(inRealTime);
+BENCHMARK_CAPTURE(play, oneTexture10k, scenes::mixture(10'000, 1, 0), {})->Apply(inRealTime);
+BENCHMARK_CAPTURE(play, eightTextures10k, scenes::mixture(10'000, 8, 0), {})->Apply(inRealTime);
+BENCHMARK_CAPTURE(play, labelled2k, scenes::mixture(2000, 1, 2), {})->Apply(inRealTime);
+BENCHMARK_CAPTURE(play, ownFont100, scenes::labels(100), {})->Apply(inRealTime);
+BENCHMARK_CAPTURE(play, ownFont1k, scenes::labels(1000), {})->Apply(inRealTime);
+BENCHMARK_CAPTURE(play, tiles50Across, scenes::tiles(50), {})->Apply(inRealTime);
+BENCHMARK_CAPTURE(play, tiles160Across, scenes::tiles(160), {})->Apply(inRealTime);
+BENCHMARK_CAPTURE(play, tiles1kAcross, scenes::tiles(1000), {})->Apply(inRealTime);
+BENCHMARK_CAPTURE(play, heap300, scenes::heap(300), {})->Apply(inRealTime);
+BENCHMARK_CAPTURE(play, heap3k, scenes::heap(3000), {})->Apply(inRealTime);
 BENCHMARK_CAPTURE(seek, pongHour, games::pong(), {}, 216'000, Detail::full)->Apply(inRealTime);
 BENCHMARK_CAPTURE(seek, tanksTenMinutes, games::tanks(), {}, 36'000, Detail::full)
     ->Apply(inRealTime);

@@ -34,6 +34,13 @@ export const orange = 0xffb454;
 export async function newTab(t, device = desktop) {
   const context = await browser.newContext(device);
   context.setDefaultTimeout(patience);
+  // The page does not draw a picture again, so `track` must be able to read the last one.
+  await context.addInitScript(`{
+    const { getContext } = HTMLCanvasElement.prototype;
+    HTMLCanvasElement.prototype.getContext = function (kind, options) {
+      return getContext.call(this, kind, { ...options, preserveDrawingBuffer: true });
+    };
+  }`);
   const page = await context.newPage();
   /** @type {string[]} */
   const errors = [];

@@ -42,13 +42,17 @@ class Screen {
   virtual void handle(const Event& event) = 0;
   /// Whether a key that is held down comes again and again.
   virtual bool repeats(KeyCode /*key*/) const { return true; }
+  /// Whether a person here plays with the key, or is choosing one. A browser keeps some others.
+  virtual bool wants(Key /*key*/) const { return false; }
   /// On Escape, closes something of its own. False if there is nothing to close.
   virtual bool dismiss() { return false; }
 
   /// Called before each `draw`, with the time since the last call.
   virtual void advance(Seconds elapsed) = 0;
+  /// After `advance`: whether, but for events and the status, `draw` would repeat its last picture.
+  virtual bool looksTheSame() const { return false; }
   virtual void draw() = 0;
-  /// Whether only an event can change the picture.
+  /// Whether only an event can change the picture, so that it need not even advance.
   virtual bool isStill() const { return false; }
   /// Whether it has work that should not wait for the next picture, which `poll` does.
   virtual bool needsPolling() const { return false; }

@@ -43,7 +43,7 @@ void Shell::resumeTop(const std::optional<std::string>& trouble) {
   window_.setRows(top().rows());
   if (overlay_ == Overlay::help) overlay_ = Overlay::nothing;
   isStale_ = true;
-  drawn_ = host_.now();
+  advanced_ = host_.now();
   top().resume(trouble);
 }
 
@@ -69,9 +69,7 @@ void Shell::handle(const Event& event) {
 
 void Shell::frame(std::span<const Event> events) {
   for (const Event& event : events) handle(event);
-  attempt([this] {
-    if (isStale_ || !top().isStill() || host_.now() - drawn_ > longestRest) show(top());
-  });
+  attempt([this] { update(top()); });
 }
 
 void Shell::goBack() {
@@ -90,10 +88,19 @@ void Shell::rescue() {
   }
 }
 
-void Shell::show(Screen& screen) {
-  const Instant started = host_.now();
+void Shell::update(Screen& screen) {
+  const Instant now = host_.now();
+  const bool isDue = isStale_ || now - drawn_ > longestRest;
+  if (!isDue && screen.isStill()) return;
+  screen.advance(now - std::exchange(advanced_, now));
+  const bool isSame =
+      !isDue && overlay_ == Overlay::nothing && screen.looksTheSame() && screen.status() == status_;
+  if (!isSame) show(screen, now);
+}
+
+void Shell::show(Screen& screen, Instant started) {
   isStale_ = false;
-  screen.advance(started - std::exchange(drawn_, started));
+  drawn_ = started;
   // A match on a server learns of its bars only once it has joined.
   window_.setRows(screen.rows());
   window_.canvas().clear();
@@ -104,7 +111,8 @@ void Shell::show(Screen& screen) {
   if (muted_) keys.emplace_back("F2 Unmute");
   if (canGoBack()) keys.emplace_back("Esc Back");
   keys.emplace_back("F1 Help");
-  captions_.status(screen.status(), keys);
+  status_ = screen.status();
+  captions_.status(status_, keys);
   pace_.add(started, host_.now());
   device_.present(screen.title());
 }
@@ -137,7 +145,7 @@ void Shell::drawOverlay(const Screen& screen) {
 
 void Shell::dispatch(const Event& event, Screen& screen) {
   // A rest is no time to catch up on.
-  if (screen.isStill()) drawn_ = host_.now();
+  if (screen.isStill()) advanced_ = host_.now();
   isStale_ = true;
   if (isAny<QuitAsked>(event)) return quit();
   if (isAny<KeyUp, FocusLost>(event)) held_.reset();

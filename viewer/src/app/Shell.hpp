@@ -75,7 +75,8 @@ class Shell {
   bool press(const KeyDown& key, bool isRepeat, Screen& screen);
   void escape(Screen& screen);
   void toggle(Overlay overlay);
-  void show(Screen& screen);
+  void update(Screen& screen);
+  void show(Screen& screen, Instant started);
   void drawOverlay(const Screen& screen);
 
   Device& device_;
@@ -86,9 +87,11 @@ class Shell {
   std::vector<std::unique_ptr<Screen>> stack_;
   bool isQuitting_ = false;
   bool muted_;
-  /// Whether something has happened since the last picture, and when that was.
+  Instant advanced_;
+  /// Whether something has happened since the last picture, when that was, and what it said.
   bool isStale_ = true;
   Instant drawn_;
+  Status status_;
   std::optional<KeyCode> held_;
   Overlay overlay_ = Overlay::nothing;
   int firstLine_ = 0;

@@ -14,6 +14,7 @@ struct Status {
   std::vector<std::string> hints{};
   /// After the text, cut to the room that the hints leave.
   std::string aside{};
+  bool operator==(const Status&) const = default;
 };
 
 /// Names and values in two columns, over one side of the scene.

@@ -34,6 +34,8 @@ class Painter {
 
   /// Covers the viewport and touches nothing outside it.
   void draw(const Frame& frame, const Pointing& pointing = {});
+  /// Whether the last frame would be drawn the same at another tick. Animated tiles go by that.
+  bool holdsAt(Tick tick) const { return tiles_.holdsAt(tick); }
   /// The frontmost item that `draw` puts on a pixel, or within `slack` pixels of it.
   std::optional<DrawItem> itemAt(const Frame& frame, Vec2i pixel, float slack = 0);
   /// That of a text depends on its letters.

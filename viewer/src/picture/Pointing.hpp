@@ -15,6 +15,7 @@ struct Pointing {
   bool isDown = false;
   /// Those whose pointer it is.
   Audience seats = Audience::nobody;
+  bool operator==(const Pointing&) const = default;
 };
 
 /// Makes the pressable item under the pointer answer it. `items` are back to front.

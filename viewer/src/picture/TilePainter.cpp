@@ -1,5 +1,6 @@
 #include "picture/TilePainter.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace tickwire::viewer {
@@ -27,17 +28,6 @@ std::vector<Band> bandsOf(float start, float length, int count, float screenStar
   return bands;
 }
 
-std::uint32_t cellShown(MapTile tile, const TileTraits& traits, std::uint64_t milliseconds) {
-  std::uint64_t round = 0;
-  for (const TileTraits::Frame& frame : traits.animation) round += frame.milliseconds;
-  if (round != 0) milliseconds %= round;
-  for (const TileTraits::Frame& frame : traits.animation) {
-    if (milliseconds < frame.milliseconds) return frame.cell;
-    milliseconds -= frame.milliseconds;
-  }
-  return static_cast<std::uint32_t>(tile.kind);
-}
-
 /// A figure is flipped and then turned, and swapping x and y is a vertical flip and a quarter turn.
 void turnDiagonally(Figure& figure) {
   constexpr std::array flips{Flip::vertical, Flip::none, Flip::both, Flip::horizontal};
@@ -48,14 +38,37 @@ void turnDiagonally(Figure& figure) {
 
 }  // namespace
 
+std::uint64_t TilePainter::millisecondsAt(Tick tick) const {
+  return static_cast<std::uint64_t>(tick.count) * 1000 / static_cast<std::uint64_t>(tickRate_);
+}
+
 void TilePainter::follow(const Frame& frame) {
   tiles_.follow(frame);
-  milliseconds_ = static_cast<std::uint64_t>(frame.table.tick.count) * 1000 /
-                  static_cast<std::uint64_t>(tickRate_);
+  milliseconds_ = millisecondsAt(frame.table.tick);
+  holdsFor_.reset();
+}
+
+// An earlier tick wraps around, and so seems far off.
+bool TilePainter::holdsAt(Tick tick) const {
+  return !holdsFor_ || millisecondsAt(tick) - milliseconds_ < *holdsFor_;
+}
+
+std::uint32_t TilePainter::cellShown(MapTile tile, const TileTraits& traits) {
+  std::uint64_t round = 0;
+  for (const TileTraits::Frame& frame : traits.animation) round += frame.milliseconds;
+  std::uint64_t elapsed = round != 0 ? milliseconds_ % round : 0;
+  for (const TileTraits::Frame& frame : traits.animation) {
+    if (elapsed < frame.milliseconds) {
+      holdsFor_ = std::min(holdsFor_.value_or(round), frame.milliseconds - elapsed);
+      return frame.cell;
+    }
+    elapsed -= frame.milliseconds;
+  }
+  return static_cast<std::uint32_t>(tile.kind);
 }
 
 void TilePainter::draw(Canvas& canvas, const DrawItem& item, const Image* sheet,
-                       const Viewport& box) const {
+                       const Viewport& box) {
   if (item.look.frame >= tiles_.maps().size() || item.size.x <= 0 || item.size.y <= 0) return;
   const TileMap& map = tiles_.maps()[item.look.frame];
   const Vec2f corner = box.toScreen(Box::around(item.position, item.size).min);
@@ -71,7 +84,7 @@ void TilePainter::draw(Canvas& canvas, const DrawItem& item, const Image* sheet,
                     .size = {column.length, row.length},
                     .color = item.look.color,
                     .texture = sheet,
-                    .cell = cellShown(tile, traits, milliseconds_),
+                    .cell = cellShown(tile, traits),
                     .flip = tile.flip};
       if (tile.diagonal) turnDiagonally(figure);
       canvas.draw(figure);

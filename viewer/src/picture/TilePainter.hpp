@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include <tickwire/sim/ShownTiles.hpp>
 
 #include "picture/Canvas.hpp"
@@ -15,12 +17,19 @@ class TilePainter {
   /// Call it before drawing a frame's items.
   void follow(const Frame& frame);
   /// Without a sheet, it fills the solid part of the map.
-  void draw(Canvas& canvas, const DrawItem& item, const Image* sheet, const Viewport& box) const;
+  void draw(Canvas& canvas, const DrawItem& item, const Image* sheet, const Viewport& box);
+  /// Whether the tiles that were drawn since `follow` show the same cells at this tick.
+  bool holdsAt(Tick tick) const;
 
  private:
+  std::uint64_t millisecondsAt(Tick tick) const;
+  std::uint32_t cellShown(MapTile tile, const TileTraits& traits);
+
   ShownTiles tiles_;
   int tickRate_;
   std::uint64_t milliseconds_ = 0;
+  /// The milliseconds until the first of those tiles changes.
+  std::optional<std::uint64_t> holdsFor_;
 };
 
 }  // namespace tickwire::viewer

@@ -114,12 +114,12 @@ TICKWIRE_EXPORT(play) void play(std::uint32_t people, bool records, std::size_t 
   });
 }
 
-/// Takes a file's name and its bytes.
+/// Takes a file's name, its bytes, and the name of a Vantage.
 TICKWIRE_EXPORT(watch) void watch(bool isPaused, double tick) {
   guarded([&] {
     const std::string name = takeArgument();
     const std::string file = takeArgument();
-    tab->watch(name, {file.begin(), file.end()},
+    tab->watch(name, {file.begin(), file.end()}, takeArgument(),
                isPaused ? std::optional{Tick{std::llround(tick)}} : std::nullopt);
   });
 }
@@ -159,7 +159,11 @@ TICKWIRE_EXPORT(mouseMoved) void mouseMoved(int x, int y) { handle(MouseMoved{{x
 TICKWIRE_EXPORT(focusLost) void focusLost() { handle(FocusLost{}); }
 TICKWIRE_EXPORT(mouseGone) void mouseGone() { handle(MouseGone{}); }
 
-/// Takes the name of one of the game's keys.
+/// These two take the name of one of a game's keys.
+TICKWIRE_EXPORT(wants) void wants() {
+  const auto key = keyNamed(takeArgument());
+  answer(key && tab->wants(*key));
+}
 TICKWIRE_EXPORT(push) void push(bool isDown) {
   if (const auto key = keyNamed(takeArgument())) handle(Pushed{*key, isDown});
 }

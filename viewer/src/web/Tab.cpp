@@ -46,19 +46,20 @@ Record valueOf(const Controls& controls) {
                                  : Value{}}};
 }
 
-Record valueOf(const Playhead& playhead) {
+Record valueOf(ReplayScreen& replay) {
+  const Playhead& playhead = replay.playhead();
   return {{"first", playhead.range().first.count},
           {"last", playhead.range().last.count},
           {"tick", playhead.tick().count},
-          {"isPlaying", playhead.isPlaying()}};
+          {"isPlaying", playhead.isPlaying()},
+          {"seat", replay.vantage().name()}};
 }
 
-Record valueOf(const Client& client) {
+Record valueOf(const Client& client, bool isPrivate) {
   const auto isPerson = [](const RosterEntry& entry) {
     return entry.occupant == Occupant::person || entry.occupant == Occupant::away;
   };
-  return {{"people", std::ranges::count_if(client.roster(), isPerson)},
-          {"isPrivate", client.invitation()->secret.has_value()}};
+  return {{"people", std::ranges::count_if(client.roster(), isPerson)}, {"isPrivate", isPrivate}};
 }
 
 }  // namespace
@@ -66,6 +67,7 @@ Record valueOf(const Client& client) {
 Tab::Tab(std::vector<Game> games, bool muted)
     : games_(std::move(games)), shell_(device_, host_, muted) {
   tell("games", listOf(games_, [](const Game& game) { return valueOf(game); }));
+  tell("controls", {});
   shell_.push(std::make_unique<PageMenu>());
 }
 
@@ -76,6 +78,7 @@ void Tab::listRooms(const Address& address, const std::string& password) {
 
 void Tab::join(const Address& address, const ClientOptions& options) {
   leave();
+  isPrivate_ = options.secret.has_value();
   open(std::make_unique<NetworkScreen>(shell_, address, options));
   poll();
 }
@@ -91,9 +94,13 @@ void Tab::play(std::string_view game, const Settings& settings, std::uint32_t pe
   open(std::move(screen));
 }
 
-void Tab::watch(const std::string& name, Bytes file, std::optional<Tick> pausedAt) {
+void Tab::watch(const std::string& name, Bytes file, std::string_view vantage,
+                std::optional<Tick> pausedAt) {
   host_.hold(std::move(file));
-  auto screen = std::make_unique<ReplayScreen>(shell_, host_.openReplay(name));
+  OpenReplay replay = host_.openReplay(name);
+  Vantage seen = Vantage::named(replay.reader.header().stage, vantage);
+  auto screen = std::make_unique<ReplayScreen>(shell_, std::move(replay));
+  screen->watchFrom(std::move(seen));
   if (pausedAt) screen->pauseAt(*pausedAt);
   leave();
   open(std::move(screen));
@@ -137,10 +144,13 @@ void Tab::frame(Vec2i size) {
 
 void Tab::describe() {
   const Controls* controls = shell_.top().controls();
-  bulletin_.post("controls", controls != nullptr ? valueOf(*controls) : Value{});
+  if (controls != nullptr ? controls_ != *controls : controls_.has_value()) {
+    controls_ = controls != nullptr ? std::optional{*controls} : std::nullopt;
+    tell("controls", controls_ ? valueOf(*controls_) : Value{});
+  }
   auto* replay = top<ReplayScreen>();
-  bulletin_.post("timeline", replay != nullptr ? valueOf(replay->playhead()) : Value{});
-  bulletin_.post("room", joined() != nullptr ? valueOf(*joined()) : Value{});
+  bulletin_.post("timeline", replay != nullptr ? valueOf(*replay) : Value{});
+  bulletin_.post("room", joined() != nullptr ? valueOf(*joined(), isPrivate_) : Value{});
   if (top<PageMenu>() != nullptr) host_.offerRecording();
 }
 

@@ -19,7 +19,8 @@ class Tab {
   void listRooms(const Address& address, const std::string& password);
   void join(const Address& address, const ClientOptions& options);
   void play(std::string_view game, const Settings& settings, std::uint32_t people, bool records);
-  void watch(const std::string& name, Bytes file, std::optional<Tick> pausedAt);
+  void watch(const std::string& name, Bytes file, std::string_view vantage,
+             std::optional<Tick> pausedAt);
 
   void leave();
   /// In a replay.
@@ -27,6 +28,7 @@ class Tab {
   /// Null unless it is in a room.
   const Client* joined() const;
 
+  bool wants(Key key) const { return shell_.top().wants(key); }
   /// At once, so that a key's input need not wait for a picture.
   void handle(const viewer::Event& event);
   void poll() { shell_.poll(); }
@@ -46,6 +48,10 @@ class Tab {
   WebHost host_{games_};
   viewer::Shell shell_;
   Bulletin bulletin_;
+  /// What the page was last told. Comparing them is much cheaper than making their record.
+  std::optional<Controls> controls_;
+  /// Of the room that it was last asked to join.
+  bool isPrivate_ = false;
 };
 
 }  // namespace tickwire::web

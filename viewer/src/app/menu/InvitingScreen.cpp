@@ -44,10 +44,19 @@ void InvitingScreen::copyLink() {
   shell_.device().setClipboard(link_);
 }
 
+bool InvitingScreen::showsLink() const {
+  return !link_.empty() && joined()->phase() == Client::Phase::joined &&
+         (sinceCopy_ < linkShows || isWaiting());
+}
+
+bool InvitingScreen::looksTheSame() const {
+  return NetworkScreen::looksTheSame() && showsLink() == showedLink_;
+}
+
 void InvitingScreen::draw() {
   NetworkScreen::draw();
-  if (link_.empty() || joined()->phase() != Client::Phase::joined) return;
-  if (sinceCopy_ < linkShows || isWaiting()) drawLink();
+  showedLink_ = showsLink();
+  if (showedLink_) drawLink();
 }
 
 void InvitingScreen::drawLink() {

@@ -14,12 +14,14 @@ class InvitingScreen : public NetworkScreen {
   Panel help() const override;
   void handle(const Event& event) override;
   void advance(Seconds elapsed) override;
+  bool looksTheSame() const override;
   void draw() override;
 
  private:
   /// Not if the game has the C key: its players would lose what they had copied.
   bool copiesByKey() const;
   void copyLink();
+  bool showsLink() const;
   void drawLink();
 
   Shell& shell_;
@@ -28,6 +30,8 @@ class InvitingScreen : public NetworkScreen {
   std::string link_;
   bool isLocal_ = false;
   Seconds sinceCopy_{};
+  /// In the last picture.
+  bool showedLink_ = false;
 };
 
 }  // namespace tickwire::viewer

@@ -7,6 +7,8 @@
 namespace tickwire::viewer {
 namespace {
 
+constexpr std::string_view spectatorsName = "spectators";
+
 /// The spectators' is maxSeats.
 Seat seatOf(Audience audience) {
   return {static_cast<std::uint32_t>(std::countr_zero(static_cast<std::uint32_t>(audience)))};
@@ -33,6 +35,21 @@ Vantage::Vantage(const Stage& stage, Seat seat) {
         fmt::format("the replay has no seat {}: choose from 0 to {}", seat.index, stage.seats - 1));
   }
   audience_ = audienceOf(seat);
+}
+
+Vantage Vantage::named(const Stage& stage, std::string_view name) {
+  if (name.empty()) return {};
+  if (name == spectatorsName) return Vantage{Audience::spectators};
+  for (Seat seat; seat.index < maxSeats; ++seat.index) {
+    if (name == fmt::to_string(seat.index)) return {stage, seat};
+  }
+  throw Error(fmt::format("{:?} names no seat: give a seat's number, or {}", name, spectatorsName));
+}
+
+std::string Vantage::name() const {
+  if (audience_ == Audience::everyone) return {};
+  if (audience_ == Audience::spectators) return std::string{spectatorsName};
+  return fmt::to_string(seatOf(audience_).index);
 }
 
 const Frame& Vantage::frameAt(ReplayReader& replay, Tick tick) {

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include <tickwire/protocol/Replay.hpp>
 
@@ -13,6 +14,11 @@ class Vantage {
   Vantage() = default;
   /// Throws if the game has no such seat.
   Vantage(const Stage& stage, Seat seat);
+  /// Takes what name() gives, and throws on anything else.
+  static Vantage named(const Stage& stage, std::string_view name);
+
+  /// A seat's number, "spectators", or empty if it shows everything.
+  std::string name() const;
 
   /// Only the sprites, the camera and the sounds that this viewer was sent. It is valid until the
   /// next call, and until the replay's next frame is read.

@@ -13,6 +13,7 @@ class KeysEditor {
  public:
   /// Returns whether the keys have changed.
   bool handle(const Event& event, Keymap& keys);
+  bool isWaiting() const { return isWaiting_; }
   /// Stops waiting for a key. False if it was not.
   bool cancel() { return std::exchange(isWaiting_, false); }
 

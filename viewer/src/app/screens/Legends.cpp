@@ -121,7 +121,7 @@ Panel playersPanel(const Roster& roster, std::optional<Seat> own) {
   Panel panel{"Players"};
   for (Seat seat; seat.index < roster.size(); ++seat.index) {
     panel.lines.push_back(
-        {fmt::format("Seat {}", seat.index + 1), describe(roster[seat.index], seat == own)});
+        {fmt::format("Seat {}", seat.index), describe(roster[seat.index], seat == own)});
   }
   return panel;
 }

@@ -39,6 +39,7 @@ void LocalScreen::advance(Seconds elapsed) {
     // Only the last two ticks are seen.
     if (owed_ < 2) keepFrame();
   }
+  view_.follow(frames_.at(match_.tick() - 1, owed_), true, people_.takePointing(audience_));
 }
 
 void LocalScreen::step() {
@@ -59,7 +60,7 @@ void LocalScreen::keepFrame() {
 }
 
 void LocalScreen::draw() {
-  view_.show(frames_.at(match_.tick() - 1, owed_), true, people_.takePointing(audience_));
+  view_.draw();
   people_.draw(view_.viewport());
 }
 

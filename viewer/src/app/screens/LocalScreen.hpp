@@ -33,8 +33,10 @@ class LocalScreen : public Screen {
   }
   void handle(const Event& event) override { people_.handle(event, view_.viewport()); }
   bool repeats(KeyCode key) const override { return people_.repeats(key); }
+  bool wants(Key key) const override { return people_.wants(key); }
   bool dismiss() override { return people_.dismiss(); }
   void advance(Seconds elapsed) override;
+  bool looksTheSame() const override { return view_.looksTheSame(); }
   void draw() override;
   void close() override;
 

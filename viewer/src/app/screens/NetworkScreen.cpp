@@ -35,6 +35,7 @@ void NetworkScreen::advance(Seconds elapsed) {
   poll();
   if (connection_->client() == nullptr) return;
   adoptStage();
+  followFrame();
   meter_.add(client().stats(), elapsed);
   for (const Result& result : client().takeResults()) shell_.host().print(result.summary);
   if (const auto& trouble = client().predictionTrouble(); trouble && !hasComplained_) {
@@ -59,14 +60,19 @@ void NetworkScreen::adoptStage() {
   stage_ = stage;
 }
 
-void NetworkScreen::draw() {
+void NetworkScreen::followFrame() {
   const Frame* frame = view_ ? client().frame() : nullptr;
-  if (frame != nullptr) {
-    const std::optional<Seat> seat = client().seat();
-    view_->jukebox().stock(client().music());
-    view_->show(*frame, connection_->phase() != Phase::closed,
+  hasFrame_ = frame != nullptr;
+  if (!hasFrame_) return;
+  const std::optional<Seat> seat = client().seat();
+  view_->jukebox().stock(client().music());
+  view_->follow(*frame, connection_->phase() != Phase::closed,
                 player_ && seat ? player_->takePointing(audienceOf(*seat)) : Pointing{});
-  }
+}
+
+void NetworkScreen::draw() {
+  wasLive_ = isLive();
+  if (hasFrame_) view_->draw();
   if (player_) player_->draw(view_->viewport());
   const std::string detail = capitalised(connection_->status());
   if (connection_->phase() == Phase::closed) {
@@ -74,7 +80,7 @@ void NetworkScreen::draw() {
   } else if (connection_->phase() == Phase::reconnecting) {
     shell_.captions().notice("Reconnecting…",
                              "The server has gone silent. If it answers soon, the match goes on.");
-  } else if (frame == nullptr) {
+  } else if (!hasFrame_) {
     shell_.captions().notice("Connecting…", stage_ ? "Waiting for the first picture" : detail);
   }
 }

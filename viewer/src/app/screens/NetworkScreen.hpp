@@ -27,8 +27,10 @@ class NetworkScreen : public Screen {
   }
   void handle(const Event& event) override;
   bool repeats(KeyCode key) const override { return !player_ || player_->repeats(key); }
+  bool wants(Key key) const override { return player_ && player_->wants(key); }
   bool dismiss() override { return player_ && player_->dismiss(); }
   void advance(Seconds elapsed) override;
+  bool looksTheSame() const override { return wasLive_ && isLive() && view_->looksTheSame(); }
   void draw() override;
   /// Inputs and acknowledgements do not wait for the next picture.
   bool needsPolling() const override { return true; }
@@ -46,6 +48,9 @@ class NetworkScreen : public Screen {
   /// Only once there is a stage.
   Client& client() const { return *connection_->client(); }
   void adoptStage();
+  void followFrame();
+  /// Whether the match shows, with no notice over it.
+  bool isLive() const { return hasFrame_ && connection_->phase() == Client::Phase::joined; }
 
   Shell& shell_;
   std::unique_ptr<Connection> connection_;
@@ -58,6 +63,9 @@ class NetworkScreen : public Screen {
   InputMapper idle_;
   NetworkMeter meter_;
   Seconds closedFor_{};
+  bool hasFrame_ = false;
+  /// In the last picture.
+  bool wasLive_ = false;
   bool hasComplained_ = false;
 };
 

@@ -78,6 +78,14 @@ bool People::repeats(KeyCode key) const {
   return key != KeyCode::Enter && key != KeyCode::F4;
 }
 
+bool People::wants(Key key) const {
+  if (editor_) return editor_->isWaiting();
+  const auto has = [key](const Keymap::Row& row) {
+    return std::ranges::count(row.sources, key) != 0;
+  };
+  return !mappers_.empty() && std::ranges::any_of(keys_.rows(), has);
+}
+
 bool People::dismiss() {
   if (!editor_) return line_ && line_->close();
   if (!editor_->cancel()) editor_.reset();

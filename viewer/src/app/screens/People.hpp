@@ -23,6 +23,7 @@ class People {
   int rows() const { return line_ ? 2 : 1; }
   void handle(const Event& event, const Viewport& viewport);
   bool repeats(KeyCode key) const;
+  bool wants(Key key) const;
   bool dismiss();
   std::vector<std::string> hints() const;
   Panel help() const;

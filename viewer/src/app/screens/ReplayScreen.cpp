@@ -185,7 +185,8 @@ const Frame& ReplayScreen::frame() {
 
 void ReplayScreen::draw() {
   const Frame& shown = frame();
-  view_.show(shown, isHeard_);
+  view_.follow(shown, isHeard_);
+  view_.draw();
   if (showing_ == Showing::sprite) outlineSprite(shown);
   if (showing_ != Showing::nothing) panelStyle_.firstLine = captions_.panel(panel(), panelStyle_);
   timeline_.draw(marked_);

@@ -21,6 +21,7 @@ class ReplayScreen : public Screen {
   /// Throws unless the replay has that tick.
   void pauseAt(Tick tick);
   Playhead& playhead() { return playhead_; }
+  const Vantage& vantage() const { return vantage_; }
   void watchFrom(Vantage vantage);
 
   int rows() const override { return bars; }

@@ -11,22 +11,14 @@ namespace tickwire::viewer {
 /// A match as it is seen in the window's scene, and heard.
 class StageView {
  public:
-  StageView(Shell& shell, const Stage& stage)
-      : window_(shell.window()),
-        painter_(window_.canvas(), stage),
-        soundtrack_(stage),
-        speaker_(shell.device().speakerFor(stage.sounds)),
-        jukebox_(shell.device(), stage) {
-    painter_.setArea(window_.scene());
-  }
+  StageView(Shell& shell, const Stage& stage);
 
-  void show(const Frame& frame, bool isHeard = true, const Pointing& pointing = {}) {
-    painter_.setArea(window_.scene());
-    painter_.draw(frame, pointing);
-    if (!isHeard) return jukebox_.stop();
-    jukebox_.follow(frame);
-    for (const Cue cue : soundtrack_.cuesOf(frame)) speaker_->play(cue);
-  }
+  /// Plays the frame's sounds, and keeps it for `draw`.
+  void follow(const Frame& frame, bool isHeard = true, const Pointing& pointing = {});
+  /// Whether `draw` would repeat its last picture.
+  bool looksTheSame() const { return isDrawn_ && painter_.holdsAt(frame_.table.tick); }
+  void draw();
+
   Viewport viewport() const { return painter_.viewport(); }
   Soundtrack& soundtrack() { return soundtrack_; }
   Jukebox& jukebox() { return jukebox_; }
@@ -38,6 +30,9 @@ class StageView {
   Soundtrack soundtrack_;
   std::unique_ptr<Speaker> speaker_;
   Jukebox jukebox_;
+  Frame frame_;
+  Pointing pointing_;
+  bool isDrawn_ = false;
 };
 
 }  // namespace tickwire::viewer

@@ -34,7 +34,8 @@ import { wasi } from "./wasi.js";
  * @property {Controls | null} controls
  * @property {null} line the player wants to type
  * @property {{game: string, changes: string}} keys
- * @property {{first: number, last: number, tick: number, isPlaying: boolean} | null} timeline
+ * @property {{first: number, last: number, tick: number, isPlaying: boolean,
+ *             seat: string} | null} timeline
  * @property {{people: number, isPrivate: boolean} | null} room
  * @property {boolean} muted
  * @property {boolean | null} fullScreen null toggles it
@@ -58,13 +59,15 @@ import { wasi } from "./wasi.js";
  * @property {() => string} invite
  * @property {(game: string, people: number, records: boolean, count: number,
  *             ...settings: string[]) => void} play
- * @property {(name: string, file: Uint8Array, isPaused: boolean, tick: number) => void} watch
+ * @property {(name: string, file: Uint8Array, seat: string, isPaused: boolean,
+ *             tick: number) => void} watch
  * @property {(tick: number) => void} seek
  * @property {() => void} leave
  * @property {() => void} poll
  * @property {(width: number, height: number) => void} frame
  * @property {(code: string, alt: boolean, control: boolean, shift: boolean) => boolean} keyDown
  * @property {(code: string) => void} keyUp
+ * @property {(key: string) => boolean} wants
  * @property {(code: string, letter: number) => void} setKeycap
  * @property {(x: number, y: number, button: number) => void} mouseDown
  * @property {(button: number) => void} mouseUp

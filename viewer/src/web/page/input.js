@@ -11,7 +11,7 @@ const windowKeys = ["F1", "F2", "F3", "F4", "Escape"];
 let controls = null;
 on("controls", (news) => (controls = news));
 
-/** @param {string} key one of a game's, such as "Tab" */
+/** @param {string} key one of a game's, such as "MouseLeft" */
 const isBound = (key) =>
   controls?.bindings.some((binding) => binding.key === key || binding.alternate === key) ?? false;
 
@@ -34,13 +34,16 @@ function noteKeycap(code, printed) {
 }
 
 /**
- * The browser keeps its shortcuts, and Tab, unless the game has the key. Shift+Tab always leaves.
+ * The browser keeps its shortcuts, and Tab, unless the player has a use for the key. Shift+Tab always leaves.
  * @param {KeyboardEvent} event
  */
 function isBrowsers({ code, ctrlKey, metaKey, altKey, shiftKey }) {
-  if (code === "Tab") return shiftKey || !isBound("Tab");
+  if (code === "Tab") return shiftKey || !call("wants", "Tab");
   return (
-    code === "F11" || metaKey || (altKey && code !== "Enter") || (ctrlKey && !isBound("Control"))
+    code === "F11" ||
+    metaKey ||
+    (altKey && code !== "Enter") ||
+    (ctrlKey && !call("wants", "Control"))
   );
 }
 

@@ -30,7 +30,7 @@ async function bytesOf(name, stream) {
 function watchFile(file) {
   if (!file) return;
   void attempt(async () => {
-    call("watch", file.name, await bytesOf(file.name, file.stream()), false, 0);
+    call("watch", file.name, await bytesOf(file.name, file.stream()), "", false, 0);
     arriveAt(home());
   });
 }
@@ -38,8 +38,9 @@ function watchFile(file) {
 /**
  * @param {string} path
  * @param {string | null} tick
+ * @param {string} seat
  */
-async function watchLinked(path, tick) {
+async function watchLinked(path, tick, seat) {
   const link = location.href;
   const url = new URL(path, link);
   if (url.origin !== location.origin) {
@@ -50,7 +51,7 @@ async function watchLinked(path, tick) {
   }
   const name = path.slice(path.lastIndexOf("/") + 1);
   const file = await bytesOf(name, (await fetchOwn(url)).body);
-  call("watch", name, file, tick !== null, Number(tick));
+  call("watch", name, file, seat, tick !== null, Number(tick));
   if (history.state === null) history.replaceState(null, "", home());
   arriveAt(link);
 }
@@ -77,14 +78,16 @@ function workTimeline() {
     clearTimeout(rest);
     find("timeline", HTMLElement).hidden = timeline === null;
     if (!timeline) return;
-    const { first, last, tick, isPlaying } = timeline;
+    const { first, last, tick, isPlaying, seat } = timeline;
     Object.assign(slider, { min: first, max: last, value: tick });
     const pause = find("pause", HTMLElement);
     pause.ariaLabel = pause.title = isPlaying ? "Pause" : "Play";
     pause.classList.toggle("playing", isPlaying);
-    // The address bar then holds a link to the tick where it rests.
+    // The address bar then holds a link to the tick where it rests, as that seat saw it.
     const link = new URL(location.href);
     link.searchParams.set("at", String(tick));
+    if (seat === "") link.searchParams.delete("seat");
+    else link.searchParams.set("seat", seat);
     if (isPlaying || !link.searchParams.has("replay")) return;
     rest = setTimeout(arriveAt, 300, link.href);
   });
@@ -111,5 +114,6 @@ export function offerReplays() {
 
   const query = new URLSearchParams(location.search);
   const path = query.get("replay");
-  if (path !== null) void attempt(() => watchLinked(path, query.get("at")));
+  if (path === null) return;
+  void attempt(() => watchLinked(path, query.get("at"), query.get("seat") ?? ""));
 }
