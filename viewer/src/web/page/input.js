@@ -34,7 +34,7 @@ function noteKeycap(code, printed) {
 }
 
 /**
- * The browser keeps its shortcuts, and Tab, unless the player has a use for the key. Shift+Tab always leaves.
+ * The browser keeps its shortcuts, and Tab, unless the player wants the key. Shift+Tab always leaves.
  * @param {KeyboardEvent} event
  */
 function isBrowsers({ code, ctrlKey, metaKey, altKey, shiftKey }) {
