@@ -12,10 +12,13 @@ namespace tickwire {
 class OwnSender {
  public:
   /// The seat must have a sender on `frames` for as long as this lives.
-  OwnSender(const GameEngine& engine, SnapshotFeed frames, Seat seat)
-      : frames_(std::move(frames)), seat_(seat), table_(engine) {}
+  OwnSender(const GameEngine& engine, SnapshotFeed frames, Seat seat);
 
-  /// About 15 times a second. A table only corrects, so more would cost bytes and show little.
+  /// Such a seat gets the frame of every tick that is a multiple of this. Frames show it only what
+  /// it cannot steer, so 30 a second are enough, and they are half of what a room costs.
+  static int frameStride(int tickRate) { return tickRate >= 60 ? 2 : 1; }
+  /// About 15 times a second, with a frame. A table only corrects, so more would cost bytes and
+  /// show little.
   static bool isDue(const World& world);
 
   /// Call it after the tick's frame was published. `state` is `world`, saved. Returns the cause if
@@ -32,6 +35,7 @@ class OwnSender {
  private:
   SnapshotFeed frames_;
   Seat seat_;
+  std::shared_ptr<void> thinning_;
   detail::SeatTable table_;
   std::vector<detail::Alias> aliases_;
   SnapshotFeed tables_{SnapshotKind::states};

@@ -2,8 +2,16 @@
 
 namespace tickwire {
 
+OwnSender::OwnSender(const GameEngine& engine, SnapshotFeed frames, Seat seat)
+    : frames_(std::move(frames)),
+      seat_(seat),
+      thinning_(frames_.thinOut(audienceOf(seat), frameStride(engine.world().stage().tickRate))),
+      table_(engine) {}
+
 bool OwnSender::isDue(const World& world) {
-  return world.tick().count % std::max(world.stage().tickRate / 15, 1) == 0;
+  const int rate = world.stage().tickRate;
+  const int stride = frameStride(rate);
+  return world.tick().count % std::max(rate / 15 / stride * stride, 1) == 0;
 }
 
 std::optional<std::string> OwnSender::publish(const World& world, const Table& state,

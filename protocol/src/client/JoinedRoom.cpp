@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "channel/OwnSender.hpp"
+
 namespace tickwire {
 namespace {
 
@@ -126,7 +128,8 @@ void JoinedRoom::confirmState(const wire::Message& message) {
 }
 
 Duration JoinedRoom::interpolationDelay(double loss) const {
-  const double ticks = sliceGap_ * 1.25 + retriesFor(loss);
+  const double stride = ownPredictor_ ? OwnSender::frameStride(stage_->tickRate) : 1;
+  const double ticks = std::max(sliceGap_, stride) * 1.25 + retriesFor(loss) * stride;
   return std::min(fromSeconds(ticks / stage_->tickRate) + 2 * drawClock_.jitter(),
                   std::max(longestInterpolationDelay, fromSeconds(1.25 / stage_->tickRate)));
 }

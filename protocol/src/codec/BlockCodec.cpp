@@ -118,6 +118,50 @@ std::uint64_t stillColumns(const ColumnsPast& past) {
   return past.keys == nullptr ? sameColumns(past.newer, past.older) : 0;
 }
 
+/// Finds the columns that may be off their line.
+class MovingColumns {
+ public:
+  MovingColumns(const ColumnsPast& past, const ColumnsView& table)
+      : past_(past), table_(table), still_(past.trend.quiet) {
+    const auto isLikeTable = [&](const ColumnsView& each) {
+      return each.shared == 0 && each.width == table.width && each.rows == table.rows &&
+             each.stride == table.stride;
+    };
+    constexpr std::size_t shortRows = 32;
+    isFlat_ = still_ == 0 && past.keys == nullptr && table.width > 1 && table.shared == 0 &&
+              table.stride >= table.rows && table.stride <= shortRows && isLikeTable(past.newer) &&
+              isLikeTable(past.older);
+    if (isFlat_ || still_ != 0) return;
+    still_ = stillColumns(past);
+    if (still_ != 0) still_ &= sameColumns(table, past.newer);
+  }
+
+  /// The first from `column` on. Past the last, any number that is no less than the width.
+  std::size_t next(std::size_t column) const {
+    if (isFlat_) return nextFlat(column);
+    if (column >= ColumnsView::sharable) return column;
+    return column + static_cast<std::size_t>(std::countr_one(still_ >> column));
+  }
+
+ private:
+  /// Short columns lie end to end, and are compared as one.
+  std::size_t nextFlat(std::size_t column) const {
+    const Word *now = table_.own, *newer = past_.newer.own, *older = past_.older.own;
+    const std::size_t end = (table_.width - 1) * table_.stride + table_.rows;
+    std::size_t at = column * table_.stride;
+    for (; at + quadWords <= end; at += quadWords) {
+      const Quad last = quadAt(newer + at);
+      if (!isZero((quadAt(now + at) ^ last) | (quadAt(older + at) ^ last))) break;
+    }
+    return at < end ? at / table_.stride : table_.width;
+  }
+
+  const ColumnsPast& past_;
+  const ColumnsView& table_;
+  std::uint64_t still_;
+  bool isFlat_ = false;
+};
+
 /// `wordsOf` gives a whole column of `table` to fill.
 template <class WordsOf>
 void fillBlocks(const ColumnsPast& known, const ColumnsView& table, BitReader& in,
@@ -148,17 +192,12 @@ void fillBlocks(const ColumnsPast& known, const ColumnsView& table, BitReader& i
 /// Each block lists the columns that are not as predicted: a step to each, and then a step of 0.
 void writeBlocks(const ColumnsPast& past, const ColumnsView& table, BitWriter& out) {
   if (table.rows == 0) return;
-  std::uint64_t still = past.trend.quiet;
-  if (still == 0 && (still = stillColumns(past)) != 0) still &= sameColumns(table, past.newer);
-  const auto nextMoving = [still](std::size_t column) {
-    if (column >= ColumnsView::sharable) return column;
-    return column + static_cast<std::size_t>(std::countr_one(still >> column));
-  };
+  const MovingColumns moving{past, table};
   for (std::size_t first = 0; first < table.rows; first += blockRows) {
     const std::size_t rows = std::min(blockRows, table.rows - first);
     BlockPast block{past, first, rows};
     std::size_t passed = 0;
-    for (std::size_t column = 0; (column = nextMoving(column)) < table.width; ++column) {
+    for (std::size_t column = 0; (column = moving.next(column)) < table.width; ++column) {
       const Word* words = table[column] + first;
       const ColumnPast known = block[column];
       if (same(words, known.newer, rows) && same(words, known.older, rows)) continue;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstring>
 
 #include <tickwire/sim/Fields.hpp>
@@ -19,26 +21,28 @@ inline Quad quadAt(const Word* words) {
   return quad;
 }
 
-/// The bits that any of its words has.
-inline Word anyOf(Quad quad) { return quad[0] | quad[1] | quad[2] | quad[3]; }
+inline bool isZero(Quad quad) {
+  const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(quad);
+  return (halves[0] | halves[1]) == 0;
+}
 
-/// The bits that `wordOf(read)` has in any of so many rows. It takes the row's word of a column
+/// Whether `wordOf(read)` is zero in each of so many rows. It takes the row's word of a column
 /// with `read(column)`, and may be given four rows at once, or a row twice.
 template <class WordOf>
-[[gnu::always_inline]] inline Word anyBits(std::size_t rows, const WordOf& wordOf) {
+[[gnu::always_inline]] inline bool areZero(std::size_t rows, const WordOf& wordOf) {
   if (rows < quadWords) {
     Word any = 0;
     for (std::size_t row = 0; row < rows; ++row) {
       any |= wordOf([row](const Word* column) { return column[row]; });
     }
-    return any;
+    return any == 0;
   }
   const auto quadOf = [&](std::size_t row) {
     return wordOf([row](const Word* column) { return quadAt(column + row); });
   };
   Quad any = quadOf(rows - quadWords);
   for (std::size_t row = 0; row + quadWords < rows; row += quadWords) any |= quadOf(row);
-  return anyOf(any);
+  return isZero(any);
 }
 
 /// The two do not overlap.
@@ -55,7 +59,7 @@ inline void copyWords(const Word* from, std::size_t count, Word* to) {
 
 inline bool same(const Word* a, const Word* b, std::size_t count) {
   if (count > 16 * quadWords) return a == b || std::memcmp(a, b, count * sizeof(Word)) == 0;
-  return anyBits(count, [=](auto read) { return read(a) ^ read(b); }) == 0;
+  return areZero(count, [=](auto read) { return read(a) ^ read(b); });
 }
 
 }  // namespace tickwire::snapshot

@@ -63,6 +63,11 @@ struct SnapshotFeed::Histories {
     /// The common one, or their own.
     snapshot::History* history = nullptr;
     std::unique_ptr<Stream> own{};
+    /// So many of the senders need only every `stride`th tick.
+    std::size_t thinned = 0;
+    int stride = 1;
+
+    bool need(Tick tick) const { return thinned < senders || tick.count % stride == 0; }
   };
 
   Stream newStream() const {
@@ -94,7 +99,9 @@ struct SnapshotFeed::Histories {
       split();
     }
     if (common) return common->publish(table, Audience::everyone, owners);
-    for (auto& [audience, each] : watchers) each.own->publish(table, audience, owners);
+    for (auto& [audience, each] : watchers) {
+      if (each.need(table.tick)) each.own->publish(table, audience, owners);
+    }
   }
 
   SnapshotKind kind;
@@ -120,6 +127,13 @@ std::shared_ptr<snapshot::History* const> SnapshotFeed::historyFor(Audience audi
             if (--left->second.senders == 0) feed->watchers.erase(left);
             if (feed->watchers.empty()) feed->common.reset();
           }};
+}
+
+std::shared_ptr<void> SnapshotFeed::thinOut(Audience audience, int stride) const {
+  Histories::Watchers& watchers = histories_->watchers.at(audience);
+  watchers.stride = stride;
+  ++watchers.thinned;
+  return {&watchers, [](Histories::Watchers* left) { --left->thinned; }};
 }
 
 void SnapshotFeed::publish(const Frame& frame, const World& world) const {

@@ -115,7 +115,7 @@ struct Turnover {
       const auto moved = [&](auto read) {
         return (read(last) ^ read(before)) & read(steady.data());
       };
-      if (anyBits(rows, moves) == 0 && anyBits(std::min(rows, older.rows), moved) == 0)
+      if (areZero(rows, moves) && areZero(std::min(rows, older.rows), moved))
         quiet |= ColumnsView::bitOf(column);
     }
     return quiet;

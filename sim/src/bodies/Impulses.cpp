@@ -16,7 +16,8 @@ std::uint32_t keyOf(const BodyScene& scene, const Barrier& barrier) {
   const auto coarse = [](Word part) {
     return static_cast<std::uint32_t>(part / (Heading::one / 12) + 12);
   };
-  return 1U << 31 | coarse(barrier.normal.x) << 8 | coarse(barrier.normal.y);
+  return BodyPressures::Pressure::onSolid | coarse(barrier.normal.x) << 8 |
+         coarse(barrier.normal.y);
 }
 
 const Pressure* findPressure(const Mass& body, std::uint32_t key) {

@@ -171,7 +171,8 @@ TextId SeatTable::bringText(const World& world, TextId text) {
     if (member == nullptr || !member->isOwn) return TextId::none;
     alias = TextId{member->id.index + 1};
   }
-  if (const std::string_view words = world.text(text); !words.empty()) table_.texts[alias] = words;
+  if (const std::string_view words = world.text(text); !words.empty())
+    table_.texts.set(alias, words);
   return alias;
 }
 
@@ -210,6 +211,7 @@ void SeatTable::writeComponent(const World& world, std::size_t order, const Colu
   Columns& part = table_.parts[Table::firstComponent + order];
   reshape(part, all.width() - 1,
           static_cast<std::size_t>(std::ranges::count_if(members_, isListed)));
+  if (part.rows() == 0) return;
   for (std::size_t row = 0; const Member& member : members_) {
     if (!isListed(member)) continue;
     // Of a shared group, only that the sprite is in it.

@@ -69,6 +69,9 @@ class SnapshotFeed {
   struct Histories;
   /// What it points to may change with any tick.
   std::shared_ptr<snapshot::History* const> historyFor(Audience audience) const;
+  /// While the result lives, it stands for one of the audience's senders that needs only the ticks
+  /// that are a multiple of `stride`. If that goes for all of them, the other ticks are skipped.
+  std::shared_ptr<void> thinOut(Audience audience, int stride) const;
   /// Of the newest frame of an audience that has a sender.
   void listAliases(Audience audience, std::vector<detail::Alias>& aliases) const;
 

@@ -65,28 +65,41 @@ struct EndBullets : Visitor {
   }
 };
 
-/// Who sees a place: each player within sight of it with no wall between, and perhaps spectators.
-Audience witnessesOf(const World& world, Vec2 place) {
-  Audience players = Audience::nobody;
-  bool peoplePlay = false;
-  for (const Seat seat : world.seats()) {
-    if (world.occupant(seat) == Occupant::nobody) continue;
-    peoplePlay = peoplePlay || world.occupant(seat) != Occupant::bot;
-    const Tanks::Player& player = world.state<Tanks>().players[seat];
-    const Vec2 eye =
-        world.sprite(world.contains(player.tank) ? player.tank : player.camera).position;
-    if (squaredLength(place - eye) > squared(Tanks::sight)) continue;
-    if (!RayCastCollisionVisitor::castRay(world, eye, place - eye, only<Walls>))
-      players = players | audienceOf(seat);
+/// Tells who sees a place, for as long as no tank moves.
+class Lookout {
+ public:
+  explicit Lookout(const World& world) : walls_(world, only<Walls>) {
+    bool peoplePlay = false;
+    for (const Seat seat : world.seats()) {
+      if (world.occupant(seat) == Occupant::nobody) continue;
+      peoplePlay = peoplePlay || world.occupant(seat) != Occupant::bot;
+      const Tanks::Player& player = world.state<Tanks>().players[seat];
+      const SpriteId eye = world.contains(player.tank) ? player.tank : player.camera;
+      eyes_.emplace_back(seat, world.sprite(eye).position);
+    }
+    // Otherwise a player could see through the fog by watching too.
+    if (peoplePlay && world.option(spectators) == Spectators::blind) always_ = Audience::nobody;
   }
-  // Otherwise a player could see through the fog by watching too.
-  return peoplePlay && world.option(spectators) == Spectators::blind
-             ? players
-             : players | Audience::spectators;
-}
+
+  /// Each player within sight of it with no wall between, and perhaps spectators.
+  Audience witnessesOf(Vec2 place) const {
+    Audience witnesses = always_;
+    for (const auto& [seat, eye] : eyes_) {
+      if (squaredLength(place - eye) > squared(Tanks::sight)) continue;
+      if (place == eye || !walls_.castRay(eye, place - eye))
+        witnesses = witnesses | audienceOf(seat);
+    }
+    return witnesses;
+  }
+
+ private:
+  SpriteQuery walls_;
+  std::vector<std::pair<Seat, Vec2>> eyes_;
+  Audience always_ = Audience::spectators;
+};
 
 void play(World& world, std::string_view sound, Vec2 place, Audience among = Audience::everyone) {
-  world.emit(Sound{world.sound(sound), place, witnessesOf(world, place) & among});
+  world.emit(Sound{world.sound(sound), place, Lookout{world}.witnessesOf(place) & among});
 }
 
 void explode(World& world, Vec2 place, Fixed size, std::uint32_t ticksEach) {
@@ -310,10 +323,11 @@ void showScores(World& world, const Tanks& tanks) {
 
 /// It runs last, so that nothing is shown for a tick to someone who has lost sight of it.
 void castFog(World& world) {
+  const Lookout lookout{world};
   for (const SpriteId id : world.all<Fogged>()) {
     const bool absent = world.has<Pickup>(id) && world.get<Pickup>(id).absence > 0;
     world.get<SpriteGraphicsComponent>(id).audience =
-        absent ? Audience::nobody : witnessesOf(world, world.sprite(id).position);
+        absent ? Audience::nobody : lookout.witnessesOf(world.sprite(id).position);
   }
 }
 
