@@ -17,6 +17,9 @@ function(tickwire_add_game name)
   add_library(${name}-game STATIC ${game_SOURCES} ${generated}/Games.cpp)
   target_include_directories(${name}-game PUBLIC ${generated}/include)
   target_link_libraries(${name}-game PUBLIC tickwire::sim)
+  # Reading it is a quarter of the time that an edit takes. CMAKE_DISABLE_PRECOMPILE_HEADERS stops this.
+  target_precompile_headers(${name}-game PRIVATE
+    "$<$<COMPILE_LANGUAGE:CXX>:<tickwire/sim/Game.hpp$<ANGLE-R>>")
 
   set(addAssets "")
   if(game_ASSETS)
@@ -78,7 +81,7 @@ function(_tickwire_embed_assets name target folder function)
     COMMENT "Embedding the assets of ${name}")
   target_sources(${target} PRIVATE ${generated}/Assets.cpp)
   set_source_files_properties(${generated}/Assets.cpp PROPERTIES
-    COMPILE_OPTIONS -Wno-overlength-strings SKIP_UNITY_BUILD_INCLUSION ON)
+    COMPILE_OPTIONS -Wno-overlength-strings SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON)
 endfunction()
 
 # Gives TARGET a function tickwire::detail::NAMEAssets() for each GAMES/NAME/assets.

@@ -18,8 +18,8 @@ foreach(library runtime verifier web)
 endforeach()
 
 add_library(rules STATIC)
-# CMake lists a file that is not there beside each generated source.
-list(FILTER game_SOURCES EXCLUDE REGEX "\\.rule$")
+# CMake lists a file that is not there beside each generated source, and the native precompiled header.
+list(FILTER game_SOURCES EXCLUDE REGEX "\\.rule$|/cmake_pch[^/]*$")
 foreach(source IN LISTS game_SOURCES)
   cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${game_SOURCE_DIR})
   if(source MATCHES "\\.c$")
