@@ -16,8 +16,7 @@ std::uint32_t keyOf(const BodyScene& scene, const Barrier& barrier) {
   const auto coarse = [](Word part) {
     return static_cast<std::uint32_t>(part / (Heading::one / 12) + 12);
   };
-  return BodyPressures::Pressure::onSolid | coarse(barrier.normal.x) << 8 |
-         coarse(barrier.normal.y);
+  return Pressure::onSolid | coarse(barrier.normal.x) << 8 | coarse(barrier.normal.y);
 }
 
 const Pressure* findPressure(const Mass& body, std::uint32_t key) {
