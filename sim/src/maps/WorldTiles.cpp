@@ -33,9 +33,17 @@ bool TilePatch::suits(const TileMap& map) const {
 }
 
 void TilePatch::applyTo(TileMap& map, const TileMap& original) const {
+  const std::span<const std::uint16_t> first = original.tiles();
+  std::span<const std::uint16_t> now = map.tiles();
   for (std::size_t i = 0; i < tiles.size(); ++i) {
     const GridCell cell = cellOf(i);
-    if (map.contains(cell)) map.set(cell, tiles[i] == 0 ? original[cell] : tileOfPatch(tiles[i]));
+    if (!map.contains(cell)) continue;
+    const int index = cell.row * map.columns() + cell.column;
+    const auto at = static_cast<std::size_t>(index);
+    const auto bits = static_cast<std::uint16_t>(tiles[i] == 0 ? first[at] : tiles[i] - 1);
+    if (now[at] == bits) continue;
+    map.set(cell, MapTile::fromBits(bits));
+    now = map.tiles();
   }
 }
 
@@ -115,14 +123,21 @@ void World::validatePatches(const Table& table) const {
 
 void World::restorePatches() {
   if (!declares<TilePatch>()) return;
-  for (const auto& [place, id] : patches_) applyPatch({place});
-  patches_.clear();
+  // A rollback leaves most patches as they were, so only those that are gone are undone.
+  for (auto& [place, id] : patches_) id = {};
   for (const SpriteId id : all<TilePatch>()) {
     sprites_.changeMask(id.index, 0, detail::SpriteStore::active);
     const auto& patch = get<TilePatch>(id);
-    if (patch.tiles != TilePatch::Tiles{} && patches_.emplace(patch.place, id).second) {
+    if (patch.tiles == TilePatch::Tiles{}) continue;
+    if (SpriteId& holder = patches_[patch.place]; holder == SpriteId{}) {
+      holder = id;
       applyPatch(patch);
     }
+  }
+  for (auto each = patches_.begin(); each != patches_.end();) {
+    const bool isGone = each->second == SpriteId{};
+    if (isGone) applyPatch({each->first});
+    each = isGone ? patches_.erase(each) : std::next(each);
   }
 }
 
