@@ -94,29 +94,38 @@ void BoxTree::build(const Boxes& boxes, const Places& names) {
 bool BoxTree::findFew(const Box& area, const Band& band, Few& few) {
   return detail::vectorised(
       [this, area, band](Few* found) {
-        // The slots that were met, level after level. So the leaves' come last.
-        std::size_t end = 0;
-        std::size_t next = 0;
-        for (std::size_t index = 0;; index = found->slots[next++] + 1) {
-          const Node& node = nodes_[index];
-          std::array<Word, width> meets;
+        // The slot before the first stands for the root.
+        found->slots[0] = nowhere;
+        found->count = 1;
+        for (bool areLeaves = false; !areLeaves && found->count != 0;) {
+          const std::size_t count = std::exchange(found->count, 0);
+          if (count > Few::mostNodes) return false;
+          visits_ += count;
+          // All of a level are tested first, so that none waits for another.
+          std::array<Place, Few::mostNodes> indices;
+          std::array<std::array<Place, width>, Few::mostNodes> meets;
+          for (std::size_t each = 0; each < count; ++each) {
+            const Node& node = nodes_[indices[each] = found->slots[each] + 1];
 #pragma GCC unroll 1
-          for (std::size_t i = 0; i < width; ++i) {
-            meets[i] =
-                Word{node.left[i] < area.max.x.raw()} & Word{area.min.x.raw() < node.right[i]} &
-                Word{node.top[i] < area.max.y.raw()} & Word{area.min.y.raw() < node.bottom[i]} &
-                Word{band.mayMeet(node.left[i], node.top[i], node.right[i], node.bottom[i])};
+            for (std::size_t i = 0; i < width; ++i) {
+              meets[each][i] =
+                  Place{node.left[i] < area.max.x.raw()} & Place{area.min.x.raw() < node.right[i]} &
+                  Place{node.top[i] < area.max.y.raw()} & Place{area.min.y.raw() < node.bottom[i]} &
+                  Place{band.mayMeet(node.left[i], node.top[i], node.right[i], node.bottom[i])};
+            }
           }
+          std::size_t end = 0;
+          for (std::size_t each = 0; each < count; ++each) {
 #pragma GCC unroll 8
-          for (std::size_t i = 0; i < width; ++i) {
-            found->slots[end] = static_cast<Place>(index * width + i);
-            end += static_cast<std::size_t>(meets[i]);
+            for (std::size_t i = 0; i < width; ++i) {
+              found->slots[end] = static_cast<Place>(indices[each] * width + i);
+              end += meets[each][i];
+            }
           }
-          if (end > Few::most || next == end || found->slots[next] >= firstLeaf_ * width) break;
+          found->count = end;
+          areLeaves = indices[0] >= firstLeaf_;
         }
-        visits_ += next + 1;
-        found->leaves = std::span{found->slots}.subspan(next, end - next);
-        return end <= Few::most;
+        return true;
       },
       &few);
 }

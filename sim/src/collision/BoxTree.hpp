@@ -55,13 +55,12 @@ class BoxTree {
 
   /// The few boxes that a small search finds.
   struct Few {
-    static constexpr std::size_t most = 56;
-    std::array<Place, most + 8> slots;
-    /// Those of `slots` that hold the boxes.
-    std::span<const Place> leaves;
+    static constexpr std::size_t mostNodes = 12;
+    std::array<Place, mostNodes * 8> slots;
+    std::size_t count;
   };
   /// Finds those that overlap `area` and may meet the band, level by level, with no branch to
-  /// mispredict. False if they, or the nodes on the way, are too many.
+  /// mispredict. False if too many nodes of a level would have to be searched.
   bool findFew(const Box& area, const Band& band, Few& few);
   Box boxAt(std::size_t slot) const {
     const Node& node = nodes_[slot / width];
@@ -113,7 +112,7 @@ class BoxTree {
                                {Fixed::lowest(), Fixed::lowest()}};
 
   /// A slot is a lane of a node, counted through all nodes. Slot N bounds node N + 1.
-  struct Node {
+  struct alignas(64) Node {
     Node();
     std::array<Word, width> left, top, right, bottom;
   };

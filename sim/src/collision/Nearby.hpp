@@ -45,8 +45,9 @@ class NearbySprites {
   }
 
   bool anyOf(const BoxTree::Few& few, auto& take) const {
-    return std::ranges::any_of(
-        few.leaves, [&](Place slot) { return take(tree_->nameAt(slot), tree_->boxAt(slot)); });
+    return std::ranges::any_of(std::span{few.slots}.first(few.count), [&](Place slot) {
+      return take(tree_->nameAt(slot), tree_->boxAt(slot));
+    });
   }
 
   bool scan(const Box& area, auto& take) const {
