@@ -7,6 +7,7 @@
 
 #include "SnapshotLink.hpp"
 #include "SparseWorld.hpp"
+#include "channel/OwnSender.hpp"
 
 namespace tickwire::test {
 namespace {
@@ -136,6 +137,26 @@ TEST(Interest, WhatAnotherDoesInTheFogChangesNoByte) {
   const std::vector<Snapshot> quiet = packetsIfTheOtherHolds({});
   EXPECT_GT(quiet.size(), 50U);
   EXPECT_TRUE(packetsIfTheOtherHolds(Keys::of({Key::A, Key::MouseLeft})) == quiet);
+}
+
+TEST(Interest, ASeatGetsEverySecondFrameWhileItPredictsItsOwnSprites) {
+  Match match{games::tanks()};
+  match.fillWithBots();
+  Watching watching{match, audienceOf(Seat{0})};
+  SnapshotLink spectator{watching.feed, SnapshotKind::frames};
+  const auto ticksSentIn20 = [&] {
+    std::pair<int, int> sent;
+    for (int tick = 0; tick < 20; ++tick) {
+      sent.first += watching.tick() > 0 ? 1 : 0;
+      sent.second += spectator.tick() > 0 ? 1 : 0;
+    }
+    return sent;
+  };
+  {
+    const OwnSender own{watching.match.engine(), watching.feed, Seat{0}};
+    EXPECT_EQ(ticksSentIn20(), std::pair(10, 20));
+  }
+  EXPECT_EQ(ticksSentIn20(), std::pair(20, 20));
 }
 
 }  // namespace
