@@ -47,13 +47,15 @@ template <class WordOf>
 
 /// The two do not overlap.
 inline void copyWords(const Word* from, std::size_t count, Word* to) {
-  if (count < quadWords || count > 16 * quadWords) {
+  if (count > 16 * quadWords) {
     std::copy_n(from, count, to);
-    return;
-  }
-  for (std::size_t next = 0; next < count; next += quadWords) {
-    const std::size_t at = std::min(next, count - quadWords);
-    std::memcpy(to + at, from + at, sizeof(Quad));
+  } else if (count >= quadWords) {
+    for (std::size_t next = 0; next < count; next += quadWords) {
+      const std::size_t at = std::min(next, count - quadWords);
+      std::memcpy(to + at, from + at, sizeof(Quad));
+    }
+  } else if (count > 0) {
+    for (const std::size_t at : {std::size_t{0}, count / 2, count - 1}) to[at] = from[at];
   }
 }
 

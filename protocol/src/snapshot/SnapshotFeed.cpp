@@ -54,8 +54,9 @@ struct SnapshotFeed::Histories {
     /// None while frames can go as they are.
     std::unique_ptr<snapshot::Viewpoint> viewpoint{};
 
-    void publish(const Table& table, Audience audience, const detail::Owners* owners) {
-      history.publish(viewpoint ? viewpoint->see(table, audience, owners).table : table);
+    void publish(const Table& table, const snapshot::DrawnRows& drawn, Audience audience,
+                 const detail::Owners* owners) {
+      history.publish(viewpoint ? viewpoint->see(table, drawn, audience, owners).table : table);
     }
   };
   struct Watchers {
@@ -98,9 +99,14 @@ struct SnapshotFeed::Histories {
       conceal(1);
       split();
     }
-    if (common) return common->publish(table, Audience::everyone, owners);
+    const auto needsIt = [&](const auto& each) { return each.second.need(table.tick); };
+    if (!common && std::ranges::none_of(watchers, needsIt)) return;
+    // One for all feeds stays in the cache.
+    thread_local snapshot::DrawnRows drawn;
+    if (takesFrames && conceals) drawn.find(table.columns);
+    if (common) return common->publish(table, drawn, Audience::everyone, owners);
     for (auto& [audience, each] : watchers) {
-      if (each.need(table.tick)) each.own->publish(table, audience, owners);
+      if (each.need(table.tick)) each.own->publish(table, drawn, audience, owners);
     }
   }
 

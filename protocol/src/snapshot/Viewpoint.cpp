@@ -7,7 +7,7 @@
 #include <tickwire/sim/detail/RowsWhere.hpp>
 #include <tickwire/sim/detail/Vectorised.hpp>
 
-#include "codec/TableView.hpp"
+#include "codec/Quads.hpp"
 #include "snapshot/Ranks.hpp"
 
 namespace tickwire::snapshot {
@@ -22,6 +22,25 @@ Words<DrawItem> soundOf(DrawItem echo) {
 TextId textAliasOf(SpriteId alias) { return TextId{alias.index + 1}; }
 
 }  // namespace
+
+void DrawnRows::find(const Columns& whole) {
+  const std::span<const Word> all = whole[Frame::audience];
+  const auto isDrawn = [](Word word) { return word != 0; };
+  rows.resize(detail::vectorised([=] {
+    std::uint32_t count = 0;
+    for (const Word word : all) count += isDrawn(word) ? 1U : 0U;
+    return count;
+  }));
+  audiences.resize(rows.size());
+  detail::vectorised(
+      [=](std::uint32_t* nextRow, Word* nextAudience) {
+        detail::forEachRowWhere(all, isDrawn, [&](std::size_t row) {
+          *nextRow++ = static_cast<std::uint32_t>(row);
+          *nextAudience++ = all[row];
+        });
+      },
+      rows.data(), audiences.data());
+}
 
 Viewpoint::Viewpoint(const Frame& sent, std::uint32_t nextGeneration)
     : nextGeneration_(nextGeneration) {
@@ -42,11 +61,12 @@ Viewpoint::Viewpoint(const Frame& sent, std::uint32_t nextGeneration)
   findRuns();
 }
 
-const Frame& Viewpoint::see(const Table& whole, Audience audience, const detail::Owners* owners) {
+const Frame& Viewpoint::see(const Table& whole, const DrawnRows& drawn, Audience audience,
+                            const detail::Owners* owners) {
   // A viewer that adds items of its own must know the scale of the layers.
   isRanked_ = isRanked_ || owners != nullptr;
   putEchoes(false);
-  if (follow(whole.columns, audience, owners)) {
+  if (follow(whole.columns, drawn, audience, owners)) {
     nameNewcomers();
     findRuns();
   }
@@ -74,8 +94,8 @@ void Viewpoint::markSpawns(Audience audience, const detail::Owners& owners) {
 }
 
 /// Returns whether any sprite has come or gone.
-bool Viewpoint::follow(const Columns& whole, Audience audience, const detail::Owners* owners) {
-  const std::span<const Word> audiences = whole[Frame::audience];
+bool Viewpoint::follow(const Columns& whole, const DrawnRows& drawn, Audience audience,
+                       const detail::Owners* owners) {
   const Word* generations = whole[Frame::generation].data();
   const Word* shapes = whole[Frame::shape].data();
   const auto isSeen = [audience](Word word) {
@@ -88,35 +108,24 @@ bool Viewpoint::follow(const Columns& whole, Audience audience, const detail::Ow
   const auto beginChange = [&] {
     if (!std::exchange(hasChanged, true)) newer_.assign(sightings_.begin(), old);
   };
-  // One for all viewpoints stays in the cache.
-  thread_local std::vector<std::uint32_t> rows;
-  if (rows.size() < audiences.size()) rows.resize(audiences.size());
-  const std::size_t count = detail::vectorised(
-      [=](std::uint32_t* listed) {
-        std::size_t end = 0;
-        detail::forEachRowWhere(audiences, isSeen, [&](std::size_t row) {
-          listed[end++] = static_cast<std::uint32_t>(row);
-        });
-        return end;
-      },
-      rows.data());
-  for (const std::uint32_t row : std::span{rows}.first(count)) {
+  detail::forEachRowWhere(std::span{drawn.audiences}, isSeen, [&](std::size_t place) {
+    const std::uint32_t row = drawn.rows[place];
     if (shapes[row] == static_cast<Word>(Shape::sound)) {
       heard_.push_back(soundOf(whole.read<DrawItem>(row)));
       const auto [seat, serial] = owners != nullptr ? owners->ofEcho(row) : detail::SoundOrigin{};
       if (serial != 0 && audienceOf(seat) == audience)
         heard_.back()[Frame::layer] = static_cast<Word>(serial);
-      continue;
+      return;
     }
     const SpriteId id{row, static_cast<std::uint32_t>(generations[row])};
     if (!hasChanged && old != sightings_.end() && old->source == id) {
       ++old;
-      continue;
+      return;
     }
     beginChange();
     while (old != sightings_.end() && old->source < id) forget(*old++);
     newer_.push_back(old != sightings_.end() && old->source == id ? *old++ : Sighting{id});
-  }
+  });
   if (old != sightings_.end()) beginChange();
   while (old != sightings_.end()) forget(*old++);
   if (hasChanged) std::swap(sightings_, newer_);
@@ -174,30 +183,16 @@ void Viewpoint::findRuns() {
 
 void Viewpoint::copyColumns(const Columns& whole) {
   Columns& seen = frame_.table.columns;
-  const auto forEachColumn = [sources = ColumnsView::of(whole), aliases = seen[0].data(),
-                              stride = ColumnsView::of(seen).stride](auto copy) {
-#pragma GCC unroll 16
-    for (std::size_t column = Frame::x; column < Frame::audience; ++column) {
-      if (column != Frame::textId)
-        copy(sources.own + column * sources.stride, aliases + column * stride);
-    }
-  };
-  for (const Run run : runs_) {
-    if (run.rows > 4 * quadWords) {
-      forEachColumn([run](const Word* source, Word* alias) {
-        std::copy_n(source + run.from, run.rows, alias + run.to);
-      });
-      continue;
-    }
-    std::size_t row = 0;
-    for (; row + quadWords <= run.rows; row += quadWords) {
-      forEachColumn([&](const Word* source, Word* alias) {
-        std::memcpy(alias + run.to + row, source + run.from + row, sizeof(Quad));
-      });
-    }
-    for (; row < run.rows; ++row) {
-      forEachColumn(
-          [&](const Word* source, Word* alias) { alias[run.to + row] = source[run.from + row]; });
+  for (std::size_t column = Frame::x; column < Frame::audience; ++column) {
+    if (column == Frame::textId) continue;
+    const Word* source = whole[column].data();
+    Word* alias = seen[column].data();
+    for (const auto& [from, to, rows] : runs_) {
+      if (rows == 1) {
+        alias[to] = source[from];
+      } else {
+        copyWords(source + from, rows, alias + to);
+      }
     }
   }
   if (isRanked_) rankLayers();

@@ -9,6 +9,14 @@
 
 namespace tickwire::snapshot {
 
+/// The rows of a whole frame that anybody sees, so that each viewpoint need not search all.
+struct DrawnRows {
+  void find(const Columns& whole);
+
+  std::vector<std::uint32_t> rows;
+  std::vector<Word> audiences;
+};
+
 /// What one audience sees, as a frame of its own. Rows, generations and text handles are given out
 /// as in a world that held nothing else, so they tell nothing of what is hidden but the order of
 /// painting. An item keeps its row while in sight, so deltas stay small.
@@ -20,7 +28,8 @@ class Viewpoint {
 
   /// Valid until the next call. With `owners`, it marks what a seat's own controls made: a sprite
   /// has the seat's audience, and an echo its serial as the layer.
-  const Frame& see(const Table& whole, Audience audience, const detail::Owners* owners = nullptr);
+  const Frame& see(const Table& whole, const DrawnRows& drawn, Audience audience,
+                   const detail::Owners* owners);
   void listAliases(std::vector<detail::Alias>& aliases) const;
 
  private:
@@ -45,7 +54,8 @@ class Viewpoint {
   };
   using EchoWords = Words<DrawItem>;
 
-  bool follow(const Columns& whole, Audience audience, const detail::Owners* owners);
+  bool follow(const Columns& whole, const DrawnRows& drawn, Audience audience,
+              const detail::Owners* owners);
   void markSpawns(Audience audience, const detail::Owners& owners);
   void forget(const Sighting& sighting);
   void nameNewcomers();

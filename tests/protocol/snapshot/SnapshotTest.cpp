@@ -64,6 +64,12 @@ Fixed errorOf(const Table& received, Table exact) {
   return received == exact ? Fixed::fromRaw(error) : Fixed::highest();
 }
 
+const Frame& spectate(snapshot::Viewpoint& viewpoint, const Table& whole) {
+  snapshot::DrawnRows drawn;
+  drawn.find(whole.columns);
+  return viewpoint.see(whole, drawn, Audience::spectators, nullptr);
+}
+
 /// Changes rows, texts and audiences, and now and then many at once.
 void disturb(Crowd& crowd, std::mt19937& random) {
   crowd.step(random() % 16 == 0 ? 80 : random() % 3, crowd.frame.table.tick.count / 40 % 2 == 0);
@@ -130,7 +136,7 @@ TEST_P(SnapshotsInBadWeather, EveryWholeTableIsRightAndTheLastOneArrives) {
       ++crowd.frame.table.tick;
     }
     const Table& table = crowd.frame.table;
-    const Frame& seen = viewpoint.see(table, Audience::spectators);
+    const Frame& seen = spectate(viewpoint, table);
     truth[table.tick] = kind == frames ? seen.seenBy(Audience::spectators).table : table;
     feed.publish(table);
     link.tick();
@@ -433,7 +439,7 @@ TEST(NetworkRenderer, AViewerGetsEachFrameOfPongAndAPlayerEachState) {
     viewer.tick();
     player.tick();
     // Its goals have no graphics, so its sprites are numbered anew.
-    const Frame& seen = viewpoint.see(frame.table, Audience::spectators);
+    const Frame& seen = spectate(viewpoint, frame.table);
     ASSERT_EQ(seen.items().size(), frame.items().size());
     ASSERT_TRUE(shows(viewer.receiver, seen.seenBy(Audience::spectators).table));
     ASSERT_TRUE(shows(player.receiver, match.world().save()));
