@@ -56,6 +56,9 @@ std::vector<std::pair<DrawItem, std::string>> picture(const Frame& frame) {
     const std::string_view text = frame.text(std::exchange(item.look.text, {}));
     item.id = {};
     item.layer = 0;
+    // A seat's own bullets are marked with its audience.
+    if (item.look.shape == Shape::ellipse && item.audience == audienceOf(Seat{3}))
+      item.audience = Audience::everyone;
     item.position = rounded(item.position);
     item.angle = nearest(item.angle, 64);
     list.emplace_back(item, text);
