@@ -399,6 +399,7 @@ void addBot(CommandLine& line) {
                   "How many decode snapshots and play well (default 32)")
       ->type_name("N")
       ->transform(wholeNumber());
+  flags.add_flag("--idle", command.idle, "Take a seat, and touch nothing");
   flags.add_flag("--spectate", command.client.spectate, "Watch, and take no seat");
   flags.add_flag_callback(
       "--no-predict", [&client = command.client] { client.predict = false; },

@@ -18,6 +18,7 @@ struct BotCommand {
   std::size_t count = 1;
   /// Decoding and predicting cost several times what the session does, and the server sees neither.
   std::size_t decode = 32;
+  bool idle = false;
   std::optional<double> seconds;
   bool untilResult = false;
   bool dump = false;

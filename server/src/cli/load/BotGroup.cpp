@@ -60,7 +60,8 @@ void BotGroup::addBot() {
   options_.decoding = members_.size() < command_.decode ? Decoding::world : Decoding::none;
   if (command_.dump && members_.empty()) options_.decoding = Decoding::frames;
   try {
-    members_.push_back({{UdpClient{address_, servers_, options_, games_, command_.link}, games_}});
+    members_.push_back(
+        {{UdpClient{address_, servers_, options_, games_, command_.link}, games_, command_.idle}});
   } catch (const std::system_error& error) {
     throw Error(fmt::format("cannot open a socket for bot {}: {}; run fewer on this machine",
                             members_.size() + 1, error.code().message()));

@@ -6,10 +6,14 @@
 
 namespace tickwire {
 
-NetworkBot::NetworkBot(UdpClient client, Games games)
-    : client_(std::move(client)), games_(games), random_(draw<Seed>(systemEntropy())) {}
+NetworkBot::NetworkBot(UdpClient client, Games games, bool isIdle)
+    : client_(std::move(client)),
+      games_(games),
+      isIdle_(isIdle),
+      random_(draw<Seed>(systemEntropy())) {}
 
 Input NetworkBot::take() {
+  if (isIdle_) return {};
   const World* world = client_->world();
   if (world == nullptr) {
     game_ = nullptr;

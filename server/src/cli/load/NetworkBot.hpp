@@ -6,10 +6,10 @@
 
 namespace tickwire {
 
-/// Plays the game's bot where it has the state, and otherwise at random.
+/// Plays the game's bot where it has the state, and otherwise at random, unless it is idle.
 class NetworkBot : AbstractInputWrapper {
  public:
-  NetworkBot(UdpClient client, Games games);
+  NetworkBot(UdpClient client, Games games, bool isIdle);
 
   Client& client() const { return *client_; }
   void poll() { client_.poll(*this); }
@@ -20,6 +20,7 @@ class NetworkBot : AbstractInputWrapper {
 
   UdpClient client_;
   Games games_;
+  bool isIdle_;
   /// That of the world, while there is one.
   const Game* game_ = nullptr;
   Random random_;

@@ -2,13 +2,15 @@
 // It tells its parent its port, and answers each message with the ticks of all rooms so far.
 
 import { Room, Server } from "@colyseus/core";
-import { schema } from "@colyseus/schema";
+import * as schemas from "@colyseus/schema";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 
 // One flat structure of small integers is the cheapest to track and to encode.
-const Pong = schema({
-  ballX: "int16", ballY: "int16", left: "int16", right: "int16",
-  leftScore: "uint8", rightScore: "uint8",
+// Colyseus 0.16 names a type, and 0.18 builds it.
+const type = (name) => schemas.t?.[name]() ?? name;
+const Pong = schemas.schema({
+  ballX: type("int16"), ballY: type("int16"), left: type("int16"), right: type("int16"),
+  leftScore: type("uint8"), rightScore: type("uint8"),
 });
 const sides = ["left", "right"];
 let ticks = 0;
