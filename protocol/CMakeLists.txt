@@ -25,7 +25,7 @@ target_link_libraries(tickwire_channel
   PUBLIC tickwire::snapshot PRIVATE ${flat} fmt::fmt PkgConfig::sodium PkgConfig::utf8proc)
 
 tickwire_library(client src/client PORTABLE COMPONENT protocol
-  SEES internal/channel src/codec src/snapshot)
+  SEES internal/channel src/codec src/snapshot ${PROJECT_SOURCE_DIR}/sim/src/check)
 target_link_libraries(tickwire_client PUBLIC tickwire::channel PRIVATE fmt::fmt)
 
 tickwire_library(replay src/replay PORTABLE COMPONENT protocol SEES internal/replay src/codec)

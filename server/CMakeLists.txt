@@ -19,7 +19,6 @@ tickwire_library(host src/host COMPONENT server
 target_link_libraries(tickwire_host
   PUBLIC tickwire::rooms tickwire::http tickwire::udp
   PRIVATE fmt::fmt spdlog::spdlog ${json} PkgConfig::prometheus)
-set_source_files_properties(src/host/FootprintNew.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # All its sources are generated.
 add_library(tickwire_page STATIC)

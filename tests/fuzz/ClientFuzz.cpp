@@ -1,5 +1,6 @@
 // Datagrams to a viewer, from anyone and from a server that has shaken hands.
 
+#include "channel/InputFeed.hpp"
 #include "tests/fuzz/Moves.hpp"
 
 namespace tickwire::fuzz {
@@ -18,6 +19,7 @@ struct WildServer : BareServer {
 void look(Client& client, SoundPicker& sounds) {
   expectOneLine(client.status());
   for (const Result& result : client.takeResults()) expectOneLine(result.summary);
+  if (client.predictionTrouble()) expectOneLine(*client.predictionTrouble());
   const Frame* frame = client.frame();
   if (frame == nullptr) return;
   expect(frame->rows() <= maxSprites, "sprites are bounded");
@@ -28,21 +30,47 @@ void look(Client& client, SoundPicker& sounds) {
   sounds.fresh(*frame);
 }
 
-/// What a real server sends to a new viewer.
+/// A message of the feed with another hash, and any other as it is.
+Bytes withWrongDigest(const Bytes& message) {
+  ByteReader reader{message};
+  auto header = feed::Header::read(reader);
+  if (!header) return message;
+  header->digest = feed::Digest{};
+  ByteWriter writer;
+  header->write(writer);
+  const ByteSpan bytes = writer.put(reader.rest()).bytes();
+  return {bytes.begin(), bytes.end()};
+}
+
+/// What a real server sends to a new viewer. One that is fed inputs is also repaired, and one
+/// of a game with secrets gets its seat's table.
 std::vector<Part> sessionOf(Match match, const wire::Join& join) {
   SimulatedNetwork network{
       {.makeMatch = [&](Seed) { return match; }, .bots = match.game().leastSeats}};
   BareViewer viewer{network};
-  viewer.join(network, join);
-  network.runUntil([&] { return viewer.messages.size() >= 12; });
+  const bool isFed = viewer.join(network, join).sendsInputs;
+  if (isFed) viewer.channel->sendReliably(wire::writeNotice(wire::Disagreement{}));
+  network.runUntil([&] { return viewer.messages.size() >= (isFed ? 16 : 12); });
+  const auto addStates = [&](std::vector<Part>& parts, bool isRepair) {
+    for (const Bytes& bytes : std::span{viewer.notices}.subspan(2)) {
+      const wire::Notice notice = wire::readNotice(bytes);
+      const auto* state = std::get_if<wire::State>(&notice);
+      if (state != nullptr && state->isRepair == isRepair)
+        parts.push_back(partFor(Move::notice, bytes));
+    }
+  };
+  viewer.messages.at(3) = withWrongDigest(viewer.messages.at(3));
 
   const Part wait = partFor(Move::wait, Bytes{2});
   std::vector parts{wait, partFor(Move::notice, *wire::writeNotice(withSmallAssets(match.stage()))),
                     partFor(Move::notice, viewer.notices.at(1))};
+  addStates(parts, false);
   for (const Bytes& message : viewer.messages) {
     parts.push_back(partFor(Move::message, message));
     if (parts.size() % 4 == 0) parts.push_back(wait);
   }
+  addStates(parts, true);
+  parts.push_back(wait);
   parts.push_back(partFor(Move::other, Bytes{1, 0, 0, 0, 0, 0, 0, 0}));
   parts.push_back(
       partFor(Move::notice, *wire::writeNotice(wire::NumberedResult{0, {Seat{0}, "won"}})));

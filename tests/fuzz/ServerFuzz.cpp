@@ -125,6 +125,7 @@ std::vector<Bytes> seeds() {
       // Until it has the stage.
       parts.resize(parts.size() + (stage.textures.empty() ? 2 : 6), wait);
       parts.insert(parts.end(), {inputsFor(stage, Tick{8}), wait, partFor(Move::other, {})});
+      parts.push_back(partFor(Move::notice, *wire::writeNotice(wire::Disagreement{Tick{6}})));
       std::ranges::copy(samplePackets(), std::back_inserter(parts));
       parts.insert(parts.end(), {wait, partFor(Move::message, wire::write({.leaving = true}))});
       list.push_back(joined(parts));

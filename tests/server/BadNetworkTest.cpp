@@ -182,7 +182,7 @@ TEST(Traffic, APongRallyFitsItsBudgetWithAllHeaders) {
   network.run(5s);
   for (Peer* viewer : viewers) viewer->bytesDown = 0;
   network.run(20s);
-  EXPECT_LE(measured("bytes a tick to a player", ratio(viewers[0]->bytesDown, 1200)), 160);
+  EXPECT_LE(measured("bytes a tick to a player", ratio(viewers[0]->bytesDown, 1200)), 30);
   EXPECT_LE(measured("bytes a tick to a spectator", ratio(viewers[2]->bytesDown, 1200)), 110);
 }
 

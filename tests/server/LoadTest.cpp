@@ -16,11 +16,11 @@ struct Verdicts {
 };
 
 /// Now and then, for 80 ms, the way up and the way down lose these shares.
-Verdicts tapOver(double upLoss, double downLoss, Decoding decoding) {
+Verdicts tapOver(double upLoss, double downLoss, const ClientOptions& options) {
   constexpr Duration lag = 30ms;
   SimulatedNetwork network{serving(games::pong(), {"points=99"})};
-  Peer& player = network.connect({.decoding = decoding}, {.lag = lag});
-  network.connect({.decoding = decoding});
+  Peer& player = network.connect(options, {.lag = lag});
+  network.connect(options);
   network.run(2s);
   Random random{Seed{3}};
   player.beforeFrame = [&] {
@@ -41,7 +41,7 @@ Verdicts tapOver(double upLoss, double downLoss, Decoding decoding) {
 
 TEST(Load, APlayerKnowsExactlyWhichInputsWereLateHoweverLittleItDecodes) {
   for (const Decoding decoding : {Decoding::frames, Decoding::world, Decoding::none}) {
-    const auto [told, known] = tapOver(1, 0, decoding);
+    const auto [told, known] = tapOver(1, 0, {.decoding = decoding});
     EXPECT_GT(known.late, 5U);
     EXPECT_GT(known.onTime, 200U);
     EXPECT_EQ(told.late, known.late);
@@ -51,11 +51,18 @@ TEST(Load, APlayerKnowsExactlyWhichInputsWereLateHoweverLittleItDecodes) {
 }
 
 TEST(Load, AnInputWhoseSnapshotIsLostIsUnknownAndNeverMisjudged) {
-  const auto [told, known] = tapOver(0.8, 0.8, Decoding::none);
+  const auto [told, known] = tapOver(0.8, 0.8, {.predict = false, .decoding = Decoding::none});
   EXPECT_GT(told.unknown, 0U);
   EXPECT_LE(told.late, known.late);
   EXPECT_LE(told.onTime, known.onTime);
   EXPECT_EQ(told.late + told.onTime + told.unknown, known.late + known.onTime);
+}
+
+TEST(Load, APlayerWhoIsFedInputsKnowsWhichWereLateWhateverIsLost) {
+  const auto [told, known] = tapOver(0.8, 0.8, {.decoding = Decoding::none});
+  EXPECT_GT(known.late, 0U);
+  EXPECT_EQ(told.late, known.late);
+  EXPECT_EQ(told.onTime, known.onTime);
 }
 
 TEST(Load, AnInputThatASlowFrameMadeTooLateIsKnownToBeLate) {

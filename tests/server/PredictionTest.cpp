@@ -2,6 +2,7 @@
 
 #include <tickwire/sim/ShownTiles.hpp>
 
+#include "channel/InputFeed.hpp"
 #include "tests/server/BareEnds.hpp"
 #include "tests/server/Measured.hpp"
 #include "tests/server/TestGames.hpp"
@@ -74,7 +75,8 @@ TEST(Prediction, ItsFiguresTellOfRollbacksLossAndTraffic) {
   network.run(2s);
   const ClientStats stats = player->stats();
   EXPECT_GT(stats.corrections, calm.corrections);
-  EXPECT_LT(stats.corrections, stats.rollbacks / 10);
+  // For the other player's arrival and one key, and not for each tick.
+  EXPECT_LE(stats.rollbacks, 4U);
   // A round trip of 150 ms is nine ticks.
   EXPECT_GE(stats.ticksRolledBack, 9 * stats.rollbacks);
   EXPECT_LE(stats.ticksRolledBack, 18 * stats.rollbacks);
@@ -186,23 +188,28 @@ TEST(Prediction, AGameThatStartsWithASecretSendsNeitherStateNorSeed) {
   SimulatedNetwork network{serving(game)};
   BareViewer viewer{network};
   const wire::Welcome welcome = viewer.join(network, {.predicts = {wire::Rules::of(game)}});
-  EXPECT_FALSE(welcome.sendsStates);
+  EXPECT_FALSE(welcome.sendsInputs);
   EXPECT_EQ(welcome.seed, Seed{});
   EXPECT_THAT(network.log, ::testing::HasSubstr("at tick 0, sprite 1 is a secret"));
 }
 
-TEST(Prediction, NoStateGoesOutFromTheTickOfTheFirstSecret) {
+TEST(Prediction, NoInputGoesOutFromTheTickOfTheFirstSecret) {
   const Game game = withSecretFrom(Tick{60});
   SimulatedNetwork network{serving(game)};
   BareViewer viewer{network};
-  ASSERT_TRUE(viewer.join(network, {.predicts = {wire::Rules::of(game)}}).sendsStates);
+  ASSERT_TRUE(viewer.join(network, {.predicts = {wire::Rules::of(game)}}).sendsInputs);
   network.run(2s);
   SnapshotReceiver frames{SnapshotKind::frames};
   wire::Message message;
   for (const Bytes& bytes : viewer.messages) {
+    ByteReader reader{bytes};
+    if (const auto header = feed::Header::read(reader)) {
+      ASSERT_LT(header->through, Tick{60});
+      continue;
+    }
     wire::read(bytes, message);
-    ASSERT_EQ(message.endsStates, message.snapshot.tick >= Tick{60});
-    if (message.endsStates) frames.receive(message.snapshot);
+    ASSERT_GE(message.snapshot.tick, Tick{60});
+    frames.receive(message.snapshot);
   }
   EXPECT_EQ(frames.table().columns.rows(), 1U);
   EXPECT_THAT(frames.table().texts, ::testing::IsEmpty());
@@ -245,7 +252,7 @@ struct Noise {
   TICKWIRE_FIELDS(bits)
 };
 
-TEST(Prediction, AStateWhosePartsTakeSeveralTicksToArriveIsStillConfirmed) {
+TEST(Prediction, AStateThatTakesManyTicksToArriveIsCaughtUpWith) {
   Game game = tally();
   game.predictable = true;
   game.setup = [](GameEngine& engine) {
@@ -258,7 +265,10 @@ TEST(Prediction, AStateWhosePartsTakeSeveralTicksToArriveIsStillConfirmed) {
   SimulatedNetwork network{serving(game)};
   network.games = {game};
   Peer& player = network.connect({}, {.lag = 10ms, .loss = 0.2});
-  EXPECT_TRUE(network.runUntil([&] { return player->stats().rollbacks >= 3; }));
+  EXPECT_TRUE(network.runUntil([&] { return player->world() != nullptr; }));
+  network.run(500ms);
+  EXPECT_GT(player->world()->tick(), network.matchOf(player).tick());
+  EXPECT_FALSE(player->predictionTrouble());
 }
 
 TEST(Prediction, AStateTooLargeToSendFallsBackToFrames) {

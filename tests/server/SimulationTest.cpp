@@ -8,6 +8,7 @@
 
 #include <tickwire/games/Games.hpp>
 #include <tickwire/protocol/Verify.hpp>
+#include <tickwire/sim/detail/Owners.hpp>
 
 #include "tests/server/Seeds.hpp"
 #include "tests/server/SimulatedNetwork.hpp"
@@ -60,6 +61,29 @@ std::optional<std::string> faultIn(const Frame& shown, const Frame& frame, const
   }
   const auto center = [](const Frame& of) { return of.camera().value_or(Box{}).center(); };
   if (!isBetween(center(shown), center(frame), center(next))) return "the wrong camera";
+  return {};
+}
+
+/// What is wrong with `shown` as a picture of the sprites that a seat does not predict. Those may
+/// be drawn as in any of `frames`, or between them.
+std::optional<std::string> faultInOthers(const Frame& shown, std::span<const Frame> frames,
+                                         const std::function<bool(std::size_t)>& isOwn) {
+  const std::vector<DrawItem> seen = shown.items();
+  for (const DrawItem& item : frames.front().items()) {
+    Box reach{item.position, item.position};
+    const bool lasts = std::ranges::all_of(frames, [&](const Frame& frame) {
+      const DrawItem later = item.id.index < frame.rows() ? frame.item(item.id.index) : DrawItem{};
+      reach = {{min(reach.min.x, later.position.x), min(reach.min.y, later.position.y)},
+               {max(reach.max.x, later.position.x), max(reach.max.y, later.position.y)}};
+      return later.id == item.id && later.look == item.look && later.jumps == item.jumps;
+    });
+    const auto showsIt = [&](DrawItem each) {
+      each.look.text = item.look.text;
+      return each.look == item.look && isBetween(each.position, reach.min, reach.max);
+    };
+    if (lasts && !isOwn(item.id.index) && std::ranges::none_of(seen, showsIt))
+      return fmt::format("no sprite {}", item.id.index);
+  }
   return {};
 }
 
@@ -148,11 +172,24 @@ class Simulation {
     peers_.push_back(&peer);
   }
 
+  /// A build of the game that goes its own way once, early in a match.
+  Game slipping() const {
+    Game game = game_;
+    game.step = [step = game_.step](World& world) {
+      if (step) step(world);
+      if (world.tick() == Tick{20}) world.spawn({});
+    };
+    return game;
+  }
+
   void start(Peer& peer) {
+    const bool slips = slips_[&peer] = game_.predictable && random_.oneIn(3);
+    network_.games = {slips ? slipping() : game_};
+    predicts_[&peer] = !random_.oneIn(3);
     network_.start(peer, {.room = random_.oneIn(5) ? "named" : "",
                           .name = "Ada",
                           .spectate = random_.oneIn(4),
-                          .predict = !random_.oneIn(3)});
+                          .predict = predicts_[&peer]});
   }
 
   /// Does what a person would: plays, and tries again if the server never answered, or if their
@@ -165,6 +202,9 @@ class Simulation {
       const bool isGone = hasClosed && peer->status().find("is gone") != std::string::npos;
       if (!isGone && !peer->status().starts_with("no answer")) throw Broken(peer->status());
       start(peer);
+    }
+    if (const auto& trouble = peer->predictionTrouble()) {
+      if (!slips_[&peer] || peer->stats().repairs != 1) throw Broken(*trouble);
     }
     if (isCalm_ || !random_.oneIn(8)) return;
     const Controls& controls = game_.controls;
@@ -256,7 +296,18 @@ class Simulation {
         return painter.draw().seenBy(seat ? audienceOf(*seat) : Audience::spectators);
       };
       const Tick tick = shown.table.tick;
-      if (const auto fault = faultIn(shown, frameAt(tick), frameAt(tick + 1))) {
+      std::optional<std::string> fault;
+      if (seat && predicts_.at(viewer) && !game_.predictable &&
+          painter.engine().predictionPlan().isOn) {
+        const std::array frames{frameAt(tick - 2), frameAt(tick - 1), frameAt(tick),
+                                frameAt(tick + 1), frameAt(tick + 2)};
+        const detail::Owners owners{painter.world()};
+        fault =
+            faultInOthers(shown, frames, [&](std::size_t row) { return owners.of(row) == seat; });
+      } else {
+        fault = faultIn(shown, frameAt(tick), frameAt(tick + 1));
+      }
+      if (fault) {
         throw Broken(fmt::format("{} shows tick {} with {}", nameOf(*viewer), tick.count, *fault));
       }
     }
@@ -298,6 +349,8 @@ class Simulation {
   Settings settings_;
   SimulatedNetwork network_;
   std::vector<Peer*> peers_;
+  std::map<Peer*, bool> predicts_;
+  std::map<Peer*, bool> slips_;
   bool isCalm_ = false;
 };
 

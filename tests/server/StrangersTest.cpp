@@ -194,7 +194,7 @@ TEST(Strangers, AViewerClosesOnAServerThatBreaksTheProtocol) {
       {Stage{}, Stage{}},
       {Stage{}, wire::Welcome{}, wire::Welcome{}},
       {Stage{}, wire::Welcome{.seat = Seat{0}}},
-      {Stage{.seats = 1}, wire::Welcome{.seat = Seat{0}, .sendsStates = true}}};
+      {Stage{.seats = 1}, wire::Welcome{.seat = Seat{0}, .sendsInputs = true}}};
   for (const auto& offence : offences) {
     EXPECT_THAT(BareServer{}.answerTo(offence), HasSubstr("broke the protocol"));
   }

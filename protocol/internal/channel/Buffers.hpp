@@ -47,6 +47,11 @@ class ByteWriter {
     std::ranges::copy(bytes, extend(bytes.size()).begin());
     return *this;
   }
+  /// Seven bits a byte, lowest first. The top bit says that more follow.
+  ByteWriter& putVarying(std::uint64_t value) {
+    for (; value >= 0x80; value >>= 7) put(static_cast<std::uint8_t>(value | 0x80));
+    return put(static_cast<std::uint8_t>(value));
+  }
   /// Room for the caller to fill.
   std::span<std::uint8_t> extend(std::size_t count) {
     if (count > room()) throw std::length_error("a datagram would be too large");
@@ -79,6 +84,17 @@ class ByteReader {
     const ByteSpan bytes = take(sizeof(T));
     for (std::size_t i = 0; i < bytes.size(); ++i) value |= std::uint64_t{bytes[i]} << (8 * i);
     return static_cast<T>(value);
+  }
+  /// One that is above `most` counts as past the end.
+  std::uint64_t getVarying(std::uint64_t most) {
+    std::uint64_t value = 0;
+    std::uint64_t byte = 0x80;
+    for (int shift = 0; byte >= 0x80 && shift < 63; shift += 7) {
+      byte = get<std::uint8_t>();
+      value |= (byte & 0x7f) << shift;
+    }
+    if (byte >= 0x80 || value > most) ok_ = false;
+    return ok_ ? value : 0;
   }
   template <class Array>
   Array array() {

@@ -34,6 +34,8 @@ class Channel {
   static constexpr Duration keepAliveInterval = std::chrono::milliseconds{250};
 
   enum class Side : std::uint8_t { client, server };
+  /// A lazy acknowledgement waits for a packet that goes anyway, if only a keep-alive.
+  enum class Acking : std::uint8_t { prompt, lazy };
 
   struct Setup {
     Side side{};
@@ -64,10 +66,12 @@ class Channel {
   bool maySend(Instant now) const { return congestion_.allows(now); }
   void setCadence(Duration period) { congestion_.setCadence(period); }
   PacketNumber nextPacket() const { return nextPacket_; }
-  void send(ByteSpan message, Instant now);
+  void send(ByteSpan message, Instant now, Acking acking = Acking::prompt);
   void sendReliably(std::shared_ptr<const Bytes> message) { outgoing_.push(std::move(message)); }
   /// Zero once the peer has every reliable message.
   std::size_t streamBacklog() const { return outgoing_.backlog(); }
+  /// Sends a message in place of a keep-alive.
+  void keepAlive(ByteSpan message, Instant now);
   /// Sends what is due of the stream, acknowledgements and keep-alives.
   void flush(Instant now);
   /// When flush() next has work, if nothing arrives before.
@@ -98,8 +102,9 @@ class Channel {
     bool isSettled = false;
   };
 
-  void transmit(Content content, const Chunk& body, Instant now);
-  Duration ackDelayFor(Content content) const;
+  void transmit(Content content, const Chunk& body, Acking acking, Instant now);
+  Duration ackDelayFor(Content content, Acking acking) const;
+  bool isInDoubt() const;
   void settle(const Ack& ack, Instant now, ChannelEvents& events);
   void report(Sent& sent, bool arrived, ChannelEvents& events);
 
@@ -112,6 +117,8 @@ class Channel {
   /// From `firstUnsettled_` on. A deque would take a kilobyte for the usual handful.
   std::vector<Sent> sent_;
   std::size_t firstUnsettled_ = 0;
+  /// The fate of the packets before this is wanted soon.
+  PacketNumber awaitedEnd_ = 0;
   Congestion congestion_;
   StreamSender outgoing_;
   Instant lastSend_;

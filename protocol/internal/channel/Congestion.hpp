@@ -50,6 +50,8 @@ class Congestion {
   const RoundTrip& roundTrip() const { return roundTrip_; }
   /// The share of the last few dozen packets that was lost.
   double loss() const { return loss_; }
+  /// Whether one of the last hundred or so was lost. Only then is it worth sending things twice.
+  bool isLossy() const { return loss_ > 0.002; }
 
  private:
   struct Round {

@@ -22,11 +22,13 @@ inline constexpr std::size_t maxFieldBytes = 256;
 inline constexpr std::size_t maxRoomNameLength = 32;
 inline constexpr std::size_t maxNameLength = 16;
 
+/// Centuries of play, and far from overflowing any sum.
+inline constexpr Tick lastTick{std::int64_t{1} << 44};
+
 struct Message {
   Snapshot snapshot{};
   Bytes inputs{};
   bool leaving = false;
-  bool endsStates = false;
   Bytes own{};
 };
 
@@ -68,7 +70,7 @@ struct Welcome {
   std::string room{};
   std::optional<Seat> seat{};
   Rules rules{};
-  bool sendsStates = false;
+  bool sendsInputs = false;
   Seed seed{};
   Settings settings{};
   MatchId match{};
@@ -87,6 +89,17 @@ struct MusicPiece {
   bool endsTrack = false;
 };
 
+struct State {
+  Tick tick{};
+  Bytes table{};
+  Bytes held{};
+  bool isRepair = false;
+};
+
+struct Disagreement {
+  Tick tick{};
+};
+
 struct SeatOffer {};
 
 struct Refusal {
@@ -94,12 +107,13 @@ struct Refusal {
 };
 
 using Notice = std::variant<Join, Stage, Welcome, NumberedResult, Refusal, RoomList, Roster,
-                            SeatOffer, MusicPiece>;
+                            SeatOffer, MusicPiece, State, Disagreement>;
 
 /// Of a stage's music it keeps only the names, so that no viewer waits for the files.
 std::shared_ptr<const Bytes> writeNotice(const Notice& notice);
-/// What a client may send.
+/// What a client may send first, and what after that.
 Join readJoin(ByteSpan bytes);
+Disagreement readDisagreement(ByteSpan bytes);
 /// What a server may send.
 Notice readNotice(ByteSpan bytes);
 

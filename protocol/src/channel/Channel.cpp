@@ -12,12 +12,15 @@ using namespace std::chrono_literals;
 
 // A packet's first byte. Its low two bits are the Content.
 constexpr std::uint8_t channelFlag = 0x80;
+constexpr std::uint8_t lazyFlag = 0x10;
 constexpr std::uint8_t proofFlag = 0x08;
 constexpr std::uint8_t ackFlag = 0x04;
 constexpr std::uint8_t contentMask = 0x03;
 
 /// Loss shows only when a later packet arrives, so one follows this soon while any is in doubt.
 constexpr Duration probeInterval = 100ms;
+/// So too once nothing has been acknowledged for this long, which laziness does not explain.
+constexpr Duration worryingSilence = 2 * Channel::keepAliveInterval;
 /// A server's acknowledgement waits this long for a snapshot to ride on.
 constexpr Duration serverAckDelay = 20ms;
 /// A client's acknowledgement of small messages waits this long, for an input to ride on or for
@@ -80,7 +83,8 @@ std::optional<Channel::Arrival> Channel::receive(ByteSpan datagram, Instant now,
   if (ack) settle(*ack, now, events);
   if (content == Content::nothing) return arrival;
   unacknowledgedBytes_ += datagram.size();
-  ackDue_ = std::min(ackDue_, now + ackDelayFor(content));
+  const Acking acking = (flags & lazyFlag) != 0 ? Acking::lazy : Acking::prompt;
+  ackDue_ = std::min(ackDue_, now + ackDelayFor(content, acking));
   if (content != Content::message) {
     for (const Bytes& message : incoming_.add(chunk)) events.onReliableMessage(message);
   } else if (!chunk.bytes.empty()) {
@@ -90,10 +94,11 @@ std::optional<Channel::Arrival> Channel::receive(ByteSpan datagram, Instant now,
   return arrival;
 }
 
-Duration Channel::ackDelayFor(Content content) const {
-  if (side_ == Side::server) return serverAckDelay;
+Duration Channel::ackDelayFor(Content content, Acking acking) const {
   const bool mayWait =
       content == Content::message && unacknowledgedBytes_ < mostBytesUnacknowledged;
+  if (mayWait && acking == Acking::lazy) return keepAliveInterval;
+  if (side_ == Side::server) return serverAckDelay;
   return mayWait ? clientAckDelay : Duration{};
 }
 
@@ -133,21 +138,32 @@ void Channel::report(Sent& sent, bool arrived, ChannelEvents& events) {
   }
 }
 
-void Channel::send(ByteSpan message, Instant now) {
-  transmit(Content::message, {.bytes = message}, now);
+void Channel::send(ByteSpan message, Instant now, Acking acking) {
+  transmit(Content::message, {.bytes = message}, acking, now);
+  if (acking == Acking::prompt) awaitedEnd_ = nextPacket_;
+}
+
+void Channel::keepAlive(ByteSpan message, Instant now) {
+  transmit(Content::message, {.bytes = message}, isInDoubt() ? Acking::prompt : Acking::lazy, now);
+}
+
+bool Channel::isInDoubt() const {
+  return !sent_.empty() && (sent_[firstUnsettled_].packet < awaitedEnd_ || congestion_.isLossy() ||
+                            lastSend_ - lastDelivery_ > worryingSilence);
 }
 
 void Channel::flush(Instant now) {
   while (outgoing_.hasChunk() && maySend(now)) {
     const Chunk chunk = outgoing_.take();
-    transmit(chunk.endsMessage ? Content::lastChunk : Content::chunk, chunk, now);
+    transmit(chunk.endsMessage ? Content::lastChunk : Content::chunk, chunk, Acking::prompt, now);
+    awaitedEnd_ = nextPacket_;
   }
-  if (now >= keepAliveDue()) send({}, now);
-  if (now >= ackDue_) transmit(Content::nothing, {}, now);
+  if (now >= keepAliveDue()) keepAlive({}, now);
+  if (now >= ackDue_) transmit(Content::nothing, {}, Acking::prompt, now);
 }
 
 Instant Channel::keepAliveDue() const {
-  return lastSend_ + (sent_.empty() ? keepAliveInterval : probeInterval);
+  return lastSend_ + (isInDoubt() ? probeInterval : keepAliveInterval);
 }
 
 Instant Channel::nextDeadline() const {
@@ -155,12 +171,12 @@ Instant Channel::nextDeadline() const {
       {keepAliveDue(), ackDue_, outgoing_.hasChunk() ? congestion_.nextSend() : Instant::max()});
 }
 
-void Channel::transmit(Content content, const Chunk& body, Instant now) {
+void Channel::transmit(Content content, const Chunk& body, Acking acking, Instant now) {
   const PacketNumber packet = nextPacket_++;
   ByteWriter writer;
-  writer.put(static_cast<std::uint8_t>(channelFlag | (proof_ ? proofFlag : 0) |
-                                       (received_.any() ? ackFlag : 0) |
-                                       static_cast<std::uint8_t>(content)));
+  writer.put(static_cast<std::uint8_t>(
+      channelFlag | (proof_ ? proofFlag : 0) | (received_.any() ? ackFlag : 0) |
+      (acking == Acking::lazy ? lazyFlag : 0) | static_cast<std::uint8_t>(content)));
   if (side_ == Side::client) writer.put(static_cast<std::uint32_t>(agreement_.id));
   writer.put(static_cast<std::uint16_t>(packet));
   const ByteSpan clear = writer.bytes();

@@ -14,8 +14,6 @@ using NoticeOffset = flatbuffers::Offset<fb::Notice>;
 /// Of the lists in a notice. Their entries can share bytes, so the notice's size is no bound.
 constexpr std::size_t mostEntries = 256;
 constexpr std::size_t longestText = 1024;
-/// Centuries of play, and far from overflowing any sum.
-constexpr std::int64_t lastTick = std::int64_t{1} << 44;
 
 template <class Root>
 const Root& verified(ByteSpan bytes) {
@@ -44,6 +42,11 @@ auto storeList(Builder& builder, const std::vector<Entry>& list, Store storeEntr
   entries.reserve(list.size());
   for (const Entry& entry : list) entries.push_back(storeEntry(entry));
   return builder.CreateVector(entries);
+}
+
+Tick tickOf(std::int64_t count) {
+  if (count < 0 || count > lastTick.count) throw Error("a tick is out of range");
+  return Tick{count};
 }
 
 std::int32_t numberOf(std::optional<Seat> seat) {
@@ -86,6 +89,21 @@ NoticeOffset store(Builder& builder, const MusicPiece& piece) {
   return notice.Finish();
 }
 
+NoticeOffset store(Builder& builder, const State& state) {
+  const auto stored =
+      fb::CreateStateDirect(builder, state.tick.count, &state.table, &state.held, state.isRepair);
+  fb::NoticeBuilder notice{builder};
+  notice.add_state(stored);
+  return notice.Finish();
+}
+
+NoticeOffset store(Builder& builder, Disagreement disagreement) {
+  const auto stored = fb::CreateDisagreement(builder, disagreement.tick.count);
+  fb::NoticeBuilder notice{builder};
+  notice.add_disagreement(stored);
+  return notice.Finish();
+}
+
 NoticeOffset store(Builder& builder, Stage stage) {
   for (MusicTrack& track : stage.music) track = MusicTrack{track.name()};
   return fb::CreateNotice(builder, {}, writeStage(builder, stage));
@@ -98,7 +116,7 @@ NoticeOffset store(Builder& builder, const Welcome& welcome) {
   const auto link = builder.CreateString(welcome.link);
   return fb::CreateNotice(
       builder, {}, {},
-      fb::CreateWelcome(builder, room, numberOf(welcome.seat), rules, welcome.sendsStates,
+      fb::CreateWelcome(builder, room, numberOf(welcome.seat), rules, welcome.sendsInputs,
                         static_cast<std::uint64_t>(welcome.seed), settings,
                         static_cast<std::uint64_t>(welcome.match), welcome.firstResult, link,
                         welcome.sendsOwn));
@@ -129,7 +147,7 @@ NoticeOffset store(Builder& builder, const RoomList& list) {
 
 RoomSummary roomOf(const fb::Room* room) {
   return {textOf(room->name()), room->people(), room->spectators(), room->free_seats(),
-          Tick{std::clamp<std::int64_t>(room->tick(), 0, lastTick)}};
+          Tick{std::clamp<std::int64_t>(room->tick(), 0, lastTick.count)}};
 }
 
 NoticeOffset store(Builder& builder, const Roster& roster) {
@@ -171,7 +189,6 @@ ByteSpan write(const Message& message) {
   table.add_inputs(inputs);
   table.add_own(own);
   table.add_leaving(message.leaving);
-  table.add_ends_states(message.endsStates);
   builder.Finish(table.Finish());
   return {builder.GetBufferPointer(), builder.GetSize()};
 }
@@ -179,9 +196,7 @@ ByteSpan write(const Message& message) {
 void read(ByteSpan bytes, Message& message) {
   const auto& table = verified<fb::Message>(bytes);
   readSnapshot(table, message.snapshot);
-  if (message.snapshot.tick < Tick{} || message.snapshot.tick > Tick{lastTick}) {
-    throw Error("a tick is out of range");
-  }
+  message.snapshot.tick = tickOf(table.tick());
   message.inputs.clear();
   if (const auto* inputs = table.inputs()) {
     message.inputs.assign(inputs->data(), inputs->data() + inputs->size());
@@ -189,7 +204,6 @@ void read(ByteSpan bytes, Message& message) {
   message.own.clear();
   if (const auto* own = table.own()) message.own.assign(own->data(), own->data() + own->size());
   message.leaving = table.leaving();
-  message.endsStates = table.ends_states();
 }
 
 std::shared_ptr<const Bytes> writeNotice(const Notice& notice) {
@@ -221,6 +235,12 @@ Join readJoin(ByteSpan bytes) {
           .secret = secret ? std::optional{RoomSecret{*secret}} : std::nullopt};
 }
 
+Disagreement readDisagreement(ByteSpan bytes) {
+  const fb::Disagreement* disagreement = verified<fb::Notice>(bytes).disagreement();
+  if (disagreement == nullptr) throw Error("a viewer may join only once");
+  return {tickOf(disagreement->tick())};
+}
+
 Notice readNotice(ByteSpan bytes) {
   const auto& notice = verified<fb::Notice>(bytes);
   if (notice.stage() != nullptr) return readStage(notice.stage());
@@ -228,7 +248,7 @@ Notice readNotice(ByteSpan bytes) {
     return Welcome{.room = textOf(welcome->room()),
                    .seat = seatOf(welcome->seat()),
                    .rules = rulesOf(welcome->rules()),
-                   .sendsStates = welcome->sends_states(),
+                   .sendsInputs = welcome->sends_inputs(),
                    .seed = Seed{welcome->seed()},
                    .settings = listOf(welcome->settings(), textOf),
                    .match = MatchId{welcome->match()},
@@ -248,6 +268,12 @@ Notice readNotice(ByteSpan bytes) {
   if (notice.seat_offered()) return SeatOffer{};
   if (const fb::MusicPiece* piece = notice.music()) {
     return MusicPiece{{piece->bytes()->begin(), piece->bytes()->end()}, piece->ends_track()};
+  }
+  if (const fb::State* state = notice.state()) {
+    return State{tickOf(state->tick()),
+                 {state->words()->begin(), state->words()->end()},
+                 {state->held()->begin(), state->held()->end()},
+                 state->is_repair()};
   }
   throw Error("a notice holds nothing that a server may send");
 }

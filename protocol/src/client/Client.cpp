@@ -77,7 +77,7 @@ class Client::Impl : ChannelEvents, public DatagramSink {
       if (!arrival) {
         ++stats_.dropped;
       } else if (arrival->isNewest && stats_.lastTick != before) {
-        room_->inputs().judge(stats_.lastTick, stats_.inputs);
+        room_->judgeInputs(stats_.inputs);
       }
     });
   }
@@ -99,6 +99,10 @@ class Client::Impl : ChannelEvents, public DatagramSink {
     if (!channel_ || closing_) return;
     guarded([&] {
       if (isWelcomed_) room_->advance(now, pending_, *channel_, stats_);
+      if (const auto repair = isWelcomed_ ? room_->takeRepair() : std::nullopt) {
+        ++stats_.repairs;
+        predictionTrouble_ = "prediction was repaired: " + printable(*repair, longestServerText);
+      }
       channel_->flush(now);
       stats_.roundTrip = channel_->path().roundTrip().smoothed();
       stats_.loss = channel_->path().loss();
@@ -125,6 +129,7 @@ class Client::Impl : ChannelEvents, public DatagramSink {
       case Phase::reconnecting:
         return "reconnecting to " + place();
       case Phase::joined:
+        if (room_->awaitsState()) return "loading from " + place();
         return fmt::format("{} {} in {}{}", room_->welcome().seat ? "playing" : "watching",
                            room_->welcome().rules.game,
                            join_.secret ? "a private room" : "room " + room_->welcome().room,
@@ -255,6 +260,9 @@ class Client::Impl : ChannelEvents, public DatagramSink {
 
   void onMessage(ByteSpan bytes) override {
     if (!isWelcomed_) throw Error("a snapshot came before the welcome");
+    ByteReader reader{bytes};
+    if (const auto header = feed::Header::read(reader))
+      return room_->receive(*header, reader, stats_);
     wire::read(bytes, message_);
     room_->receive(message_, stats_);
   }
@@ -266,6 +274,9 @@ class Client::Impl : ChannelEvents, public DatagramSink {
       stage_ = std::make_shared<const Stage>(std::move(*stage));
     } else if (auto* welcome = std::get_if<wire::Welcome>(&notice)) {
       enter(std::move(*welcome));
+    } else if (auto* state = std::get_if<wire::State>(&notice)) {
+      if (!isWelcomed_) throw Error("a state came before the welcome");
+      room_->receive(std::move(*state));
     } else if (const auto* piece = std::get_if<wire::MusicPiece>(&notice)) {
       if (!stage_) throw Error("music came before the stage");
       music_.add(*piece, *stage_);
@@ -302,7 +313,7 @@ class Client::Impl : ChannelEvents, public DatagramSink {
     if (!welcome.link.empty()) {
       serversLink_ = Invitation::parse(printable(welcome.link, welcome.link.size()));
     }
-    predicts_ = welcome.sendsStates || welcome.sendsOwn;
+    predicts_ = welcome.sendsInputs || welcome.sendsOwn;
     auto room = std::make_unique<JoinedRoom>(std::move(welcome), stage_, games_, decoding_);
     if (room_ && room_->hasFrame()) lastRoom_ = std::move(room_);
     room_ = std::move(room);

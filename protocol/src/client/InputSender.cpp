@@ -1,6 +1,7 @@
 #include "client/InputSender.hpp"
 
 #include <limits>
+#include <utility>
 
 namespace tickwire {
 namespace {
@@ -11,6 +12,9 @@ using namespace std::chrono_literals;
 constexpr Duration repeatInterval = 12ms;
 /// The server releases the keys of a player that it does not hear from.
 constexpr Duration heartbeatInterval = 50ms;
+constexpr Duration lazyHeartbeatInterval = 100ms;
+/// After this long with nothing held or changed, the channel's keep-alives are enough.
+constexpr std::int64_t idleSeconds = 3;
 /// The server would take nothing older, but for a typed line.
 constexpr std::int64_t longestWait = 2 * std::int64_t{Stage::maxTickRate};
 constexpr std::int64_t oldestAge = std::numeric_limits<std::uint16_t>::max();
@@ -19,7 +23,9 @@ constexpr std::size_t inputBudget = Channel::maxMessageBytes - wire::messageOver
 }  // namespace
 
 void InputSender::add(Tick tick, const Input& input) {
+  if (newest_.tick == Tick{}) activeAt_ = tick;
   if (input != newest_.input.continued()) {
+    activeAt_ = tick;
     changes_.push_back({tick, input});
     unjudged_.push_back(tick);
     hasUnsentChange_ = true;
@@ -31,8 +37,17 @@ void InputSender::add(Tick tick, const Input& input) {
   });
 }
 
-void InputSender::flush(Channel& channel, Instant now) {
-  const Duration interval = changes_.empty() ? heartbeatInterval : repeatInterval;
+Duration InputSender::intervalOn(const Congestion& path, Channel::Acking acking) const {
+  const bool isSparing = acking == Channel::Acking::lazy && !path.isLossy();
+  if (!changes_.empty()) return isSparing ? heartbeatInterval : repeatInterval;
+  const bool holds = newest_.input.held.any() || newest_.input.sticks != PerStick<Vec2>{};
+  if (!holds && !path.isLossy() && newest_.tick - activeAt_ > idleSeconds * tickRate_)
+    return Duration::max();
+  return isSparing ? lazyHeartbeatInterval : heartbeatInterval;
+}
+
+void InputSender::flush(Channel& channel, Channel::Acking acking, Instant now) {
+  const Duration interval = intervalOn(channel.path(), acking);
   if (newest_.tick == Tick{} || (!hasUnsentChange_ && now - lastSend_ < interval)) return;
 
   ByteWriter writer;
@@ -52,7 +67,7 @@ void InputSender::flush(Channel& channel, Instant now) {
   inFlight_.emplace(channel.nextPacket(), through);
   channel.send(wire::write({.snapshot = {.tick = newest_.tick},
                             .inputs = {writer.bytes().begin(), writer.bytes().end()}}),
-               now);
+               now, acking);
   hasUnsentChange_ = false;
   lastSend_ = now;
 }
@@ -77,6 +92,21 @@ void InputSender::judge(Tick tick, InputCounts& counts) {
     }
   }
   judgedThrough_ = tick;
+}
+
+void InputSender::judge(Tick tick, std::uint8_t lateSoFar, InputCounts& counts) {
+  auto late = static_cast<std::uint8_t>(lateSoFar - judgedLate_);
+  for (; !unjudged_.empty(); unjudged_.pop_front()) {
+    const bool mayBeDropped = tick - unjudged_.front() > 2 * tickRate_;
+    if (!mayBeDropped && unjudged_.front() > deliveredThrough_) break;
+    if (late == 0) {
+      ++(mayBeDropped ? counts.unknown : counts.onTime);
+    } else {
+      --late;
+      ++counts.late;
+    }
+  }
+  judgedLate_ = static_cast<std::uint8_t>(lateSoFar - late);
 }
 
 }  // namespace tickwire

@@ -16,8 +16,6 @@ constexpr Duration longestFrame = 100ms;
 constexpr Duration longestInterpolationDelay = 500ms;
 /// How far inputs may run ahead of the newest snapshot, besides the round trip.
 constexpr Duration longestBlindRun = 700ms;
-/// A second. With no picture to keep true, it is enough to run on from a recent state.
-constexpr int undrawnRollbackRate = 10;
 
 /// How many more tries make it unlikely that all are lost.
 double retriesFor(double loss) { return std::min(12 * loss, 3.0); }
@@ -37,60 +35,78 @@ JoinedRoom::JoinedRoom(wire::Welcome welcome, std::shared_ptr<const Stage> stage
     : welcome_(std::move(welcome)),
       stage_(std::move(stage)),
       decoding_(decoding),
-      receiver_(welcome_.sendsStates ? SnapshotKind::states : SnapshotKind::frames),
-      inputs_(stage_->controls),
+      inputs_(*stage_),
       linePace_(stage_->tickRate),
+      isFed_(welcome_.sendsInputs),
       inputClock_(stage_->tickRate),
       drawClock_(stage_->tickRate),
       frameInterval_(shortestFrame) {
   if (welcome_.seat && welcome_.seat->index >= stage_->seats) throw Error("a seat does not exist");
-  if (!welcome_.sendsStates && !welcome_.sendsOwn) return;
+  if (!welcome_.sendsInputs && !welcome_.sendsOwn) return;
   const auto game = std::ranges::find(games, welcome_.rules, wire::Rules::of);
   if (game == games.end() || !welcome_.seat) throw Error("prediction was not asked for");
-  if (!welcome_.sendsStates) {
+  if (!welcome_.sendsInputs) {
     if (decoding != Decoding::frames) return;
     ownPredictor_ = std::make_unique<OwnPredictor>(*game, welcome_.settings, stage_, *welcome_.seat,
                                                    interpolator_);
     return;
   }
+  if (!game->predictable) throw Error("this build of the game is not predictable");
   if (decoding == Decoding::none) return;
   predictor_ = std::make_unique<Predictor>(Match{*game, welcome_.seed, welcome_.settings},
                                            *welcome_.seat, decoding == Decoding::frames);
 }
 
 void JoinedRoom::receive(const wire::Message& message, ClientStats& stats) {
-  const Tick tick = message.snapshot.tick;
-  // A state may be overtaken by the first frame.
-  if (haveStatesEnded_ && !message.endsStates) return;
-  if (message.endsStates && !std::exchange(haveStatesEnded_, true)) stopPredicting();
-  if (decoding_ != Decoding::none) decode(message);
+  if (std::exchange(isFed_, false)) stopPredicting();
+  if (decoding_ != Decoding::none) {
+    const std::span<const Slice> slices = receiver_.receive(message.snapshot);
+    if (decoding_ == Decoding::frames) noteSlices(slices, message.snapshot.bytes());
+    if (ownPredictor_) ownPredictor_->receive(message);
+  }
+  noteArrival(message.snapshot.tick - 1, message.snapshot.tick, stats);
+}
 
-  if (!newestTick_ || tick > *newestTick_) {
-    arrived_ <<= static_cast<std::size_t>(tick - newestTick_.value_or(tick));
-    newestTick_ = stats.lastTick = tick;
+void JoinedRoom::receive(const feed::Header& header, ByteReader changes, ClientStats& stats) {
+  if (!welcome_.sendsInputs) throw Error("inputs were not asked for");
+  // The first frame may overtake them.
+  if (!isFed_) return;
+  if (!hasState_) throw Error("inputs came before a state");
+  if (predictor_) predictor_->confirmed().receive(header, changes);
+  if (header.through > newestTick_) lateInputs_ = header.lateInputs;
+  noteArrival(header.from, header.through, stats);
+}
+
+void JoinedRoom::receive(wire::State state) {
+  if (!welcome_.sendsInputs) throw Error("a state was not asked for");
+  hasState_ = true;
+  if (predictor_) predictor_->confirmed().receive(std::move(state));
+}
+
+void JoinedRoom::noteArrival(Tick from, Tick through, ClientStats& stats) {
+  const auto window = static_cast<std::int64_t>(arrived_.size());
+  if (through > newestTick_) {
+    arrived_ <<=
+        static_cast<std::size_t>(std::min(through - newestTick_.value_or(through), window));
+    newestTick_ = stats.lastTick = through;
   }
-  const auto age = static_cast<std::size_t>(*newestTick_ - tick);
-  if (age < arrived_.size() && !arrived_[age]) {
+  const Tick newest = newestTick_.value();
+  for (Tick tick = through; tick > std::max(from, newest - window); tick = tick - 1) {
+    const auto age = static_cast<std::size_t>(newest - tick);
+    if (!arrived_[age]) ++stats.snapshots;
     arrived_.set(age);
-    ++stats.snapshots;
   }
+}
+
+void JoinedRoom::judgeInputs(InputCounts& counts) {
+  const Tick tick = newestTick_.value();
+  isFed_ ? inputs_.judge(tick, lateInputs_, counts) : inputs_.judge(tick, counts);
 }
 
 void JoinedRoom::stopPredicting() {
   // It stays on the screen until a frame has been decoded.
   if (hasFrame()) lastPrediction_ = frame();
   predictor_.reset();
-  receiver_ = SnapshotReceiver{SnapshotKind::frames};
-}
-
-void JoinedRoom::decode(const wire::Message& message) {
-  const std::span<const Slice> slices = receiver_.receive(message.snapshot);
-  if (predictor_) {
-    confirmState(message);
-  } else if (decoding_ == Decoding::frames) {
-    noteSlices(slices, message.snapshot.bytes());
-    if (ownPredictor_) ownPredictor_->receive(message);
-  }
 }
 
 void JoinedRoom::noteSlices(std::span<const Slice> slices, std::size_t bytes) {
@@ -107,24 +123,6 @@ void JoinedRoom::noteSlices(std::span<const Slice> slices, std::size_t bytes) {
     const auto sample = static_cast<double>(bytes > Snapshot::fullBudget / 2 ? gap : 1);
     sliceGap_ += (sample - sliceGap_) / (8 * static_cast<double>(sliceTicks_.size()));
   }
-}
-
-void JoinedRoom::confirmState(const wire::Message& message) {
-  const Tick tick = receiver_.tick();
-  // A long state ends in a later tick's message, whose held inputs are as good a guess.
-  if (!receiver_.isWhole() || tick > message.snapshot.tick || tick <= confirmedTick_) return;
-  if (decoding_ == Decoding::world && confirmedTick_ &&
-      tick - *confirmedTick_ < stage_->tickRate / undrawnRollbackRate)
-    return;
-  confirmedTick_ = tick;
-
-  std::vector<Input> held(stage_->seats);
-  if (!message.inputs.empty()) {
-    const InputCodec codec{stage_->controls};
-    ByteReader reader{message.inputs};
-    for (Input& input : held) input = codec.read(reader);
-  }
-  predictor_->confirm(receiver_.table(), std::move(held));
 }
 
 Duration JoinedRoom::interpolationDelay(double loss) const {
@@ -157,12 +155,14 @@ void JoinedRoom::advance(Instant now, InputQueue& pending, Channel& channel, Cli
                             Moment::of(*newestTick_).ticks + 1 + reach * stage_->tickRate)};
   if (!predictor_) watch(ownPredictor_ ? ownPredictor_->watch(due, behind()) : behind());
   const Moment moment = makeInputs(due, pending);
-  inputs_.flush(channel, now);
+  inputs_.flush(channel, isFed_ ? Channel::Acking::lazy : Channel::Acking::prompt, now);
   stats.inputTick = inputs_.lastTick();
   if (ownPredictor_) ownPredictor_->runTo(inputs_.lastTick(), moment, shown_->tick(), stats);
   if (predictor_) {
     predictor_->runTo(inputs_.lastTick(), stats);
     shown_ = moment;
+    if (const auto tick = predictor_->confirmed().takeDisagreement())
+      channel.sendReliably(wire::writeNotice(wire::Disagreement{*tick}));
   }
 }
 

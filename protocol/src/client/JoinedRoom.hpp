@@ -21,7 +21,17 @@ class JoinedRoom {
   const std::shared_ptr<const Stage>& stage() const { return stage_; }
 
   void receive(const wire::Message& message, ClientStats& stats);
+  /// `changes` is at what follows the header.
+  void receive(const feed::Header& header, ByteReader changes, ClientStats& stats);
+  void receive(wire::State state);
   InputSender& inputs() { return inputs_; }
+  /// Call it when the server's newest packet held the newest tick.
+  void judgeInputs(InputCounts& counts);
+  /// As ConfirmedMatch::takeRepair.
+  std::optional<std::string> takeRepair() {
+    return predictor_ ? predictor_->confirmed().takeRepair() : std::nullopt;
+  }
+  bool awaitsState() const { return isFed_ && !hasState_; }
   /// Moves on to `now`: takes an input from `pending` for each tick that is due, and predicts.
   void advance(Instant now, InputQueue& pending, Channel& channel, ClientStats& stats);
 
@@ -36,16 +46,15 @@ class JoinedRoom {
 
  private:
   void stopPredicting();
-  void decode(const wire::Message& message);
+  void noteArrival(Tick from, Tick through, ClientStats& stats);
   void noteSlices(std::span<const Slice> slices, std::size_t bytes);
-  void confirmState(const wire::Message& message);
   Duration interpolationDelay(double loss) const;
   Moment makeInputs(Moment moment, InputQueue& pending);
 
   wire::Welcome welcome_;
   std::shared_ptr<const Stage> stage_;
   Decoding decoding_;
-  SnapshotReceiver receiver_;
+  SnapshotReceiver receiver_{SnapshotKind::frames};
   InputSender inputs_;
   LinePace linePace_;
   std::unique_ptr<Predictor> predictor_;
@@ -53,12 +62,14 @@ class JoinedRoom {
   std::unique_ptr<OwnPredictor> ownPredictor_;
   /// The newest input left the pointer where it was.
   bool isPointerStill_ = true;
-  bool haveStatesEnded_ = false;
+  /// It is sent inputs, and not frames.
+  bool isFed_;
+  bool hasState_ = false;
+  std::uint8_t lateInputs_ = 0;
   std::optional<Frame> lastPrediction_;
 
   std::optional<Tick> newestTick_;
   std::optional<Tick> observedTick_;
-  std::optional<Tick> confirmedTick_;
   /// Bit N tells whether a snapshot arrived for N ticks before the newest.
   std::bitset<256> arrived_;
   /// Each slice's newest tick, and the mean number of ticks between two of one slice.

@@ -11,7 +11,8 @@ constexpr Fixed unnoticeable = 0.125;
 
 }  // namespace
 
-void PredictedFrames::rollBack(Tick last) {
+void PredictedFrames::rollBack(Tick last, std::optional<Frame> agreed) {
+  agreed_ = std::move(agreed);
   if (latest_ && last < latest_->table.tick) recent_.clear();
 }
 
@@ -38,8 +39,9 @@ bool PredictedFrames::noteCorrections(const Frame& revised) {
     Correction& correction = corrections_[row];
     if (!correction.appliesTo(after)) correction = {after.id, after.jumps};
     if (!correction.appliesTo(before)) continue;
-    correction.offset += before.position - after.position;
     moved = moved || before.position != after.position;
+    if (!agreed_ || (row < agreed_->rows() && correction.appliesTo(agreed_->item(row))))
+      correction.offset += before.position - after.position;
   }
   return moved;
 }

@@ -14,8 +14,10 @@ namespace tickwire {
 ///       if (frames.wants(tick, last)) frames.add(draw(), last);
 class PredictedFrames {
  public:
-  /// Before a rollback that runs on to `last`.
-  void rollBack(Tick last);
+  /// Before a rollback that runs on to `last`. `agreed` is the last frame that both courses share.
+  /// A sprite that came or jumped after it may be another one now, with the same id, and so is not
+  /// drawn toward its new place. Leave it out if ids never pass to other sprites.
+  void rollBack(Tick last, std::optional<Frame> agreed = {});
   bool wants(Tick tick, Tick last) const;
   /// Returns whether it moved a sprite from where the same tick had it before.
   bool add(Frame frame, Tick last);
@@ -40,6 +42,7 @@ class PredictedFrames {
   void fadeCorrections();
 
   std::optional<Frame> latest_;
+  std::optional<Frame> agreed_;
   Interpolator recent_;
   /// By sprite index.
   std::vector<Correction> corrections_;

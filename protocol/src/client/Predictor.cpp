@@ -6,62 +6,91 @@
 namespace tickwire {
 namespace {
 
-/// Bounds the work of one rollback. Past it, the picture waits for the server.
-constexpr std::int64_t mostSecondsAhead = 2;
+/// Bounds the work of one call, for each of the two matches. Past it, the picture waits.
+constexpr std::int64_t mostSecondsAtOnce = 2;
 
 }  // namespace
 
-void Predictor::confirm(Table state, std::vector<Input> held) {
-  confirmedTick_ = state.tick;
-  confirmed_ = std::move(state);
-  held_ = std::move(held);
-  // The input of the confirmed tick stays: it says what is held until the next.
-  while (inputs_.size() > 1 && std::next(inputs_.begin())->first <= confirmedTick_) {
-    inputs_.erase(inputs_.begin());
-  }
-}
-
 void Predictor::addInput(Tick tick, const Input& input) {
-  inputs_[tick] = input;
-  if (std::ssize(inputs_) > 2 * mostSecondsAhead * Stage::maxTickRate)
-    inputs_.erase(inputs_.begin());
+  inputs_.emplace_back(tick, input);
+  if (std::ssize(inputs_) > 2 * mostSecondsAtOnce * Stage::maxTickRate) inputs_.pop_front();
 }
 
 void Predictor::setInput(Seat seat, const Input& input) {
   if (match_.occupant(seat) == Occupant::person) match_.setInput(seat, input);
 }
 
-void Predictor::rollBack(ClientStats& stats) {
-  ++stats.rollbacks;
-  stats.ticksRolledBack +=
-      static_cast<std::uint64_t>(std::max(match_.tick(), confirmedTick_) - confirmedTick_);
-  match_.restore(*std::exchange(confirmed_, {}));
-  match_.checkInvariants();
-  for (Seat seat; seat.index < held_.size(); ++seat.index) setInput(seat, held_[seat.index]);
-  if (!inputs_.empty() && inputs_.begin()->first <= confirmedTick_) {
-    setInput(seat_, inputs_.begin()->second.continued());
+/// Call it before the confirmed match leaves the course that was guessed.
+void Predictor::doubt() {
+  if (std::exchange(isStale_, true)) return;
+  revisedThrough_ = match_.tick();
+  guesses_.clear();
+  if (draws_) agreed_ = drawn(confirmed_.match());
+}
+
+bool Predictor::confirm() {
+  for (auto left = mostSecondsAtOnce * match_.stage().tickRate; left > 0; --left) {
+    if (confirmed_.isStateDue()) {
+      doubt();
+      confirmed_.restore();
+    }
+    if (!confirmed_.readNext()) return true;
+    if (!guesses_.empty() && guesses_.front() == confirmed_.inputs()) {
+      guesses_.pop_front();
+    } else {
+      doubt();
+    }
+    confirmed_.step();
+    if (draws_ && LateSounds::mayBeMissed(confirmed_.match().world(), revisedThrough_))
+      sounds_.keep(drawn(confirmed_.match()), match_.tick());
   }
+  return false;
+}
+
+void Predictor::rollBack(ClientStats& stats) {
+  rolledBackTo_ = confirmed_.tick();
+  if (isReady_ && match_.tick() >= rolledBackTo_) {
+    ++stats.rollbacks;
+    stats.ticksRolledBack += static_cast<std::uint64_t>(match_.tick() - rolledBackTo_);
+  }
+  confirmed_.match().world().save(saved_);
+  match_.restore(saved_);
+  const std::vector<Input>& applied = confirmed_.inputs().inputs;
+  for (Seat seat; seat.index < applied.size(); ++seat.index) {
+    setInput(seat, applied[seat.index].continued());
+  }
+  if (!inputs_.empty() && inputs_.front().first <= rolledBackTo_) {
+    setInput(seat_, inputs_.front().second.continued());
+  }
+  guesses_.clear();
+  isStale_ = false;
 }
 
 void Predictor::runTo(Tick tick, ClientStats& stats) {
-  if (!confirmed_ && !isReady_) return;
-  const Tick last =
-      std::clamp(tick, confirmedTick_, confirmedTick_ + mostSecondsAhead * match_.stage().tickRate);
-  const auto drawIfNeeded = [&] {
-    if (!draws_ || !frames_.wants(match_.tick(), last)) return;
-    if (frames_.add(match_.draw().seenBy(audienceOf(seat_)), last)) ++stats.corrections;
-  };
+  if (!confirm() || !confirmed_.hasState()) return;
+  const Tick confirmed = confirmed_.tick();
+  while (inputs_.size() > 1 && inputs_[1].first <= confirmed) inputs_.pop_front();
 
-  if (confirmed_) {
-    frames_.rollBack(last);
+  const int tickRate = match_.stage().tickRate;
+  const Tick last = std::clamp(tick, confirmed, confirmed + mostSecondsAtOnce * tickRate);
+  const auto drawIfNeeded = [&] {
+    if (draws_ && frames_.wants(match_.tick(), last) && frames_.add(drawn(match_), last))
+      ++stats.corrections;
+  };
+  // With no picture to keep true, it is enough to go back once a beat.
+  const bool mayWait = !draws_ && isReady_ && confirmed - rolledBackTo_ < feed::beatTicks(tickRate);
+  if (isStale_ && !mayWait) {
+    frames_.rollBack(last, std::exchange(agreed_, {}));
     rollBack(stats);
     drawIfNeeded();
   }
+  auto input = std::ranges::upper_bound(inputs_, match_.tick(), {}, &Stamped::first);
   while (match_.tick() < last) {
-    if (const auto input = inputs_.find(match_.tick() + 1); input != inputs_.end()) {
-      setInput(seat_, input->second);
+    if (input != inputs_.end() && input->first == match_.tick() + 1) {
+      setInput(seat_, input++->second);
     }
-    match_.step();
+    const TickInputs& guess = match_.step();
+    if (!isStale_) guesses_.push_back(guess);
     drawIfNeeded();
   }
   isReady_ = true;

@@ -28,6 +28,7 @@ void InputSchedule::add(const wire::Message& message, Instant now, ServerStats& 
     if (tick <= newestTick_) continue;
     if (input != newestInput_.continued()) {
       (tick > present_ ? stats.inputsOnTime : stats.inputsLate).add();
+      if (tick <= present_) ++lateInputs_;
     }
     waiting_.emplace_back(tick, input);
     newestTick_ = tick;

@@ -25,6 +25,8 @@ class InputSchedule {
   Input take(Tick tick, Instant now);
   /// The tick that the last input taken was meant for.
   Tick lastTaken() const { return lastTaken_; }
+  /// How many changes have come late, modulo 256.
+  std::uint8_t lateInputs() const { return lateInputs_; }
 
  private:
   InputCodec codec_;
@@ -35,6 +37,7 @@ class InputSchedule {
   Tick lastTaken_;
   Tick newestTick_;
   Input newestInput_;
+  std::uint8_t lateInputs_ = 0;
   Instant lastHeard_{};
   std::vector<std::pair<Tick, Input>> waiting_;
   InputQueue due_;

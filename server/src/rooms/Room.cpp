@@ -9,7 +9,6 @@
 #include <tickwire/sim/Secrets.hpp>
 
 #include "channel/Text.hpp"
-#include "rooms/Footprint.hpp"
 
 namespace tickwire {
 namespace {
@@ -18,8 +17,8 @@ using namespace std::chrono_literals;
 
 /// Between ticks, paced streams are served no more often than this.
 constexpr Duration shortestNap = 2ms;
-/// Slow games too must send their acknowledgements in time.
-constexpr Duration longestNap = 20ms;
+/// Slow games too must send their acknowledgements and keep-alives.
+constexpr Duration longestNap = 100ms;
 constexpr std::size_t longestLogText = 300;
 constexpr std::int64_t probationSeconds = 10;
 
@@ -38,7 +37,6 @@ std::string_view verbFor(Occupant occupant) {
 
 /// Valid until the next call on this thread. One for all rooms stays in the cache.
 const Table& scratchStateOf(const Match& match) {
-  const Footprint::Scope unlisted{nullptr};
   thread_local Table state;
   match.world().save(state);
   return state;
@@ -60,8 +58,6 @@ Room::Room(Setup setup, const ServerOptions& options, ServerStats& stats, Instan
       nextDeadline_(schedule_.due()),
       hasBegun_(setup.resumes),
       results_(std::move(setup.note.results), match_.tick()),
-      offersStates_(match_.game().predictable),
-      inputCodec_(match_.stage().controls),
       journal_(setup.journal) {
   match_.engine().addVisitor(NetworkRenderer{frames_});
   if (setup.resumes) {
@@ -76,6 +72,7 @@ Room::Room(Setup setup, const ServerOptions& options, ServerStats& stats, Instan
     log(Severity::info,
         fmt::format("opens with seed {}", static_cast<std::uint64_t>(match_.seed())));
   }
+  if (match_.game().predictable) inputLog_.emplace(match_);
   guardSecrets();
   if (journal_ == nullptr) return;
   RecorderOptions& recording = setup.start.recording;
@@ -119,12 +116,12 @@ void Room::admit(const std::shared_ptr<Session>& session, const wire::Join& join
   const std::uint64_t unheard = seat ? seating_.firstUnheardResult(*seat) : results_.next();
   welcome.firstResult = join.match == id_ ? std::min(join.firstResult, results_.next()) : unheard;
   const bool hasGame = seat && std::ranges::count(join.predicts, welcome.rules) > 0;
-  welcome.sendsStates = hasGame && offersStates_;
-  welcome.sendsOwn = hasGame && !offersStates_ && match_.engine().predictionPlan().isOn;
+  welcome.sendsInputs = hasGame && inputLog_;
+  welcome.sendsOwn = hasGame && !inputLog_ && match_.engine().predictionPlan().isOn;
   // The seed would tell a viewer a game's secrets.
-  if (welcome.sendsStates) welcome.seed = match_.seed();
-  if (welcome.sendsStates || welcome.sendsOwn) welcome.settings = match_.settings();
-  session->enter({match_, stage_, welcome, welcome.sendsStates ? states_ : frames_});
+  if (welcome.sendsInputs) welcome.seed = match_.seed();
+  if (welcome.sendsInputs || welcome.sendsOwn) welcome.settings = match_.settings();
+  session->enter({match_, stage_, welcome, frames_, welcome.sendsInputs ? &*inputLog_ : nullptr});
   session->tell(wire::writeNotice(seating_.roster()));
   results_.tell(*session);
   sessions_.push_back(session);
@@ -202,6 +199,7 @@ void Room::offerSeat(Instant now) {
 void Room::tendSessions(Instant now) {
   nextDeadline_ = std::min(schedule_.due(), now + longestNap);
   for (const auto& session : sessions_) {
+    if (!hasThrown_) tendFeed(*session, now);
     session->advance(now);
     if (session->isOver()) departed_.push_back(session);
     if (session->channel().streamBacklog() == 0) continue;
@@ -217,7 +215,7 @@ void Room::showStill(Instant now) {
   if (!isPaused() || hasThrown_ || spectators() == 0) return;
   match_.draw();
   for (const auto& session : sessions_) {
-    if (!session->isPlayer()) session->sendSnapshots({}, schedule_.due(), now);
+    if (!session->isPlayer()) session->sendTick(schedule_.due(), now);
   }
 }
 
@@ -232,13 +230,7 @@ void Room::tick(Instant now) {
   const TickInputs& inputs = step();
   if (!inputs.seatChanges.empty()) tellAll(seating_.roster());
   offerSeat(now);
-
-  ByteWriter held;
-  const auto holds = [](const Input& input) { return input.continued() != Input{}; };
-  if (states_.hasSenders() && std::ranges::any_of(inputs.inputs, holds)) {
-    for (const Input& input : inputs.inputs) inputCodec_.write(held, input.continued());
-  }
-  for (const auto& session : sessions_) session->sendSnapshots(held.bytes(), schedule_.due(), now);
+  for (const auto& session : sessions_) session->sendTick(schedule_.due(), now);
 }
 
 /// Returns what it applied.
@@ -251,7 +243,7 @@ const TickInputs& Room::step() {
         return inProgress_.run(noInputs, [&]() -> auto& { return match_.takeInputs(); });
       },
       [&](const TickInputs& inputs) { return made = play(inputs); });
-  if (states_.hasSenders()) publish(*made.state);
+  if (inputLog_) feedInputs(applied, made.state);
   if (match_.engine().predictionPlan().isOn && OwnSender::isDue(match_.world()))
     publishOwn(made.state);
   return applied;
@@ -280,7 +272,7 @@ TickProducts Room::play(const TickInputs& inputs) {
     // Before the tick is recorded, or a room could resume after a result that it knows nothing of.
     writeNote();
   }
-  return {frame, keepsStates || states_.hasSenders() ? &scratchStateOf(match_) : nullptr};
+  return {frame, keepsStates ? &scratchStateOf(match_) : nullptr};
 }
 
 void Room::recordFatalTick(Fault::Kind kind, const std::string& cause) {
@@ -290,26 +282,53 @@ void Room::recordFatalTick(Fault::Kind kind, const std::string& cause) {
   });
 }
 
-void Room::publish(const Table& state) {
+/// `state` is null if this tick's has not been saved.
+void Room::feedInputs(const TickInputs& applied, const Table* state) {
+  InputLog& inputs = inputLog_.value();
+  inputs.add(applied);
+  if (!inputs.isAtBeat()) return;
+  std::optional<Tick> needless;
+  for (const auto& session : sessions_) {
+    if (const FeedSender* feed = session->feed())
+      needless = std::min(needless.value_or(inputs.newest()), feed->needsAfter());
+  }
+  inputs.forget(needless.value_or(inputs.newest()));
+  if (!needless) return;
   try {
-    states_.publish(state);
+    inputs.hash(state != nullptr ? *state : scratchStateOf(match_));
   } catch (const Error& error) {
-    endStates(error.what());
+    endFeed(error.what());
   }
 }
 
-/// Whatever the game claims, a state with a secret never goes out.
+void Room::tendFeed(Session& session, Instant now) {
+  FeedSender* feed = session.feed();
+  if (feed == nullptr) return;
+  if (const auto tick = session.takeDisagreement()) {
+    log(Severity::warning,
+        fmt::format("the game of the player in seat {} differs from the server's by tick {}",
+                    feed->seat().index, tick->count));
+  }
+  try {
+    feed->sendState(session.channel(), now);
+  } catch (const Error& error) {
+    return endFeed(error.what());
+  }
+  if (feed->isHopeless()) session.changeToFrames(frames_);
+}
+
+/// Whatever the game claims, neither a state with a secret goes out, nor the inputs that made it.
 void Room::guardSecrets() {
-  if (const auto secret = offersStates_ ? findSecret(match_.world()) : std::nullopt) {
-    endStates(fmt::format("at tick {}, {} is a secret: set predictable = false",
-                          match_.tick().count, *secret));
+  if (const auto secret = inputLog_ ? findSecret(match_.world()) : std::nullopt) {
+    endFeed(fmt::format("at tick {}, {} is a secret: set predictable = false", match_.tick().count,
+                        *secret));
   }
 }
 
-void Room::endStates(std::string_view cause) {
+void Room::endFeed(std::string_view cause) {
   log(Severity::warning, fmt::format("sends frames from now on: {}", cause));
-  offersStates_ = false;
   for (const auto& session : sessions_) session->changeToFrames(frames_);
+  inputLog_.reset();
 }
 
 void Room::announce(const TickInputs& inputs) {
@@ -327,7 +346,6 @@ void Room::tellAll(const wire::Notice& notice) {
 void Room::writeNote() {
   notedSeats_ = seating_.version();
   if (journal_ == nullptr) return;
-  const Footprint::Scope unlisted{nullptr};
   journal_->note({match_.game().name, name_, isNamed_, id_, seating_.heldSeats(), results_.latest(),
                   secretTag_});
 }

@@ -89,10 +89,11 @@ class Room {
   void tick(Instant now);
   const TickInputs& step();
   TickProducts play(const TickInputs& inputs);
-  void publish(const Table& state);
+  void feedInputs(const TickInputs& applied, const Table* state);
+  void tendFeed(Session& session, Instant now);
   void publishOwn(const Table* state);
   void guardSecrets();
-  void endStates(std::string_view cause);
+  void endFeed(std::string_view cause);
   void announce(const TickInputs& inputs);
   void reportOverflow();
   void releaseResults(Instant now);
@@ -125,9 +126,8 @@ class Room {
   std::vector<std::shared_ptr<Session>> departed_;
   std::vector<Hopeful> hopefuls_;
   SnapshotFeed frames_{SnapshotKind::frames};
-  SnapshotFeed states_{SnapshotKind::states};
-  bool offersStates_;
-  InputCodec inputCodec_;
+  /// For as long as players may run the whole game.
+  std::optional<InputLog> inputLog_;
   Journal* journal_;
   /// The version of the seating that the journal has.
   std::uint64_t notedSeats_ = 0;

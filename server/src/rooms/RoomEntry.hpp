@@ -1,6 +1,5 @@
 #pragma once
 
-#include "rooms/Footprint.hpp"
 #include "rooms/Inbox.hpp"
 #include "rooms/Room.hpp"
 
@@ -28,8 +27,6 @@ struct RoomEntry {
   };
 
   bool isFree() const { return room && !isRunning; }
-  /// Only while it is free.
-  void admit(const Entrant& entrant, Instant now);
   /// Empties the inbox into one of this thread's, which is valid until its next call.
   const Inbox& takeInbox();
   /// Finishes the recording, and sees to it that the room does not resume.
@@ -49,7 +46,6 @@ struct RoomEntry {
   std::unique_ptr<Resuming> resuming{};
   /// It cannot resume for now. It keeps its name and its files, and is in no list.
   bool isShelved = false;
-  Footprint footprint{};
   bool isRunning = false;
   /// How long its turns have taken lately.
   Duration cost{};

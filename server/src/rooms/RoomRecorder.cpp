@@ -4,8 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "rooms/Footprint.hpp"
-
 namespace tickwire {
 
 RoomRecorder::RoomRecorder(Match& match, Journal& journal, RecorderOptions options, Log log)
@@ -21,7 +19,6 @@ void RoomRecorder::start(RecorderOptions options) {
   options.live = true;
   options.isCongested = [this] { return journal_.isCongested(); };
   const auto sink = [this](ByteSpan chunks) {
-    const Footprint::Scope unlisted{nullptr};
     hasJournalThrown_ = true;
     journal_.append(chunks);
     hasJournalThrown_ = false;
@@ -46,7 +43,6 @@ void RoomRecorder::mend() {
 Journal::Mark RoomRecorder::secure() {
   if (recorder_) recorder_->flush();
   reportChanges();
-  const Footprint::Scope unlisted{nullptr};
   return recorder_ ? journal_.mark() : Journal::Mark::never;
 }
 

@@ -87,7 +87,7 @@ void Server::place(Entrant entrant, RoomEntry* awaited, Instant now) {
   try {
     RoomEntry& entry = choose(entrant, awaited, now);
     if (!entry.isFree()) return entry.entrants.push_back(std::move(entrant));
-    entry.admit(entrant, now);
+    entry.room->admit(entrant.session, entrant.join, entrant.token, now);
     session.sendNotices(now);
     lobby_.refresh(entry);
     routes_.at(session.id()) = {entrant.session, &entry, session.channel().peer()};

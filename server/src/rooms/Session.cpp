@@ -46,7 +46,10 @@ void Session::receive(const Endpoint& from, ByteSpan datagram, Instant arrival, 
     end(State::left);
   }
   if (!packet) return stats_.garbage.add();
-  hasStage_ = hasStage_ || (state_ == State::inRoom && channel_.streamBacklog() == 0);
+  if (state_ == State::inRoom && channel_.streamBacklog() == 0) {
+    if (feed_) feed_->streamArrived();
+    hasStage_ = hasStage_ || !feed_ || feed_->hasStarted();
+  }
   // The keys show who sent it, but not that the sender is where it claims to be.
   if (!isOver() && from != channel_.peer() && packet->isNewest &&
       gate.isProven(packet->proof, from, arrival)) {
@@ -66,16 +69,24 @@ void Session::onMessage(ByteSpan bytes) {
 }
 
 void Session::onReliableMessage(ByteSpan bytes) {
-  if (std::exchange(hasAsked_, true)) throw Error("a viewer may join only once");
-  join_ = wire::readJoin(bytes);
+  if (!std::exchange(hasAsked_, true)) {
+    join_ = wire::readJoin(bytes);
+    return;
+  }
+  const Tick tick = wire::readDisagreement(bytes).tick;
+  if (!feed_) return;
+  feed_->askForRepair();
+  if (!std::exchange(hasDisagreed_, true)) disagreement_ = tick;
 }
 
 void Session::onDelivered(PacketNumber packet) {
+  if (feed_) feed_->delivered(packet);
   if (snapshots_) snapshots_->acked(packet);
   if (own_) own_->acked(packet);
 }
 
 void Session::onLost(PacketNumber packet) {
+  if (feed_) feed_->lost(packet);
   if (snapshots_) snapshots_->lost(packet);
   if (own_) own_->lost(packet);
 }
@@ -83,13 +94,16 @@ void Session::onLost(PacketNumber packet) {
 void Session::enter(const Admission& admission) {
   const wire::Welcome& welcome = admission.welcome;
   state_ = State::inRoom;
-  getsStates_ = welcome.sendsStates;
   nextResult = welcome.firstResult;
   if (welcome.seat) audience_ = audienceOf(*welcome.seat);
-  snapshots_.emplace(admission.feed, audience_);
+  if (admission.log != nullptr) {
+    feed_.emplace(*admission.log, welcome.seat.value());
+  } else {
+    snapshots_.emplace(admission.frames, audience_);
+  }
   if (welcome.seat) inputs_.emplace(admission.match.stage(), admission.match.tick());
   if (welcome.seat && welcome.sendsOwn)
-    own_ = std::make_unique<OwnSender>(admission.match.engine(), admission.feed, *welcome.seat);
+    own_ = std::make_unique<OwnSender>(admission.match.engine(), admission.frames, *welcome.seat);
   tickRate_ = admission.match.stage().tickRate;
   music_ = MusicSender{admission.match.stage().music};
   channel_.sendReliably(admission.stage);
@@ -97,8 +111,8 @@ void Session::enter(const Admission& admission) {
 }
 
 void Session::changeToFrames(const SnapshotFeed& frames) {
-  if (isOver() || !std::exchange(getsStates_, false)) return;
-  haveStatesEnded_ = true;
+  if (!feed_) return;
+  feed_.reset();
   snapshots_.emplace(frames, audience_);
 }
 
@@ -113,6 +127,7 @@ void Session::dismiss(const wire::Notice& notice, Instant now) {
 void Session::end(State state) {
   if (!isOver()) state_ = state;
   own_.reset();
+  feed_.reset();
   snapshots_.reset();
 }
 
@@ -132,31 +147,34 @@ void Session::tell(std::shared_ptr<const Bytes> notice) {
   channel_.sendReliably(std::move(notice));
 }
 
-void Session::sendSnapshots(ByteSpan held, Instant nextTick, Instant now) {
-  if (!snapshots_ || !hasStage_) return;
+void Session::sendTick(Instant nextTick, Instant now) {
+  if (state_ != State::inRoom || !hasStage_) return;
   // Else slow ticks, or late ones, would use so little of the rate that it could never grow.
   channel_.setCadence(now - std::exchange(lastTick_, now).value_or(now));
   // Notices go first, or a scene that fills the link would starve them.
   sendNotices(now);
+  feed_ ? feed_->sendInputs(channel_, inputs_->lateInputs(), now) : sendSnapshots(nextTick, now);
+  music_.sendSome(channel_, now);
+}
 
+void Session::sendSnapshots(Instant nextTick, Instant now) {
   wire::Message& message = scratchMessage();
   message.leaving = false;
-  message.endsStates = haveStatesEnded_;
+  message.inputs.clear();
   const auto hasOwn = [&] { return own_ && own_->pending(tick_); };
   // A still scene's keep-alive is a snapshot too, so that the viewer's clock has a tick to follow.
   while ((snapshots_->pending() || hasOwn() || channel_.keepAliveDue() < nextTick) &&
          channel_.maySend(now)) {
+    const bool hasNews = snapshots_->pending() || hasOwn();
     message.own.clear();
     if (hasOwn()) own_->write(channel_.nextPacket(), snapshotBudget, message.own);
     const std::size_t budget = snapshotBudget - message.own.size();
     if (!snapshots_->write(channel_.nextPacket(), budget, message.snapshot) && message.own.empty())
       break;
-    const bool heldFits = getsStates_ && message.snapshot.bytes() + held.size() <= snapshotBudget;
-    message.inputs.assign(held.begin(), heldFits ? held.end() : held.begin());
-    channel_.send(wire::write(message), now);
+    const ByteSpan bytes = wire::write(message);
+    hasNews ? channel_.send(bytes, now) : channel_.keepAlive(bytes, now);
     if (!snapshots_->pending() && !hasOwn()) break;
   }
-  music_.sendSome(channel_, now);
 }
 
 void Session::advance(Instant now) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 
 #include <tickwire/sim/Match.hpp>
 
@@ -8,6 +9,7 @@
 #include "channel/Gate.hpp"
 #include "channel/MusicTransfer.hpp"
 #include "channel/OwnSender.hpp"
+#include "rooms/FeedSender.hpp"
 #include "rooms/InputSchedule.hpp"
 
 namespace tickwire {
@@ -32,7 +34,9 @@ class Session : ChannelEvents {
     const Match& match;
     std::shared_ptr<const Bytes> stage;
     wire::Welcome welcome;
-    SnapshotFeed feed;
+    SnapshotFeed frames;
+    /// Null unless the welcome promises inputs.
+    const InputLog* log;
   };
 
   Session(const Agreement& agreement, const Endpoint& peer, DatagramSink& sink, ServerStats& stats,
@@ -59,9 +63,14 @@ class Session : ChannelEvents {
   // In a room.
 
   bool isPlayer() const { return inputs_.has_value(); }
-  /// Whether it has the stage with its assets, and so can show a picture.
+  /// Whether it has the stage with its assets and any state to start from, and so can show a
+  /// picture.
   bool canSee() const { return hasStage_; }
-  /// If it gets states, it gets these from now on.
+  /// Null unless it is sent inputs.
+  FeedSender* feed() { return feed_ ? &*feed_ : nullptr; }
+  /// The tick at which its game first differed from the server's, once.
+  std::optional<Tick> takeDisagreement() { return std::exchange(disagreement_, {}); }
+  /// If it is sent inputs, it gets these from now on.
   void changeToFrames(const SnapshotFeed& frames);
   Input takeInput(Tick tick, Instant now);
   /// Whether it is sent its seat's table.
@@ -71,8 +80,8 @@ class Session : ChannelEvents {
     return own_->publish(world, state, inputs_->lastTaken());
   }
   void tell(std::shared_ptr<const Bytes> notice);
-  /// Sends as much of the newest tick as the path has room for. `held` goes with states.
-  void sendSnapshots(ByteSpan held, Instant nextTick, Instant now);
+  /// Sends as much of the newest tick as the path has room for.
+  void sendTick(Instant nextTick, Instant now);
 
   /// Sends what else is due, and times out.
   void advance(Instant now);
@@ -82,6 +91,7 @@ class Session : ChannelEvents {
 
  private:
   void end(State state);
+  void sendSnapshots(Instant nextTick, Instant now);
   void onMessage(ByteSpan bytes) override;
   void onReliableMessage(ByteSpan bytes) override;
   void onDelivered(PacketNumber packet) override;
@@ -98,10 +108,11 @@ class Session : ChannelEvents {
   std::optional<wire::Join> join_;
 
   Audience audience_ = Audience::spectators;
-  bool getsStates_ = false;
-  bool haveStatesEnded_ = false;
+  bool hasDisagreed_ = false;
+  std::optional<Tick> disagreement_;
   bool hasStage_ = false;
   std::optional<Instant> lastTick_;
+  std::optional<FeedSender> feed_;
   std::optional<SnapshotSender> snapshots_;
   std::unique_ptr<OwnSender> own_;
   std::optional<InputSchedule> inputs_;

@@ -42,7 +42,6 @@ void Server::advance(Lane lane, const Clock& clock) {
 
 /// Returns when it ended.
 Instant Server::giveTurn(RoomEntry& entry, Lock& lock, Instant start, const Clock& clock) {
-  entry.footprint.prefetch();
   Turn turn{++turnsGiven_, entry.summary.name, entry.journal, entry.room.get()};
   turns_.push_back(&turn);
   entry.isRunning = true;
@@ -51,7 +50,7 @@ Instant Server::giveTurn(RoomEntry& entry, Lock& lock, Instant start, const Cloc
 
   lock.unlock();
   currentTurn = &turn;
-  if (const Footprint::Scope scope{&entry.footprint}; entry.room) {
+  if (entry.room) {
     inbox.deliver(gate_, start);
     entry.room->advance(start);
   } else {
@@ -91,7 +90,6 @@ void Server::recordFatalTick(std::uint64_t turn, Fault::Kind kind, const std::st
 void Server::takeBackSessions(RoomEntry& entry) {
   for (const auto& session : entry.room->takeDeparted()) {
     entry.inbox.dropThoseOf(*session);
-    entry.footprint.remove(session.get());
     Route& route = routes_.at(session->id());
     route.room = nullptr;
     admissions_.countOut(route.enteredFrom);

@@ -8,8 +8,8 @@ namespace {
 
 /// By how many ticks a rollback may move a sound that is still the same one.
 constexpr int drift = 6;
-/// Longer than any echo lasts.
-constexpr int memory = Stage::maxTickRate;
+/// Longer than any echo lasts, also one that a predicting viewer learns of seconds late.
+constexpr int memory = 3 * Stage::maxTickRate;
 /// More at once could not be told apart by ear, and would make matching slow.
 constexpr std::size_t mostEchoes = 256;
 

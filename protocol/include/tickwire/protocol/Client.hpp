@@ -68,7 +68,7 @@ struct ClientStats {
   /// The share of its recent packets that was lost, and of the server's.
   double loss = 0;
   double incomingLoss = 0;
-  /// The ticks for which a snapshot arrived, and the newest of them.
+  /// The ticks for which a snapshot or the server's inputs arrived, and the newest of them.
   std::uint64_t snapshots = 0;
   Tick lastTick{};
   /// The tick for which the newest input was meant.
@@ -81,6 +81,8 @@ struct ClientStats {
   std::uint64_t rollbacks = 0;
   std::uint64_t ticksRolledBack = 0;
   std::uint64_t corrections = 0;
+  /// How often its copy of the game did not have the server's hash, and took the server's state.
+  std::uint64_t repairs = 0;
   /// Without IP and UDP headers.
   std::uint64_t bytesReceived = 0;
   std::uint64_t bytesSent = 0;
@@ -143,7 +145,8 @@ class Client {
   /// The predicted world, just before the tick of the next input. Null unless it predicts
   /// the whole game.
   const World* world() const;
-  /// One printable line, if prediction failed. It has then gone on with the server's frames.
+  /// One printable line on the last repair, with its tick and field; or on why prediction failed,
+  /// after which it has gone on with the server's frames.
   const std::optional<std::string>& predictionTrouble() const;
   /// The results that the server has announced since the last call. Each comes once, also across an
   /// outage or a restart.

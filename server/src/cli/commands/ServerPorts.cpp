@@ -97,8 +97,6 @@ ServerPorts::ServerPorts(const ServeCommand& command, const Fingerprint& fingerp
 
 void ServerPorts::send(const Endpoint& to, ByteSpan datagram) {
   if (to.webSocket == 0) return udp_->send(to, datagram);
-  // The copy is another thread's to free.
-  const Footprint::Scope unlisted{nullptr};
   page_->http().send(to, datagram);
 }
 

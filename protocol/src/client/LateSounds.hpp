@@ -1,0 +1,36 @@
+#pragma once
+
+#include <tickwire/sim/Frame.hpp>
+#include <tickwire/sim/World.hpp>
+
+namespace tickwire {
+
+/// Sounds that a predicting viewer learns of so late that its world, which runs ahead, has already
+/// forgotten them. It puts them into the frames for a while, and a SoundPicker takes each once.
+class LateSounds {
+ public:
+  explicit LateSounds(const Stage& stage) : life_(stage.tickRate / 3) {}
+
+  /// Whether the confirmed world's last tick made a sound that the predicted frames may lack, as
+  /// they had got to `revisedThrough` on a wrong guess.
+  static bool mayBeMissed(const World& confirmed, Tick revisedThrough);
+  /// Takes all the frame's sounds: without the older ones, a picker would take a new one for one of
+  /// those that a rollback has moved. `present` is the predicted tick.
+  void keep(const Frame& confirmed, Tick present);
+  /// Valid until the next call, and for as long as `predicted` is.
+  const Frame& addTo(const Frame& predicted);
+
+ private:
+  struct Kept {
+    DrawItem item;
+    Tick made;
+    Tick until;
+  };
+
+  /// How many ticks a world keeps a sound.
+  std::int64_t life_;
+  std::vector<Kept> kept_;
+  Frame shown_;
+};
+
+}  // namespace tickwire
