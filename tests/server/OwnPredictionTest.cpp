@@ -109,6 +109,37 @@ TEST(OwnPrediction, ALoneTankWhoseInputsAreOnTimeIsNeverCorrected) {
   EXPECT_EQ(player->predictionTrouble(), std::nullopt);
 }
 
+TEST(OwnPrediction, ATankThatDiesAsItDrivesDoesNotLeapBackAndItsCameraGlides) {
+  Game doomed = games::tanks();
+  doomed.step = [step = doomed.step](World& world) {
+    Tanks::Player& player = world.state<Tanks>().players[Seat{0}];
+    if (world.contains(player.tank) && world.sprite(player.tank).position.x > 250) {
+      world.unset<AttachedComponent>(player.camera);
+      world.remove(std::exchange(player.tank, {}));
+      player.respawnIn = 600;
+    }
+    step(world);
+  };
+  ServerOptions options = serving(doomed);
+  options.bots = 0;
+  SimulatedNetwork network{options};
+  network.games = {doomed};
+  Viewer& player = network.join({}, farAway);
+  network.run(2s);
+  Fixed tank = itemsWith(player, "hull").at(0).position.x, camera = tank, longestStep;
+  player.afterFrame = [&] {
+    for (const DrawItem& hull : itemsWith(player, "hull"))
+      EXPECT_GE(hull.position.x, std::exchange(tank, hull.position.x));
+    const Fixed eye = player->frame()->camera().value().center().x;
+    longestStep = max(longestStep, abs(eye - std::exchange(camera, eye)));
+  };
+  player.keys.press(Key::D);
+  network.run(3s);
+  EXPECT_THAT(itemsWith(player, "hull"), testing::IsEmpty());
+  EXPECT_GT(tank, camera + 20);
+  EXPECT_LT(longestStep, 12);
+}
+
 /// How many more bytes a tick a roaming player is sent for predicting.
 double extraBytesATick(const Game& game, std::size_t bots, int seconds) {
   const auto bytes = [&](bool predicts) {
@@ -325,20 +356,23 @@ TEST(OwnPrediction, OfTenThousandShotsNoneIsDoubledOrLostAndWhatIsSeenToHitDoes)
 
 /// Each seat's gun fires up its own lane, with a bang. The step swaps the guns' lanes now and then,
 /// which no viewer foresees.
-Game swappingLanes() {
+Game swappingLanes(int tickRate) {
   return {.name = "lanes",
           .leastSeats = 2,
           .mostSeats = 2,
           .controls = {.bindings = {{Key::Space, "Fire"}}},
-          .sounds = {Clip{"bang", Clip::leastRate, {1, -1}}},
+          .sounds = {Clip{"bang", Clip::leastRate, {1, -1}}, Clip{"tick", Clip::leastRate, {1, 0}}},
           .setup =
-              [](GameEngine& engine) {
+              [=](GameEngine& engine) {
+                engine.setTargetFPS(tickRate);
                 engine.predictOwnSprites();
                 for (const Seat seat : engine.world().seats()) {
                   engine.addSprite({.position = {100 + 600 * seat.index, 500}},
                                    SpriteGraphicsComponent{}, PlayerInputComponent{seat});
                 }
                 engine.addControl([](const Sprite& gun, const Input& input, World& world) {
+                  // A viewer guesses many of these wrong.
+                  if (gun.position.x == 100) world.emit(Sound{world.sound("tick")});
                   if (!input.wasPressed(Key::Space)) return;
                   world.spawn({.position = gun.position, .velocity = {0, -2}, .size = {8, 8}},
                               SimplePhysicsComponent{}, SpriteGraphicsComponent{});
@@ -356,16 +390,21 @@ Game swappingLanes() {
 }
 
 TEST(OwnPrediction, AMispredictedSpawnIsNeverDrawnOnTheWayAndEachSoundPlaysOnceAtAnyLag) {
-  for (const Duration oneWay : {20ms, 100ms, 300ms}) {
-    SimulatedNetwork network{serving(swappingLanes())};
-    network.games = {swappingLanes()};
-    const LinkConditions link{.lag = oneWay, .jitter = 30ms, .loss = 0.1};
+  for (const Duration oneWay : {0ms, 20ms, 100ms, 300ms}) {
+    const Game game = swappingLanes(oneWay == 0ms ? 20 : 60);
+    SimulatedNetwork network{serving(game)};
+    network.games = {game};
+    const LinkConditions link = oneWay == 0ms
+                                    ? LinkConditions{}
+                                    : LinkConditions{.lag = oneWay, .jitter = 30ms, .loss = 0.1};
     Viewer &player = network.join({}, link), &other = network.join({}, link);
     network.run(3s);
     SoundPicker picker;
-    std::size_t bangs = 0, strays = 0;
+    std::size_t bangs = 0, strays = 0, mostItems = 0;
     player.afterFrame = [&] {
-      bangs += picker.fresh(*player->frame()).size();
+      for (const Echo& echo : picker.fresh(*player->frame()))
+        bangs += echo.sound == SoundId{1} ? 1U : 0U;
+      mostItems = std::max(mostItems, player->frame()->items().size());
       for (const DrawItem& item : player->frame()->items())
         strays += item.position.x != 100 && item.position.x != 700 ? 1U : 0U;
     };
@@ -374,6 +413,7 @@ TEST(OwnPrediction, AMispredictedSpawnIsNeverDrawnOnTheWayAndEachSoundPlaysOnceA
       network.run(40ms);
       player.keys.add(Input::tapping(Key::Space));
       network.run(230ms);
+      EXPECT_LE(mostItems, 2 + 2 * (i + 1));
     }
     network.run(2s);
     EXPECT_EQ(strays, 0U);

@@ -20,7 +20,8 @@ struct Barrier {};
 struct Runner {
   SpriteId friendly{};
   std::array<std::optional<SpriteId>, 2> foes{};
-  TICKWIRE_FIELDS(friendly, foes)
+  Audience spottedBy = audienceOf(Seat{1});
+  TICKWIRE_FIELDS(friendly, foes, spottedBy)
 };
 struct Curse {
   int strength = 0;
@@ -100,7 +101,8 @@ TEST(SeatTable, HoldsOwnSpritesAndSharedCollidersUnderTheViewersIds) {
   EXPECT_THAT(world.all<Curse>(), testing::IsEmpty());
   EXPECT_EQ(world.get<Runner>(own).friendly, wall);
   EXPECT_EQ(world.get<Runner>(own).foes[1], SpriteId{});
-  EXPECT_EQ(world.get<SpriteGraphicsComponent>(own).audience, Audience::everyone);
+  EXPECT_EQ(world.get<SpriteGraphicsComponent>(own).audience, audienceOf(Seat{0}));
+  EXPECT_EQ(world.get<Runner>(own).spottedBy, Audience::nobody);
   EXPECT_EQ(world.sprite(wall), (Sprite{.position = {60, 50}, .size = {10, 100}}));
 }
 
@@ -130,6 +132,72 @@ TEST(Replica, RefusesATableThatIsNotItsGamesOrIsTooLarge) {
   sprites.resize(1000);
   std::iota(sprites[0].begin(), sprites[0].end(), Word{SeatTable::mostUnseen});
   EXPECT_THROW(replica.restore(crowded), Error);
+}
+
+struct Sparks : Visitor {
+  bool isPredicted() const override { return true; }
+  void visitBatch(World& world, const Batch& /*batch*/) const override {
+    world.spawn({}, SpriteGraphicsComponent{});
+  }
+};
+
+TEST(Replica, KeepsOnlyWhatItsSeatOwnsAndAsksNoBot) {
+  Match match{hideAndRun([](GameEngine& engine) {
+    engine.world().declare<AttachedComponent>();
+    engine.addVisitor(Sparks{});
+    engine.addControl([](const Runner& runner, World& world) {
+      if (!world.contains(runner.friendly)) return;
+      world.spawn({.size = {1, 1}}, SpriteGraphicsComponent{}, AIInputComponent{});
+      world.spawn({}, SpriteGraphicsComponent{}, AttachedComponent{runner.friendly});
+    });
+  })};
+  detail::Replica replica = replicaOf(match);
+  replica.restore(tableOfSeatZero(match));
+  for (int tick = 0; tick < 3; ++tick) replica.step({}, {});
+  EXPECT_THAT(replica.draw().items(), testing::SizeIs(1 + 3));
+}
+
+TEST(Owners, MusicIsNeverOwned) {
+  Match match{hideAndRun([](GameEngine& engine) {
+    engine.addSprite({}, MusicPlayerComponent{},
+                     AttachedComponent{engine.world().all<Runner>()[1]});
+  })};
+  const SpriteId music = match.world().all<MusicPlayerComponent>().at(0);
+  EXPECT_EQ(detail::Owners{match.world()}.of(music.index), std::nullopt);
+}
+
+TEST(PredictionAudit, PassesALiftAStackOfOwnBodiesAndALaserAtAHiddenTarget) {
+  auditPrediction(
+      {.name = "lift",
+       .mostSeats = 1,
+       .setup =
+           [](GameEngine& engine) {
+             engine.predictOwnSprites();
+             engine.share(only<Barrier>);
+             const auto addOwn = [&](Vec2 place) {
+               return engine.addSprite({.position = place, .size = {10, 10}},
+                                       SpriteGraphicsComponent{}, SimplePhysicsComponent{},
+                                       PlayerInputComponent{}, Runner{});
+             };
+             engine.world().set(addOwn({30, 40}), WalkerComponent{});
+             addOwn({300, 45});
+             addOwn({300, 35});
+             engine.addSprite({.position = {30, 55}, .velocity = {0.5, 0}, .size = {80, 10}},
+                              SpriteGraphicsComponent{}, SimplePhysicsComponent{}, Barrier{});
+             engine.addSprite({.position = {300, 55}, .size = {80, 10}}, SpriteGraphicsComponent{},
+                              Barrier{});
+             engine.addSprite({.position = {700, 40}, .size = {10, 80}}, Barrier{});
+             engine.addControl([](Sprite& hero, World& world) {
+               const auto hit =
+                   RayCastCollisionVisitor::castRay(world, hero.position, {900, 0}, only<Barrier>);
+               hero.look.color = hit ? Color::white : Color::black;
+             });
+             engine.addVisitor(GravityVisitor{0.5}, only<Runner>);
+             engine.addVisitor(ForceVisitor{});
+             engine.addVisitor(BodyCollisionVisitor{only<Runner>, only<Barrier>});
+             engine.addVisitor(SimpleDrawingVisitor{});
+           }},
+      40);
 }
 
 TEST(PredictionAudit, PassesTanks) { auditPrediction(games::tanks(), 200); }
@@ -262,6 +330,11 @@ TEST(OwnSprites, ASetupThatCannotWorkIsRefused) {
   };
   EXPECT_THAT(refusalOf([](GameEngine& engine) { engine.share(only<Barrier>); }),
               HasSubstr("call predictOwnSprites too"));
+  EXPECT_THAT(refusalOf([](GameEngine& engine) {
+                engine.predictOwnSprites();
+                engine.share(only<PlayerInputComponent>);
+              }),
+              HasSubstr("cannot be shared"));
   EXPECT_THAT(refusalOf([](GameEngine& engine) { engine.keepPast(only<Barrier>, 32); }),
               HasSubstr("the limit is 31"));
   EXPECT_THAT(refusalOf([](GameEngine& engine) {

@@ -18,6 +18,13 @@ using detail::SeatTable;
 /// Bounds the work of one rollback. Past it, the own sprites wait for the server.
 constexpr int longestLeadSeconds = 1;
 
+/// Of a seat's own, in one frame. More could not be told apart by ear.
+constexpr int mostSoundsAtOnce = 256;
+
+bool isIn(const Frame& frame, SpriteId id) {
+  return id.index < frame.rows() && frame.isDrawn(id.index) && frame.item(id.index).id == id;
+}
+
 bool isConfirmed(SpriteId id) { return id.generation < SeatTable::firstPredictedGeneration; }
 
 }  // namespace
@@ -77,6 +84,9 @@ void OwnPredictor::rollBack(Table table) {
     if (id.index >= SeatTable::mostUnseen && owners.of(id.index) == seat_)
       replaced_.push_back(SeatTable::shownIdOf(id));
   }
+  for (Departure& each : departures_) {
+    if (!each.tick && !std::ranges::binary_search(replaced_, each.id)) each.tick = table.tick;
+  }
 }
 
 Input OwnPredictor::takeInput(Tick tick) {
@@ -122,50 +132,72 @@ void OwnPredictor::hearSounds(Tick watched) {
 const Frame& OwnPredictor::merge(const Frame& others) {
   if (own_.empty()) return others;
   merged_ = others;
-  const auto hide = [&](SpriteId id) { merged_.put({.id = id, .audience = Audience::nobody}); };
-  for (std::size_t row = others.nextSeen(0); row < others.rows(); row = others.nextSeen(row + 1)) {
-    DrawItem item = others.item(row);
-    item.id.index = static_cast<std::uint32_t>(row);
-    if (item.look.shape == Shape::sound && item.layer != 0) {
-      sounds_.hear(static_cast<std::uint32_t>(item.layer), item, others.table.tick);
-      hide(item.id);
-    } else if (item.audience == audienceOf(seat_) ||
-               std::ranges::binary_search(replaced_, item.id)) {
-      hide(item.id);
-    }
-  }
+  hideCopies(others);
+  seeOff(others);
 
   const Frame& own = own_.at(moment_);
   const Frame& latest = own_.latest();
-  const auto isIn = [](const Frame& frame, std::size_t row) {
-    return row < frame.rows() && frame.isDrawn(row);
-  };
-  for (std::size_t row = 0; row < std::max(own.rows(), latest.rows()); ++row) {
-    // What the newest input has spawned shows at once, and not only when its tick is over.
-    if (isIn(own, row)) {
-      addOwn(own.item(row), own, others);
-    } else if (isIn(latest, row)) {
-      addOwn(latest.item(row), latest, others);
-    }
+  for (std::size_t row = own.nextSeen(0); row < own.rows(); row = own.nextSeen(row + 1)) {
+    // A guess that the newest tick lacks may be there under the server's id.
+    const DrawItem item = own.item(row);
+    if (isConfirmed(item.id) || isIn(latest, item.id)) addOwn(item, own, others);
+  }
+  // What the newest input has spawned shows at once, and not only when its tick is over.
+  for (std::size_t row = latest.nextSeen(0); row < latest.rows(); row = latest.nextSeen(row + 1)) {
+    if (!isIn(own, latest.item(row).id)) addOwn(latest.item(row), latest, others);
   }
   sounds_.addTo(merged_);
   return merged_;
+}
+
+void OwnPredictor::hideCopies(const Frame& others) {
+  int heard = 0;
+  for (std::size_t row = others.nextSeen(0); row < others.rows(); row = others.nextSeen(row + 1)) {
+    DrawItem item = others.item(row);
+    item.id.index = static_cast<std::uint32_t>(row);
+    const bool isOwnSound = item.look.shape == Shape::sound && item.layer != 0;
+    if (isOwnSound && ++heard <= mostSoundsAtOnce)
+      sounds_.hear(static_cast<std::uint32_t>(item.layer), item, others.table.tick);
+    if (isOwnSound || item.audience == audienceOf(seat_) ||
+        std::ranges::binary_search(replaced_, item.id))
+      merged_.put({.id = item.id, .audience = Audience::nobody});
+  }
+}
+
+/// The frames are older than the table, so a sprite that the seat has lost would leap back. It
+/// waits for them where it was, and then glides to its place if it still has one, as a camera does.
+void OwnPredictor::seeOff(const Frame& others) {
+  const int glide = replica_.world().stage().tickRate / 4 + 1;
+  std::erase_if(departures_, [&](const Departure& each) {
+    if (!each.tick || !isIn(merged_, each.id)) return true;
+    DrawItem item = merged_.item(each.id.index);
+    const std::int64_t passed = std::max<std::int64_t>(others.table.tick - *each.tick, 0);
+    if (passed >= glide || item.jumps != each.jumps) return true;
+    if (passed == 0) item.angle = each.angle;
+    item.position = lerp(each.position, item.position, Fixed{static_cast<int>(passed)} / glide);
+    merged_.put(item);
+    return false;
+  });
 }
 
 /// It takes the row and the rank of the server's copy, if the frame has one yet.
 void OwnPredictor::addOwn(DrawItem item, const Frame& own, const Frame& others) {
   if (item.look.shape == Shape::sound || !intersect(item.audience, audienceOf(seat_))) return;
   const SpriteId shown = SeatTable::shownIdOf(item.id);
-  const bool hasCopy = isConfirmed(item.id) && shown.index < others.rows() &&
-                       others.isDrawn(shown.index) && others.item(shown.index).id == shown;
-  if (merged_.rows() == maxSprites && !hasCopy) return;
-  item.layer = hasCopy ? others.item(shown.index).layer : snapshot::topOfLayer(item.layer);
-  item.id =
-      hasCopy ? shown : SpriteId{static_cast<std::uint32_t>(merged_.rows()), item.id.generation};
+  if (isConfirmed(item.id) && isIn(others, shown)) {
+    item.id = shown;
+    item.layer = others.item(shown.index).layer;
+    departures_.push_back({shown, item.position, item.angle, item.jumps});
+  } else if (merged_.rows() < maxSprites) {
+    item.id.index = static_cast<std::uint32_t>(merged_.rows());
+    item.layer = snapshot::topOfLayer(item.layer);
+  } else {
+    return;
+  }
   item.audience = Audience::everyone;
   if (item.look.text != TextId::none) {
     const TextId handle{item.id.index + 1};
-    merged_.table.texts[handle] = own.text(std::exchange(item.look.text, handle));
+    merged_.table.texts.set(handle, own.text(std::exchange(item.look.text, handle)));
   }
   merged_.put(item);
 }

@@ -34,9 +34,21 @@ class OwnPredictor {
   const Frame& merge(const Frame& others);
 
  private:
+  /// A sprite of the frames that the seat owned, as it was last drawn.
+  struct Departure {
+    SpriteId id;
+    Vec2 position;
+    Fixed angle;
+    std::uint32_t jumps;
+    /// Of the first table without it. Nothing, while it is owned.
+    std::optional<Tick> tick{};
+  };
+
   void rollBack(Table table);
   Input takeInput(Tick tick);
   void hearSounds(Tick watched);
+  void hideCopies(const Frame& others);
+  void seeOff(const Frame& others);
   void addOwn(DrawItem item, const Frame& own, const Frame& others);
 
   detail::Replica replica_;
@@ -60,6 +72,7 @@ class OwnPredictor {
 
   PredictedFrames own_;
   Moment moment_;
+  std::vector<Departure> departures_;
   OwnSounds sounds_;
   Frame merged_;
 };

@@ -63,7 +63,7 @@ class GameEngine::InputVisitor : public Visitor {
       const SpriteId id = store.idAt(batch.order.empty() ? place : batch.order[place]);
       if (store.matches(id.index, batch.filter | player)) {
         controlFor(world, id, world.get<PlayerInputComponent>(id).seat);
-      } else if (store.matches(id.index, batch.filter | ai)) {
+      } else if (!world.replicaOf_ && store.matches(id.index, batch.filter | ai)) {
         control(world, id, decide(world, id));
       }
     }
@@ -92,8 +92,10 @@ class GameEngine::InputVisitor : public Visitor {
     for (; spawn < world.spawns_.size(); ++spawn)
       world.set(world.spawns_[spawn], detail::SpawnedBy{seat});
     for (; sound < sounds.size(); ++sound) {
-      std::uint32_t& serial = world.state<detail::SoundSerials>().last[seat.index];
-      serial = std::max(serial + 1, 1U);
+      // A missing sound is refused when the tick ends.
+      const std::size_t clip = static_cast<std::size_t>(sounds[sound].id) % Stage::maxAssets;
+      std::uint8_t& serial = world.state<detail::SoundSerials>().last[seat.index][clip];
+      serial = static_cast<std::uint8_t>(serial % 255 + 1);
       world.emit(ControlSound{sound, {seat, serial}});
     }
   }
@@ -145,6 +147,11 @@ void GameEngine::keepPast(Group group, std::uint32_t ticks) {
 void GameEngine::checkPlan() const {
   if (!plan_.isOn && (!plan_.shared.empty() || plan_.past != 0))
     throw Error("share and keepPast do nothing by themselves: call predictOwnSprites too");
+  const detail::Mask input =
+      world_.bitOf<PlayerInputComponent>() | world_.bitOf<AIInputComponent>();
+  if (std::ranges::any_of(plan_.shared,
+                          [input](detail::Mask group) { return (group & input) != 0; }))
+    throw Error("an input component cannot be shared: give those sprites a group of your own");
   if (plan_.past != 0 && std::ranges::count(drawingPasses_, detail::typeKey<GridDrawingVisitor>(),
                                             &Pass<DrawingVisitor>::type) != 0) {
     throw Error("keepPast needs sprites to be drawn where they are: use a SimpleDrawingVisitor");

@@ -21,10 +21,6 @@ constexpr std::string_view predictionRemedy =
     "predicted code may use only the seat's own sprites, the components that it takes as "
     "parameters or groups, and what is shared";
 
-SpriteId idInReplica(const Alias& alias) {
-  return {alias.shown.index + SeatTable::mostUnseen, alias.shown.generation};
-}
-
 std::vector<Alias> aliasesIn(const Frame& frame, const World& world, Seat seat) {
   std::vector<Alias> seen;
   const Audience viewer = audienceOf(seat);
@@ -40,7 +36,7 @@ void addSpawns(const World& world, const std::vector<SpriteId>& before, Seat sea
                std::uint32_t next, std::vector<Alias>& aliases) {
   const Owners owners{world};
   for (const SpriteId id : world.all<detail::SpawnedBy>()) {
-    if (owners.of(id.index) == seat && !std::ranges::binary_search(before, id))
+    if (owners.ofSpawn(id.index) == seat && !std::ranges::binary_search(before, id))
       aliases.push_back({id, {next++, 1}});
   }
   std::ranges::sort(aliases, {}, &Alias::source);
@@ -60,7 +56,7 @@ void comparePictures(const Frame& real, const Frame& predicted, const World& wor
   const Owners owners{world};
   for (const Alias& alias : seen) {
     if (owners.of(alias.source.index) != seat) continue;
-    const std::size_t row = idInReplica(alias).index;
+    const std::size_t row = SeatTable::idOf(alias).index;
     const DrawItem item = real.item(alias.source.index);
     const DrawItem own = row < predicted.rows() ? predicted.item(row) : DrawItem{};
     if (plain(own) == plain(item) && predicted.text(own.look.text) == real.text(item.look.text))
@@ -97,9 +93,11 @@ Box reachOf(const World& before, const World& after, SpriteId id) {
   return reach;
 }
 
-/// Those near the seat's sprites that no viewer can foresee: what is hidden, or may move.
+/// What may have touched the seat's sprites and no viewer can foresee, as it is hidden or may move.
+/// A shared one can do so from afar, as by stopping a ray.
 std::vector<SpriteId> unforeseenBy(Seat seat, const World& before, const World& after,
-                                   std::span<const Alias> seen) {
+                                   std::span<const Alias> seen,
+                                   std::span<const detail::Mask> shared) {
   const detail::Unwatched unwatched;
   const Owners owners{before};
   std::vector<Box> ways;
@@ -115,9 +113,28 @@ std::vector<SpriteId> unforeseenBy(Seat seat, const World& before, const World& 
   }
   std::erase_if(others, [&](SpriteId id) {
     const Box reach = reachOf(before, after, id);
-    return std::ranges::none_of(ways, [&](const Box& way) { return way.overlaps(reach); });
+    const auto isIn = [&](detail::Mask group) { return before.store().matches(id.index, group); };
+    return std::ranges::none_of(shared, isIn) &&
+           std::ranges::none_of(ways, [&](const Box& way) { return way.overlaps(reach); });
   });
   return others;
+}
+
+/// As a table does. A viewer then guesses wrong for a tick at most, as when its ground has gone.
+void forgetRemoved(World& world) {
+  Table state = world.save();
+  for (std::size_t index = Table::firstComponent; const auto* each : world.parts().components()) {
+    Columns& part = state.parts[index++];
+    detail::IdWords ids;
+    if (each->bit != world.bitOf<AttachedComponent>()) each->listIds(ids);
+    for (const std::size_t word : ids.sprites) {
+      for (std::size_t row = 0; row < part.rows(); ++row) {
+        if (!world.contains(part.read<SpriteId>(row, 1 + word)))
+          part.write(SpriteId{}, row, 1 + word);
+      }
+    }
+  }
+  world.restore(state);
 }
 
 /// Leaves only the seat's controls to run.
@@ -172,14 +189,17 @@ void PredictionAudit::check(const Match& match, const TickInputs& inputs, Seat s
     }
 
     Aliases realIds = seen, predictedIds;
-    for (const Alias& alias : seen) predictedIds.push_back({idInReplica(alias), alias.shown});
+    for (const Alias& alias : seen) predictedIds.push_back({SeatTable::idOf(alias), alias.shown});
     addSpawns(real.world(), start.world().all(), seat, spawned, realIds);
     addSpawns(replica.world(), sent, seat, spawned, predictedIds);
     const auto difference = compare(real.world(), realIds, replica.world(), predictedIds, seat);
     if (!difference) return;
-    const std::vector<SpriteId> near = unforeseenBy(seat, start.world(), real.world(), seen);
-    if (near.empty()) throw Error(fmt::format("{}: {}", *difference, predictionRemedy));
-    for (const SpriteId id : near) start.world().remove(id);
+    const std::vector<SpriteId> unforeseen =
+        unforeseenBy(seat, start.world(), real.world(), seen, start.predictionPlan().shared);
+    if (unforeseen.empty() && clearings > 0)
+      throw Error(fmt::format("{}: {}", *difference, predictionRemedy));
+    for (const SpriteId id : unforeseen) start.world().remove(id);
+    forgetRemoved(start.world());
   }
 } catch (const Error& error) {
   throw Error(fmt::format("seat {} cannot predict this tick: {}", seat.index, error.what()));
@@ -200,7 +220,7 @@ std::optional<std::string> PredictionAudit::compare(const World& real, const Ali
     const Owners owners{*world};
     for (const Alias& alias : *aliases) {
       if (!world->contains(alias.source) || owners.of(alias.source.index) != seat) continue;
-      names[idInReplica(alias).index] =
+      names[SeatTable::idOf(alias).index] =
           world == &real ? fmt::format("sprite {}", alias.source.index) : "a sprite of its own";
     }
   }

@@ -92,6 +92,14 @@ void Replica::step(const Input& input, const Sightings& seen) {
   }
   inputs_.inputs.at(seat_.index) = input;
   engine_.step(inputs_);
+
+  // Frames bring what the seat does not own, and so it would show twice.
+  World& world = engine_.world_;
+  const Owners owners{world};
+  for (const SpriteId id : world.all()) {
+    if (id.generation >= SeatTable::firstPredictedGeneration && owners.ofSpawn(id.index) != seat_)
+      world.remove(id);
+  }
 }
 
 }  // namespace tickwire::detail

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include <tickwire/sim/Bodies.hpp>
 #include <tickwire/sim/Presentation.hpp>
 #include <tickwire/sim/detail/Owners.hpp>
 
@@ -25,7 +24,7 @@ Mask maskAt(const World& world, SpriteId id) {
 SpriteId tableIdOf(const Alias& alias) {
   requireAtMost(alias.shown.index + 1 + SeatTable::mostUnseen, SeatTable::mostRows,
                 "sprites in sight of a seat that predicts its own");
-  return {alias.shown.index + SeatTable::mostUnseen, alias.shown.generation};
+  return SeatTable::idOf(alias);
 }
 
 /// Along the axis on which they are furthest apart, in raw units. Less than 0 if they overlap.
@@ -42,8 +41,6 @@ SeatTable::SeatTable(const GameEngine& engine)
       attached_(engine.world().bitOf<AttachedComponent>()),
       patches_(engine.world().bitOf<TilePatch>()),
       pressures_(engine.world().bitOf<BodyPressures>()),
-      addressed_(
-          bitsOf<SpriteGraphicsComponent, CameraComponent, PressableComponent>(engine.world())),
       defaults_(engine.world().defaultParts()) {
   const World& world = engine.world();
   for (const Membership* part : world.parts().components()) {
@@ -53,10 +50,10 @@ SeatTable::SeatTable(const GameEngine& engine)
   }
   colliders_ |= bitsOf<OneWayComponent, MaterialComponent>(world);
   // What the engine reads by itself.
-  plan_.named |= colliders_ | attached_ | addressed_ |
+  plan_.named |= colliders_ | graphics_ | attached_ |
                  bitsOf<PlayerInputComponent, SpawnedBy, SimplePhysicsComponent, WalkerComponent,
-                        TextStyleComponent>(world);
-  plan_.named &= ~bitsOf<AIInputComponent, MusicPlayerComponent>(world);
+                        TextStyleComponent, PressableComponent>(world);
+  plan_.named &= ~world.bitOf<AIInputComponent>();
 }
 
 Table& SeatTable::make(const World& world, const Table& state, Seat seat,
@@ -74,8 +71,11 @@ Table& SeatTable::make(const World& world, const Table& state, Seat seat,
   for (Seat each; each.index < world.stage().seats; ++each.index)
     table_.globals.push_back(static_cast<Word>(world.occupant(each)));
   table_.globals.push_back(static_cast<Word>(firstPredictedGeneration));
-  for (std::uint32_t index = 0; const std::uint32_t serial : world.state<SoundSerials>().last)
-    table_.globals.push_back(index++ == seat.index ? static_cast<Word>(serial) : 0);
+  const auto& serials = world.state<SoundSerials>().last[seat.index];
+  constexpr std::size_t wordsEach = wordCount<SoundSerials> / maxSeats;
+  const std::size_t first = table_.globals.size();
+  table_.globals.resize(first + wordCount<SoundSerials>);
+  packWords(serials, std::span{table_.globals}.subspan(first + seat.index * wordsEach));
 
   table_.texts.clear();
   table_.parts.resize(state.parts.size());
@@ -162,13 +162,17 @@ const SeatTable::Member* SeatTable::memberFor(SpriteId source) const {
   return found != bySource_.end() && found->source == source ? &*found : nullptr;
 }
 
+const SeatTable::Member* SeatTable::ownMemberAt(const World& world, std::size_t row) const {
+  const Member* member = row < world.store().rows() ? memberFor(world.store().idAt(row)) : nullptr;
+  return member != nullptr && member->isOwn ? member : nullptr;
+}
+
 /// A seat's name, or the text of an own sprite. Any other is none.
 TextId SeatTable::bringText(const World& world, TextId text) {
   TextId alias = text;
-  if (const std::size_t row = static_cast<std::size_t>(text) - 1; text <= TextId{maxSprites}) {
-    const Member* member =
-        row < world.store().rows() ? memberFor(world.store().idAt(row)) : nullptr;
-    if (member == nullptr || !member->isOwn) return TextId::none;
+  if (text <= TextId{maxSprites}) {
+    const Member* member = ownMemberAt(world, static_cast<std::size_t>(text) - 1);
+    if (member == nullptr) return TextId::none;
     alias = TextId{member->id.index + 1};
   }
   if (const std::string_view words = world.text(text); !words.empty())
@@ -228,22 +232,27 @@ void SeatTable::writeComponent(const World& world, std::size_t order, const Colu
     }
     for (const std::size_t word : idWords_[order].texts)
       part.write(bringText(world, part.read<TextId>(row, 1 + word)), row, 1 + word);
-    mend(part, row++, bit, seat);
+    for (const std::size_t word : idWords_[order].audiences)
+      part.write(part.read<Audience>(row, 1 + word) & audienceOf(seat), row, 1 + word);
+    if (bit == pressures_)
+      part.write(ownPressures(world, part.read<BodyPressures>(row, 1)), row, 1);
+    ++row;
   }
 }
 
-/// Takes out of the engine's own components what they tell of others.
-void SeatTable::mend(Columns& part, std::size_t row, Mask bit, Seat seat) const {
-  if ((bit & addressed_) != 0) {
-    const bool isIn = intersect(part.read<Audience>(row, 1), audienceOf(seat));
-    part.write(isIn ? Audience::everyone : Audience::nobody, row, 1);
-  } else if (bit == pressures_) {
-    using Pressure = BodyPressures::Pressure;
-    BodyPressures onSolids;
-    std::ranges::copy_if(part.read<BodyPressures>(row, 1).on, onSolids.on.begin(),
-                         [](const Pressure& each) { return (each.key & Pressure::onSolid) != 0; });
-    part.write(onSolids, row, 1);
+/// They know a body by its index, which is no SpriteId.
+BodyPressures SeatTable::ownPressures(const World& world, const BodyPressures& all) const {
+  BodyPressures kept;
+  std::size_t count = 0;
+  for (BodyPressures::Pressure each : all.on) {
+    if ((each.key & BodyPressures::Pressure::onSolid) == 0) {
+      const Member* body = ownMemberAt(world, each.key - std::size_t{1});
+      if (body == nullptr) continue;
+      each.key = body->id.index + 1;
+    }
+    kept.on[count++] = each;
   }
+  return kept;
 }
 
 }  // namespace tickwire::detail

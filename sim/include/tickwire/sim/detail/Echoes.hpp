@@ -11,7 +11,7 @@ namespace tickwire::detail {
 /// Names a sound that a seat's controls made, so that its viewer knows one that it has predicted.
 struct SoundOrigin {
   Seat seat{};
-  /// Counts that seat's sounds from 1. Any other sound has 0.
+  /// Counts how often they made this sound, from 1 to 255 and round again. Any other has 0.
   std::uint32_t serial = 0;
   TICKWIRE_FIELDS(seat, serial)
 };

@@ -15,14 +15,15 @@ struct SpawnedBy {
   TICKWIRE_FIELDS(seat)
 };
 
-/// For each seat, the serial of the last sound that its controls made.
+/// For each seat and sound, the last SoundOrigin::serial. They count apart, so that a wrong guess
+/// about one sound does not rename the others.
 struct SoundSerials {
-  std::array<std::uint32_t, maxSeats> last{};
+  std::array<std::array<std::uint8_t, Stage::maxAssets>, maxSeats> last{};
   TICKWIRE_FIELDS(last)
 };
 
-/// A seat owns what has its PlayerInputComponent, what its controls spawned, and what is attached
-/// to either. In any other game nothing is owned.
+/// A seat owns what has its PlayerInputComponent, what its controls spawned unless that is
+/// attached elsewhere, and what is attached to either. Music is never owned.
 class Owners {
  public:
   explicit Owners(const World& world);
@@ -35,13 +36,14 @@ class Owners {
   SoundOrigin ofEcho(std::size_t row) const;
 
  private:
-  /// The row that decides: its own, or else its parent's.
+  /// The row that decides: its parent's, unless it has none or takes input itself.
   std::size_t rootOf(std::size_t row) const;
 
   const World& world_;
   Mask spawned_;
   Mask controlled_;
   Mask attached_;
+  Mask music_;
 };
 
 }  // namespace tickwire::detail

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include <tickwire/sim/Sprite.hpp>
 #include <tickwire/sim/Table.hpp>
 #include <tickwire/sim/detail/Pages.hpp>
 
@@ -110,16 +111,21 @@ class StatePart final : public Part {
   }
 };
 
-/// The words of a component at which ids start.
+/// The words of a component at which ids and audiences start.
 struct IdWords {
   std::vector<std::size_t> sprites;
   std::vector<std::size_t> texts;
+  std::vector<std::size_t> audiences;
 
   /// Adds those of a T that is saved at `offset`.
   template <class T>
   void add([[maybe_unused]] std::size_t offset) {
-    if constexpr (std::same_as<T, SpriteId> || std::same_as<T, TextId>) {
-      (std::same_as<T, SpriteId> ? sprites : texts).push_back(offset / sizeof(Word));
+    if constexpr (std::same_as<T, SpriteId>) {
+      sprites.push_back(offset / sizeof(Word));
+    } else if constexpr (std::same_as<T, TextId>) {
+      texts.push_back(offset / sizeof(Word));
+    } else if constexpr (std::same_as<T, Audience>) {
+      audiences.push_back(offset / sizeof(Word));
     } else if constexpr (HasFields<T>) {
       [&]<class... Member>(std::type_identity<std::tuple<Member&...>>) {
         Room room;

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include <tickwire/sim/Bodies.hpp>
 #include <tickwire/sim/GameEngine.hpp>
 
 namespace tickwire::detail {
@@ -27,6 +28,9 @@ class SeatTable {
   /// No alias lives to have it.
   static constexpr std::uint32_t firstPredictedGeneration = 1U << 31;
 
+  static SpriteId idOf(const Alias& alias) {
+    return {alias.shown.index + mostUnseen, alias.shown.generation};
+  }
   static SpriteId shownIdOf(SpriteId id) { return {id.index - mostUnseen, id.generation}; }
 
   explicit SeatTable(const GameEngine& engine);
@@ -51,10 +55,11 @@ class SeatTable {
   void chooseOwn(const World& world, Seat seat, std::span<const Alias> seen);
   void chooseShared(const World& world, std::span<const Alias> seen);
   const Member* memberFor(SpriteId source) const;
+  const Member* ownMemberAt(const World& world, std::size_t row) const;
   TextId bringText(const World& world, TextId text);
   void writeSprites(const World& world);
   void writeComponent(const World& world, std::size_t order, const Columns& all, Seat seat);
-  void mend(Columns& part, std::size_t row, Mask bit, Seat seat) const;
+  BodyPressures ownPressures(const World& world, const BodyPressures& all) const;
 
   PredictionPlan plan_;
   Mask colliders_ = 0;
@@ -62,8 +67,6 @@ class SeatTable {
   Mask attached_;
   Mask patches_;
   Mask pressures_;
-  /// The components that begin with an Audience.
-  Mask addressed_;
   std::vector<IdWords> idWords_;
   std::vector<Columns> defaults_;
 
