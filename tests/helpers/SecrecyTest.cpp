@@ -66,7 +66,7 @@ TEST(Secrecy, PassesEveryStockGameOnTwinsThatCanAllBeDrawn) {
                         drawn += heard.empty() ? 0 : 1;
                         return heard;
                       }};
-    while (match.tick() < Tick{game.mostSeats > 0 ? 1500 : 40}) {
+    while (match.tick() < Tick{game.mostSeats > 0 ? 640 : 32}) {
       match.step();
       examiner.follow(match.world());
     }

@@ -279,6 +279,29 @@ TEST(Checkpoints, GiveWhatAWholeRunDoesAndPlayOnlyFromWhereTheScriptsPart) {
   EXPECT_EQ(outcomes.size(), 2U);
 }
 
+TEST(Shrink, DropsAThousandSeatChangesInAFewAttempts) {
+  const Game game = planted::game("rare-rule");
+  std::string text = "bots off\nat 1 seat 0 joins\n";
+  for (int tick = 1; tick <= 1000; ++tick) {
+    text += "at " + std::to_string(tick) + (tick % 2 == 1 ? " seat 1 joins\n" : " seat 1 leaves\n");
+  }
+  for (int tick = 1001; const Key key : planted::combination) {
+    text += "at " + std::to_string(tick++) + " seat 0 presses " + std::string{nameOf(key)} + '\n';
+  }
+  Game needsBoth = game;
+  needsBoth.invariants = [&](const World& world) {
+    if (world.playerCount() == 2) game.invariants(world);
+  };
+  const Script script = parseScript(text + "at 1001 seat 1 joins", "s", game);
+  int attempts = 0;
+  const Failure small = shrink(
+      {script, faultOf(needsBoth, script).value()},
+      [&](const Script& candidate) { return ++attempts, faultOf(needsBoth, candidate); },
+      [](const Failure&) { return true; });
+  EXPECT_EQ(small.script.actions.size(), 8U);
+  EXPECT_LT(attempts, 150);
+}
+
 TEST(Shrink, DoesNotSlideIntoAnotherFault) {
   Game game = planted::game("rare-rule");
   game.invariants = [rule = game.invariants](const World& world) {

@@ -39,6 +39,19 @@ void cutTicks(Script& script, Tick first, std::int64_t count) {
   script.end = script.end - count;
 }
 
+/// Leaves of a seat's changes in one tick only the last.
+void dropSuperseded(Script& script) {
+  std::array<Tick, maxSeats> laterChange{};
+  std::vector<Action> kept;
+  for (auto action = script.actions.rbegin(); action != script.actions.rend(); ++action) {
+    const bool isSuperseded =
+        action->kind == Kind::occupy &&
+        std::exchange(laterChange[action->seat.index], action->tick) == action->tick;
+    if (!isSuperseded) kept.push_back(std::move(*action));
+  }
+  script.actions.assign(kept.rbegin(), kept.rend());
+}
+
 class Shrinker {
  public:
   using Attempt = std::function<std::optional<Fault>(const Script&)>;
@@ -53,17 +66,14 @@ class Shrinker {
     // These come first because they make every later attempt cheaper.
     if (script().bots != Script::Bots::off) tryTo([](Script& s) { s.bots = Script::Bots::off; });
     if (script().audit) tryTo([](Script& s) { s.audit = false; });
-    do {
-      hasGained_ = false;
-      cutSpans();
-      dropSorts();
-      dropRuns();
-      simplify();
-      shortenLines();
-      lessenLags();
-      closePauses();
-      closeAfterJoins();
-    } while (hasGained_);
+    constexpr std::array passes{
+        &Shrinker::cutSpans,   &Shrinker::dropSeatChanges, &Shrinker::dropSorts,
+        &Shrinker::dropRuns,   &Shrinker::simplify,        &Shrinker::shortenLines,
+        &Shrinker::lessenLags, &Shrinker::closePauses,     &Shrinker::closeAfterJoins};
+    for (std::size_t turn = 0, idle = 0; idle < passes.size(); ++turn) {
+      (this->*passes[turn % passes.size()])();
+      idle = std::exchange(hasGained_, false) ? 0 : idle + 1;
+    }
     return std::move(best_);
   }
 
@@ -83,6 +93,8 @@ class Shrinker {
     if (isStopped_) return false;
     Script candidate = script();
     change(candidate);
+    const auto gist = [](const Script& s) { return std::tie(s.end, s.bots, s.audit, s.actions); };
+    if (gist(candidate) == gist(script())) return false;
     dropImpossible(candidate.actions);
     std::optional<Fault> fault = attempt_(candidate);
     if (!fault || !fault->isLike(best_.fault)) return false;
@@ -100,6 +112,20 @@ class Shrinker {
         if (span == 0 || first + span > script().end) break;
         if (!tryTo([&](Script& s) { cutTicks(s, first, span); })) first = first + span;
       }
+    }
+  }
+
+  /// They pile up where ticks are cut out, and dropRuns would take them two at a time.
+  void dropSeatChanges() {
+    tryTo(dropSuperseded);
+    for (Seat seat; seat.index < maxSeats; ++seat.index) {
+      tryTo([&](Script& s) {
+        bool hasJoined = false;
+        std::erase_if(s.actions, [&](const Action& action) {
+          return action.kind == Kind::occupy && action.seat == seat &&
+                 std::exchange(hasJoined, true);
+        });
+      });
     }
   }
 
