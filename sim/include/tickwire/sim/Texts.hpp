@@ -25,7 +25,7 @@ class Texts {
  public:
   using value_type = std::pair<const TextId, std::string>;
 
-  class const_iterator {
+  class const_iterator {  // NOLINT(*-identifier-naming): as in any container
    public:
     using iterator_category = std::forward_iterator_tag;
     using difference_type = std::ptrdiff_t;
@@ -53,7 +53,7 @@ class Texts {
   const_iterator begin() const;
   const_iterator end() const { return {root_.get(), nullptr}; }
   const_iterator find(TextId id) const;
-  bool contains(TextId id) const { return find(id) != end(); }
+  bool contains(TextId id) const { return find(id) != end(); }  // NOLINT(*-container-contains)
   /// Empty for a handle that has no text.
   std::string_view of(TextId id) const;
 
