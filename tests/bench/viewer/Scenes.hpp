@@ -61,26 +61,26 @@ inline Game labels(int count) {
 inline Game tiles(int across) {
   constexpr int side = TileMap::maxSide;
   constexpr int tileSize = 8;
-  return {
-      .name = "tiles",
-      .textures = {Texture::fromPixels("sheet", 256, std::vector<Color>(256 * 256, rgb(0x408060)))},
-      .setup = [=](GameEngine& engine) {
-        const TextureId sheet = engine.world().texture("sheet");
-        engine.setSheet(sheet, {16, 16});
-        for (const int sparseness : {1, 5, 23}) {
-          std::vector<MapTile> cells(static_cast<std::size_t>(side * side));
-          for (int i = 0; i < side * side; i += sparseness) {
-            cells[static_cast<std::size_t>(i)].kind = i % 251;
-          }
-          engine.addTileMap(TileMap::fromTiles(side, cells, std::vector<TileTraits>(256)), sheet,
-                            tileSize, SpriteGraphicsComponent{});
-        }
-        engine.addSprite({.position = {4000, 4000}, .velocity = {0.25, 0}},
-                         CameraComponent{.zoom = Fixed{800} / (across * tileSize)},
-                         SimplePhysicsComponent{});
-        engine.addVisitor(ForceVisitor{});
-        engine.addVisitor(SimpleDrawingVisitor{});
-      }};
+  return {.name = "tiles",
+          .textures = {Texture::fromPixels(
+              "sheet", 256, std::vector<Color>(std::size_t{256} * 256, rgb(0x408060)))},
+          .setup = [=](GameEngine& engine) {
+            const TextureId sheet = engine.world().texture("sheet");
+            engine.setSheet(sheet, {16, 16});
+            for (const int sparseness : {1, 5, 23}) {
+              std::vector<MapTile> cells(static_cast<std::size_t>(side * side));
+              for (int i = 0; i < side * side; i += sparseness) {
+                cells[static_cast<std::size_t>(i)].kind = i % 251;
+              }
+              engine.addTileMap(TileMap::fromTiles(side, cells, std::vector<TileTraits>(256)),
+                                sheet, tileSize, SpriteGraphicsComponent{});
+            }
+            engine.addSprite({.position = {4000, 4000}, .velocity = {0.25, 0}},
+                             CameraComponent{.zoom = Fixed{800} / (across * tileSize)},
+                             SimplePhysicsComponent{});
+            engine.addVisitor(ForceVisitor{});
+            engine.addVisitor(SimpleDrawingVisitor{});
+          }};
 }
 
 /// Balls and crates that fall into a heap.
