@@ -179,6 +179,10 @@ if(tickwireWasm AND TICKWIRE_BUILD_VIEWER)
   add_subdirectory(browser)
 endif()
 
+add_executable(web-players bench/web/WebPlayers.cpp)
+target_link_libraries(web-players PRIVATE harness tickwire::games tickwire::udp)
+tickwire_warnings(web-players)
+
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(tickwire-bench ${benchmarks})
 target_link_libraries(tickwire-bench PRIVATE

@@ -2,7 +2,6 @@
 // interpolation. Snapshot counters are means of 600 ticks, after 100 in which the viewer joins.
 
 #include <cstdlib>
-#include <ctime>
 #include <fstream>
 #include <random>
 
@@ -14,60 +13,12 @@
 #include <tickwire/protocol/TableDelta.hpp>
 #include <tickwire/sim/Match.hpp>
 
+#include "DelayedLink.hpp"
 #include "PerItem.hpp"
 #include "tests/protocol/snapshot/SparseWorld.hpp"
 
 namespace tickwire {
 namespace {
-
-/// In nanoseconds of this thread's CPU time, less what reading the clock takes.
-template <class Work>
-double timed(Work work) {
-  const auto now = [] {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) * 1e9 + static_cast<double>(time.tv_nsec);
-  };
-  now();
-  const double before = now();
-  const double start = now();
-  work();
-  return now() - start - (start - before);
-}
-
-/// A viewer's end of a link on which each packet is reported six ticks after it was sent.
-class Link {
- public:
-  explicit Link(const SnapshotFeed& feed) : sender_(feed, Audience::spectators) {}
-
-  struct Packet {
-    std::uint64_t number = 0;
-    bool arrives = true;
-    Snapshot snapshot;
-  };
-
-  /// The packets of the newest tick.
-  std::span<Packet> send() {
-    std::vector<Packet>& packets = inFlight_[ticks_++ % inFlight_.size()];
-    for (const Packet& packet : packets) {
-      packet.arrives ? sender_.acked(packet.number) : sender_.lost(packet.number);
-    }
-    std::size_t count = 0;
-    for (; sender_.pending(); ++count) {
-      if (count == packets.size()) packets.emplace_back();
-      packets[count].number = ++lastPacket_;
-      sender_.write(lastPacket_, Snapshot::fullBudget, packets[count].snapshot);
-    }
-    packets.resize(count);
-    return packets;
-  }
-
- private:
-  SnapshotSender sender_;
-  std::array<std::vector<Packet>, 6> inFlight_;
-  std::size_t ticks_ = 0;
-  std::uint64_t lastPacket_ = 0;
-};
 
 /// If TICKWIRE_BENCH_FRAMES names a file, it gets the frames, for a peer to send. A frame is the
 /// number of its items, and for each its words, the size of its text, and that text.
@@ -119,14 +70,10 @@ Table tableOf(Match& match, SnapshotKind kind) {
   return kind == SnapshotKind::frames ? match.draw().table : match.world().save();
 }
 
-void report(benchmark::State& state, const char* name, double total) {
-  state.counters[name] = {total, benchmark::Counter::kAvgIterations};
-}
-
 /// One spectator's frames. The counters are for a whole tick.
 void snapshots(benchmark::State& state, Match match, unsigned lossPercent = 0) {
   const SnapshotFeed feed{SnapshotKind::frames};
-  Link link{feed};
+  DelayedLink link{feed};
   SnapshotReceiver receiver{SnapshotKind::frames};
   FrameDump dump;
   std::mt19937 random{1};
@@ -142,17 +89,17 @@ void snapshots(benchmark::State& state, Match match, unsigned lossPercent = 0) {
     const Frame* frame = nullptr;
     totals.drawing += timed([&] { frame = &match.draw(); });
     dump.add(*frame);
-    std::span<Link::Packet> packets;
+    std::span<DelayedLink::Packet> packets;
     totals.encoding += timed([&] {
       feed.publish(*frame, match.world());
       packets = link.send();
     });
-    for (Link::Packet& packet : packets) {
+    for (DelayedLink::Packet& packet : packets) {
       packet.arrives = random() % 100 >= lossPercent;
       totals.bytes += static_cast<double>(packet.snapshot.bytes());
     }
     totals.decoding += timed([&] {
-      for (const Link::Packet& packet : packets) {
+      for (const DelayedLink::Packet& packet : packets) {
         if (packet.arrives) receiver.receive(packet.snapshot);
       }
     });
@@ -187,7 +134,7 @@ BENCHMARK_CAPTURE(snapshots, bounce1000000, swarmOf(1'000'000))->Iterations(20);
 void pongRooms(benchmark::State& state, SnapshotKind kind) {
   struct Room {
     SnapshotFeed feed;
-    std::vector<Link> links{};
+    std::vector<DelayedLink> links{};
   };
   const auto heapBytes = [] { return static_cast<double>(mallinfo2().uordblks); };
   Match match = ofBots(games::pong(), 2);
@@ -207,7 +154,7 @@ void pongRooms(benchmark::State& state, SnapshotKind kind) {
       for (Room& room : rooms) {
         kind == SnapshotKind::frames ? room.feed.publish(frame, match.world())
                                      : room.feed.publish(saved);
-        for (Link& link : room.links) link.send();
+        for (DelayedLink& link : room.links) link.send();
       }
     });
   }

@@ -87,7 +87,7 @@ test("at a round trip of 150 ms a key moves the paddle in the next picture", asy
   const page = await open(t, `http://127.0.0.1:${link.port}/?name=Ada`);
   await spot(page, blue, leftLane);
   await button(page, "Figures").click();
-  await sees(page, /^[\d.]+ ticks$/);
+  await sees(page, "The whole game");
   await tabs.photograph(page, "figures");
   await button(page, "Figures").click();
   const [before, after] = await tabs.track(page, blue, {
@@ -104,7 +104,7 @@ test("an outsider's game predicts too", async (t) => {
   const page = await open(t, `http://127.0.0.1:${link.port}/?name=Ada`);
   await sees(page, /room 1/i);
   await page.keyboard.press("F3");
-  await sees(page, /^[\d.]+ ticks$/);
+  await sees(page, "The whole game");
   await tabs.photograph(page, "starter");
 });
 

@@ -1,36 +1,22 @@
 // The real server's TCP port, with the real Client on a plain WebSocket.
 
-#include <tickwire/protocol/UdpClient.hpp>
-
 #include "tests/e2e/Served.hpp"
-#include "tests/e2e/Sockets.hpp"
+#include "tests/e2e/WebClient.hpp"
 
 namespace tickwire::e2e {
 namespace {
 
 using ::testing::HasSubstr;
 
-struct WebPlayer : DatagramSink, AbstractInputWrapper {
-  static constexpr Endpoint server{.webSocket = 1};
-
+struct WebPlayer : WebClient, AbstractInputWrapper {
   WebPlayer(const Served& served, const ClientOptions& options, const std::string& headers = "")
-      : socket(std::in_place, std::stoi(served.port()), headers),
-        client(Address::parse(served.address), {server}, options, {}, *this, systemEntropy(),
-               Instant::clock::now()) {}
-
-  void send(const Endpoint& /*to*/, ByteSpan datagram) override {
-    socket->send(std::string(datagram.begin(), datagram.end()));
-  }
+      : WebClient(Address::parse(served.address), options, {}, headers) {}
 
   Input take() override { return {}; }
 
   bool playsUntil(const std::function<bool()>& holds) {
     return eventually([&] {
-      while (const auto message =
-                 socket->connection.hasInput() ? socket->receive() : std::nullopt) {
-        client.receive(server, Bytes(message->begin(), message->end()), Instant::clock::now());
-      }
-      client.advance(Instant::clock::now(), *this);
+      poll(*this);
       return holds();
     });
   }
@@ -42,9 +28,6 @@ struct WebPlayer : DatagramSink, AbstractInputWrapper {
     playsUntil([&] { return client.phase() == Client::Phase::closed; });
     return client.status();
   }
-
-  std::optional<WebSocket> socket;
-  Client client;
 };
 
 TEST(BrowserPort, ABrowserSharesAPrivateRoomWithABotAndKeepsItsSessionOnANewWebSocket) {

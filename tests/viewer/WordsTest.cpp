@@ -95,7 +95,8 @@ TEST(Legends, NameThePlayersAndSayWhoIsAway) {
 TEST(NetworkMeter, GivesRatesOverTheTimeSinceItsLastFigures) {
   NetworkMeter meter;
   meter.add({.rollbacks = 7, .ticksRolledBack = 7, .bytesReceived = 5000}, Seconds{1});
-  meter.add({.roundTrip = fromSeconds(0.15),
+  meter.add({.predicted = Predicted::wholeGame,
+             .roundTrip = fromSeconds(0.15),
              .incomingLoss = 0.1,
              .rollbacks = 107,
              .ticksRolledBack = 957,
@@ -104,7 +105,29 @@ TEST(NetworkMeter, GivesRatesOverTheTimeSinceItsLastFigures) {
   EXPECT_THAT(
       meter.panel().lines,
       IsSupersetOf({FieldsAre("Round trip", "150 ms"), FieldsAre("Loss, incoming", "10%"),
-                    FieldsAre("Receiving", "5.0 KB/s"), FieldsAre("Rollback", "9.5 ticks")}));
+                    FieldsAre("Receiving", "5.0 KB/s"), FieldsAre("Rollbacks", "50 a second"),
+                    FieldsAre("Rollback depth", "9.5 ticks")}));
+}
+
+TEST(NetworkMeter, ShowsTheFiguresOfEachKindOfPredictionEvenWithNoRollback) {
+  const auto lastLinesOf = [](Predicted predicted) {
+    NetworkMeter meter;
+    meter.add({.predicted = predicted, .interpolationDelay = fromSeconds(0.05)}, Seconds{1});
+    return std::vector(meter.panel().lines.begin() + 6, meter.panel().lines.end());
+  };
+  const auto behind = FieldsAre("Drawn behind by", "50 ms");
+  const auto rollbacks = FieldsAre("Rollbacks", "0 a second");
+  const auto depth = FieldsAre("Rollback depth", "0.0 ticks");
+  const auto corrections = FieldsAre("Corrections", "0 a second");
+  using ::testing::ElementsAre;
+  EXPECT_THAT(lastLinesOf(Predicted::nothing),
+              ElementsAre(FieldsAre("Predicting", "Nothing"), behind));
+  EXPECT_THAT(
+      lastLinesOf(Predicted::wholeGame),
+      ElementsAre(FieldsAre("Predicting", "The whole game"), rollbacks, depth, corrections));
+  EXPECT_THAT(lastLinesOf(Predicted::ownSprites),
+              ElementsAre(FieldsAre("Predicting", "Your own sprites"), rollbacks, depth,
+                          corrections, behind));
 }
 
 }  // namespace

@@ -135,6 +135,9 @@ Duration JoinedRoom::interpolationDelay(double loss) const {
 void JoinedRoom::advance(Instant now, InputQueue& pending, Channel& channel, ClientStats& stats) {
   const Duration gap = now - std::exchange(lastAdvance_, now).value_or(now);
   frameInterval_ += (std::clamp(gap, shortestFrame, longestFrame) - frameInterval_) / 16;
+  stats.predicted = predictor_      ? Predicted::wholeGame
+                    : ownPredictor_ ? Predicted::ownSprites
+                                    : Predicted::nothing;
   if (!newestTick_) return;
   if (std::exchange(observedTick_, newestTick_) != newestTick_) {
     inputClock_.observe(*newestTick_, now);

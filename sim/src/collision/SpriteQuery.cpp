@@ -74,15 +74,18 @@ std::vector<SpriteId> listByIndex(const NearbySprites& near, const Box& area, Te
   std::array<SpriteId, fewIds> few;
   std::size_t count = 0;
   std::vector<SpriteId> many;
+  const auto spill = [&] {
+    const std::span found = std::span{few}.first(std::exchange(count, 0));
+    many.insert(many.end(), found.begin(), found.end());
+  };
   near.any(area, [&](SpriteId id, const Body& body) {
     few[count] = id;
     count += test(body) ? 1U : 0U;
-    if (count == fewIds)
-      many.insert(many.end(), few.begin(), few.begin() + std::exchange(count, 0));
+    if (count == fewIds) spill();
     return false;
   });
   if (many.empty()) return sortedByIndex(std::span{few}.first(count));
-  many.insert(many.end(), few.begin(), few.begin() + count);
+  spill();
   std::ranges::sort(many, {}, &SpriteId::index);
   return many;
 }

@@ -12,7 +12,7 @@
 #include "desktop/DesktopHost.hpp"
 #include "desktop/Session.hpp"
 
-#include "Scenes.hpp"
+#include "../SceneGames.hpp"
 
 namespace tickwire::viewer {
 namespace {

@@ -63,7 +63,11 @@ struct InputCounts {
   std::uint64_t unknown = 0;
 };
 
+/// What a client runs ahead of the server.
+enum class Predicted : std::uint8_t { nothing, ownSprites, wholeGame };
+
 struct ClientStats {
+  Predicted predicted = Predicted::nothing;
   Duration roundTrip{};
   /// The share of its recent packets that was lost, and of the server's.
   double loss = 0;
@@ -74,7 +78,7 @@ struct ClientStats {
   /// The tick for which the newest input was meant.
   Tick inputTick{};
   InputCounts inputs{};
-  /// How far behind the arriving snapshots frames are drawn, without prediction.
+  /// How far behind the arriving snapshots frames are drawn, unless the whole game is predicted.
   Duration interpolationDelay{};
   /// How often prediction went back to a state of the server's, how many ticks it then ran again,
   /// and how often that moved a sprite.

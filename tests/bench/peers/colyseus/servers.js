@@ -76,9 +76,11 @@ export async function colyseus(folder, execPath, rooms) {
 
 /**
  * Microseconds a room-tick, and how the run went. Bots that decode nothing change their keys at
- * random, five times a second, unless they are `idle`.
+ * random, five times a second, unless they are `idle`. With `web` they come as browsers do.
  */
-export async function tickwire(bin, rooms, { isRecorded = false, game = "pong", idle = false } = {}) {
+export async function tickwire(bin, rooms, options = {}) {
+  const { isRecorded = false, game = "pong", seats = 2, idle = false, web = false } = options;
+  const count = seats * rooms;
   const folder = mkdtempSync(join(scratch, "run-"));
   const start = (...args) => adopt(spawn(join(bin, "tickwire"), args));
   const server = start(
@@ -89,12 +91,12 @@ export async function tickwire(bin, rooms, { isRecorded = false, game = "pong", 
   const log = text(server.stderr);
   const address = String(await once(server.stdout, "data")).trim();
   const idleKilobytes = peakKilobytes(server);
-  const players = start(
-    "bot", address, `--count=${2 * rooms}`, "--decode=0", "--json", ...(idle ? ["--idle"] : []),
-  );
+  const players = web
+    ? adopt(spawn(join(bin, "web-players"), [address, count]))
+    : start("bot", address, `--count=${count}`, "--decode=0", "--json", ...(idle ? ["--idle"] : []));
   const report = text(players.stdout);
   // Bots start at 500 a second, or more slowly if they are many.
-  await sleep((2 * rooms * 1000) / 400);
+  await sleep((count * 1000) / 400);
   // Rooms tick by the clock, unless they overrun. All games are counted at 60 ticks a second.
   const cpu = await cpuPerTick(server, () => (rooms * 60 * performance.now()) / 1000);
   const kilobytes = (peakKilobytes(server) - idleKilobytes) / rooms;
@@ -105,6 +107,6 @@ export async function tickwire(bin, rooms, { isRecorded = false, game = "pong", 
   const bots = JSON.parse(await report);
   const totals = /after (\d+) ticks, (\d+) of them late, and (\d+) overruns/.exec(await log);
   const [ticks, late, overruns] = totals.slice(1).map(Number);
-  const isWhole = bots.connected === 2 * rooms && overruns === 0;
+  const isWhole = bots.connected === count && overruns === 0;
   return { cpu, kilobytes, lateShare: late / ticks, isWhole, bots };
 }

@@ -5,8 +5,8 @@
 
 #include <tickwire/sim/Game.hpp>
 
-// Games of no players, each of which is hard to draw in one way.
-namespace tickwire::viewer::scenes {
+// Games of no players, each of which is hard to run or draw in one way.
+namespace tickwire::scenes {
 
 /// Still sprites that take turns among the looks, which is the worst order for batches.
 inline Game mixture(int sprites, int textures, int spritesPerLabel) {
@@ -111,4 +111,4 @@ inline Game heap(int count) {
           }};
 }
 
-}  // namespace tickwire::viewer::scenes
+}  // namespace tickwire::scenes
