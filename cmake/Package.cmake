@@ -1,7 +1,7 @@
 # The manual, the licences of what is compiled in, and the Debian package: `cpack` in the build folder.
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md TYPE DOC)
 # The manual's links lead to the rest, so each keeps its place in the tree.
-foreach(folder docs schemas server/deploy sim/games/src/pong sim/games/starter sim/include)
+foreach(folder docs schemas server/deploy sim/games/src sim/games/starter sim/include)
   install(DIRECTORY ${folder}/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/${folder} USE_SOURCE_PERMISSIONS
     PATTERN build EXCLUDE)
 endforeach()

@@ -76,6 +76,57 @@ TEST(Secrecy, PassesEveryStockGameOnTwinsThatCanAllBeDrawn) {
   }
 }
 
+struct Block {};
+struct Orders {
+  Audience told = Audience::nobody;
+  TICKWIRE_FIELDS(told)
+};
+
+/// Seat 0 predicts two boxes that lie on each other, and sees a block only in even ticks.
+Game blinking() {
+  const auto setup = [](GameEngine& engine) {
+    engine.addSprite({.position = {500, 100}, .size = {9, 9}}, Block{}, SpriteGraphicsComponent{});
+    engine.addSprite({.position = {100, 120}, .size = {99, 20}}, Block{},
+                     SpriteGraphicsComponent{});
+    for (const int y : {100, 80}) {
+      engine.addSprite({.position = {100, y}, .size = {20, 20}}, PlayerInputComponent{},
+                       Orders{audienceOf({0})}, SimplePhysicsComponent{},
+                       SpriteGraphicsComponent{});
+    }
+    engine.predictOwnSprites();
+    engine.share(only<Block>);
+    engine.addControl([](Sprite& /*box*/, const Input& /*input*/, const Orders& /*orders*/) {});
+    engine.addVisitor(GravityVisitor{0.1}, only<Orders>);
+    engine.addVisitor(ForceVisitor{});
+    engine.addVisitor(BodyCollisionVisitor{only<Orders>, only<Block>});
+    engine.addVisitor(SimpleDrawingVisitor{});
+  };
+  const auto step = [](World& world) {
+    const Audience audience = world.tick().count % 2 == 0 ? Audience::everyone : audienceOf({1});
+    world.set(world.all<Block>().front(), SpriteGraphicsComponent{audience});
+  };
+  return {.name = "blinking", .leastSeats = 2, .mostSeats = 2, .setup = setup, .step = step};
+}
+
+TEST(Secrecy, PassesOwnBodiesThatTouchAndASpriteThatIsSeenInEverySecondTick) {
+  Match match{blinking()};
+  SecrecyWitness witness;
+  Examiner examiner{match, witness, tapRoom};
+  while (match.tick() < Tick{201}) {
+    match.step();
+    ASSERT_NO_THROW(examiner.follow(match.world()));
+  }
+  EXPECT_NO_THROW(examiner.finish(match.world()));
+}
+
+TEST(Secrecy, TapsTheFrameOfAnOddTickForASeatThatPredicts) {
+  Match match{blinking()};
+  match.step();
+  const Heard heard = tapRoom(match, audienceOf({0}), 1, [](std::size_t /*moment*/) {});
+  ASSERT_FALSE(heard.empty());
+  EXPECT_EQ(heard.front().sprites.size(), 3U);
+}
+
 using Spill = std::function<std::string(const World&, Audience viewer)>;
 
 /// What the check says of senders that also let this out.

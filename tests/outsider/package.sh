@@ -17,7 +17,7 @@ manual=root/usr/share/doc/tickwire
 test -s $manual/copyright
 zcat $manual/changelog.gz | dpkg-parsechangelog --file - --show-field Version >version
 dpkg-deb --field tickwire_*.deb Version | cmp - version
-for page in "$manual"/*.md "$manual"/docs/*.md; do
+for page in "$manual"/*.md "$manual"/docs/{,guides/}*.md; do
   while read -r link; do
     [[ -e ${page%/*}/$link ]] || { echo "$page links to $link, which is not installed" && exit 1; }
   done < <(grep -oP '\]\(\K[\w./-]+(?=[#)])' "$page")

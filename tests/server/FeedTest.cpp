@@ -5,6 +5,7 @@
 #include <tickwire/protocol/TableDelta.hpp>
 
 #include "channel/InputFeed.hpp"
+#include "tests/Parlour.hpp"
 #include "tests/server/BareEnds.hpp"
 #include "tests/server/Measured.hpp"
 #include "tests/server/TestGames.hpp"
@@ -211,6 +212,14 @@ TEST(Feed, AViewerThatKeepsDisagreeingChangesToFramesAndSaysWhy) {
               ::testing::ContainsRegex("prediction is off: .*Tally.clicks"));
 }
 
+TEST(Feed, AViewerThatDisagreesTwiceAMinuteIsAlwaysRepaired) {
+  Duel network{duel({})};
+  Peer& player = joinWithSlips(network, [](Tick tick) { return tick.count % 1800 == 100; }, {});
+  network.run(155s);
+  EXPECT_EQ(player->stats().repairs, 6U);
+  EXPECT_EQ(player->stats().predicted, Predicted::wholeGame);
+}
+
 TEST(Feed, AViewerGetsOneStateASecondHoweverManyItAsksFor) {
   const Game game = duel({});
   Duel network{game};
@@ -264,6 +273,35 @@ TEST(Feed, SixteenPointersThatNeverRestAreFollowedThroughBurstsOfLoss) {
   EXPECT_FALSE(player->predictionTrouble());
 }
 
+TEST(Feed, ALinkThatIsSlowerThanTheInputsGetsFrames) {
+  Duel network{bazaar()};
+  Peer& player = network.join();
+  player.down.setConditions({.lag = 20ms, .bytesPerSecond = 6e3, .longestQueue = 300ms});
+  Random random{Seed{1}};
+  for (int others = 0; others < 15; ++others) {
+    Peer* other = &network.connect({.decoding = Decoding::none});
+    other->beforeFrame = [&, other] { other->keys.click(random.within({{}, {100, 100}})); };
+  }
+  network.run(15s);
+  EXPECT_THAT(network.log, HasSubstr("the player in seat 0 gets frames"));
+  EXPECT_EQ(player->stats().predicted, Predicted::nothing);
+  EXPECT_LT(network.matchOf(player).tick() - player->stats().lastTick, 60);
+}
+
+TEST(Feed, ARepairDoesNotWaitForTheMusic) {
+  Game game = Parlour::game(1'000'000);
+  game.predictable = true;
+  Duel network{game};
+  network.games[0].step = [](World& world) {
+    Parlour::step(world);
+    if (world.tick() == Tick{60}) ++world.state<Parlour>().lines;
+  };
+  Peer& player = network.join({}, {.lag = 40ms, .bytesPerSecond = 100e3});
+  network.run(3s);
+  ASSERT_TRUE(player->music().empty());
+  EXPECT_EQ(player->stats().repairs, 1U);
+}
+
 TEST(Feed, ATickWhoseInputsFitNoDatagramArrivesAsAState) {
   Duel network{bazaar()};
   std::vector<Peer*> players;
@@ -296,14 +334,17 @@ TEST(Feed, APlayerWhoLoadsForLongerThanInputsAreKeptStillPredicts) {
   EXPECT_GT(slow->world()->tick(), network.matchOf(slow).tick());
 }
 
-TEST(Feed, EachSoundOfEitherPlayerIsHeardOnceHoweverLongTheRoundTrip) {
-  const Game game = duel([](World& world) {
+Game hornDuel() {
+  return duel([](World& world) {
     for (const Seat seat : world.seats()) {
       if (world.input(seat).wasPressed(Key::Space)) world.emit(Sound{world.sound("horn")});
     }
   });
+}
+
+TEST(Feed, EachSoundOfEitherPlayerIsHeardOnceHoweverLongTheRoundTrip) {
   for (const Duration lag : {50ms, 140ms, 175ms, 250ms, 500ms}) {
-    Duel network{game};
+    Duel network{hornDuel()};
     Peer& player = network.join({}, {.lag = lag, .jitter = 10ms, .loss = 0.1});
     Peer& other = network.join();
     network.run(5s);
@@ -317,6 +358,27 @@ TEST(Feed, EachSoundOfEitherPlayerIsHeardOnceHoweverLongTheRoundTrip) {
     }
     network.run(3s);
     EXPECT_EQ(heard, 60U) << lag / 1ms << " ms each way";
+  }
+}
+
+TEST(Feed, AnOwnSoundIsHeardOnceHoweverLateItsInputComes) {
+  Duel network{hornDuel()};
+  const LinkConditions link{.lag = 50ms};
+  Peer& player = network.join({}, link);
+  network.run(2s);
+  SoundPicker ears;
+  std::size_t heard = 0;
+  player.afterFrame = [&] { heard += ears.fresh(*player->frame()).size(); };
+  for (const Duration outage : {0ms, 50ms, 150ms, 300ms, 600ms, 1200ms}) {
+    heard = 0;
+    player.up.setConditions({.loss = 1});
+    for (int taps = 0; taps < 2; ++taps) {
+      player.keys.add(Input::tapping(Key::Space));
+      network.run(outage / 2);
+    }
+    player.up.setConditions(link);
+    network.run(3s);
+    EXPECT_EQ(heard, 2U) << outage / 1ms << " ms";
   }
 }
 

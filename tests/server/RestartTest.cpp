@@ -288,6 +288,26 @@ TEST_F(Restart, RulesThatChangeUnannouncedGoOnInANewRecording) {
   EXPECT_TRUE(verifyReplay(recordingsOf("a").at(0), std::vector{rounds::game()}).ok());
 }
 
+TEST_F(Restart, ARoomThatHasHadASecretSendsNoSeedAfterARestart) {
+  Game game = games::pong();
+  game.step = [step = game.step](World& world) {
+    step(world);
+    if (world.tick() == Tick{10}) world.spawn({}, SpriteGraphicsComponent{audienceOf({1})});
+    if (world.tick() != Tick{20}) return;
+    for (const SpriteId id : world.all<SpriteGraphicsComponent>())
+      world.set(id, SpriteGraphicsComponent{});
+  };
+  network.games = {game};
+  start(game);
+  Peer& player = play("r");
+  network.run(2s);
+  ASSERT_TRUE(terminate());
+  start(game);
+  const Tick paused = player->stats().lastTick;
+  ASSERT_TRUE(network.runUntil([&] { return player->stats().lastTick > paused + 30; }));
+  EXPECT_EQ(player->stats().predicted, Predicted::nothing);
+}
+
 TEST_F(Restart, AMatchThatANewReleaseCannotPlayIsKeptForARollback) {
   Game refuses = rounds::game(Release::newRules);
   refuses.invariants = [](const World& /*world*/) { require(false, "no old match suits"); };

@@ -1,6 +1,7 @@
 // A whole server and its viewers in a storm that one seed decides, and then in the calm after it.
 
 #include <cstdlib>
+#include <ranges>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -64,10 +65,10 @@ std::optional<std::string> faultIn(const Frame& shown, const Frame& frame, const
   return {};
 }
 
-/// What is wrong with `shown` as a picture of the sprites that a seat does not predict. Those may
-/// be drawn as in any of `frames`, or between them.
-std::optional<std::string> faultInOthers(const Frame& shown, std::span<const Frame> frames,
-                                         const std::function<bool(std::size_t)>& isOwn) {
+/// What is wrong with `shown` as a picture of the sprites that `isWanted`. Those may be drawn as in
+/// any of `frames`, or between them.
+std::optional<std::string> faultAmong(const Frame& shown, std::span<const Frame> frames,
+                                      const std::function<bool(SpriteId)>& isWanted) {
   const std::vector<DrawItem> seen = shown.items();
   for (const DrawItem& item : frames.front().items()) {
     Box reach{item.position, item.position};
@@ -81,8 +82,14 @@ std::optional<std::string> faultInOthers(const Frame& shown, std::span<const Fra
       each.look.text = item.look.text;
       return each.look == item.look && isBetween(each.position, reach.min, reach.max);
     };
-    if (lasts && !isOwn(item.id.index) && std::ranges::none_of(seen, showsIt))
-      return fmt::format("no sprite {}", item.id.index);
+    if (!lasts || !isWanted(item.id)) continue;
+    const auto shownTimes = std::ranges::count_if(seen, showsIt);
+    if (shownTimes == 0) return fmt::format("no sprite {}", item.id.index);
+    const auto mostTimes = std::ranges::max(frames | std::views::transform([&](const Frame& frame) {
+                                              return std::ranges::count_if(frame.items(), showsIt);
+                                            }));
+    if (reach.min == reach.max && shownTimes > mostTimes)
+      return fmt::format("sprite {} twice", item.id.index);
   }
   return {};
 }
@@ -266,6 +273,7 @@ class Simulation {
     struct Sighting {
       Peer* viewer;
       Frame frame;
+      Tick inputTick;
     };
     std::vector<Sighting> sightings;
     std::map<std::string, std::map<Tick, World>> worlds;
@@ -282,14 +290,15 @@ class Simulation {
     for (int look = 0; look < 3; ++look) {
       network_.run(watched / 3);
       for (Peer* peer : peers_) {
-        if (peer->client) sightings.push_back({peer, currentFrameOf(*peer)});
+        if (peer->client)
+          sightings.push_back({peer, currentFrameOf(*peer), (*peer)->stats().inputTick});
       }
     }
     network_.run(margin);
     network_.afterServer = {};
 
     Match painter{game_, {}, settings_};
-    for (const auto& [viewer, shown] : sightings) {
+    for (const auto& [viewer, shown, inputTick] : sightings) {
       const auto seat = (*viewer)->seat();
       const auto frameAt = [&, room = (*viewer)->room()](Tick tick) {
         painter.restore(worlds.at(room).at(tick).save());
@@ -299,11 +308,18 @@ class Simulation {
       std::optional<std::string> fault;
       if (seat && predicts_.at(viewer) && !game_.predictable &&
           painter.engine().predictionPlan().isOn) {
-        const std::array frames{frameAt(tick - 2), frameAt(tick - 1), frameAt(tick),
-                                frameAt(tick + 1), frameAt(tick + 2)};
-        const detail::Owners owners{painter.world()};
-        fault =
-            faultInOthers(shown, frames, [&](std::size_t row) { return owners.of(row) == seat; });
+        if ((*viewer)->stats().predicted != Predicted::ownSprites)
+          throw Broken(nameOf(*viewer) + " does not predict its own sprites");
+        std::vector<Frame> frames;
+        for (Tick each = tick - 2; each <= std::max(inputTick, tick + 2); ++each)
+          frames.push_back(frameAt(each));
+        const World& world = worlds.at((*viewer)->room()).at(tick);
+        const auto isOwn = [&](SpriteId id) {
+          return world.contains(id) && detail::Owners{world}.of(id.index) == seat;
+        };
+        // Its own are drawn ahead, as far as its newest input.
+        fault = faultAmong(shown, std::span{frames}.first(5), std::not_fn(isOwn));
+        if (!fault) fault = faultAmong(shown, frames, isOwn);
       } else {
         fault = faultIn(shown, frameAt(tick), frameAt(tick + 1));
       }

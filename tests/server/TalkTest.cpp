@@ -70,6 +70,24 @@ TEST(TypedLines, OutlastAnOutage) {
   EXPECT_THAT(room.lines, ::testing::ElementsAre("early", "late"));
 }
 
+TEST(TypedLines, ThatWereOnTheirWayAsASessionEndedArriveOnceAndInOrder) {
+  for (const bool hasArrived : {false, true}) {
+    Overheard room;
+    SimulatedNetwork::Peer& player = room.network.join({}, {.lag = 20ms});
+    room.network.run(1s);
+    player.down.setConditions({.loss = 1});
+    if (!hasArrived) player.up.setConditions({.loss = 1});
+    player.keys.say(TypedLine{"first"});
+    room.network.run(200ms);
+    player.setConditions({.loss = 1});
+    room.network.run(11s);
+    player.keys.say(TypedLine{"second"});
+    player.setConditions({});
+    room.network.run(3s);
+    EXPECT_THAT(room.lines, ::testing::ElementsAre("first", "second")) << hasArrived;
+  }
+}
+
 TEST(TypedLines, ArePredictedAtTheirTickAsSticksAre) {
   Overheard room{true};
   SimulatedNetwork::Peer& player = room.network.join({}, {.lag = 75ms});

@@ -77,6 +77,7 @@ struct Welcome {
   std::uint64_t firstResult = 0;
   std::string link{};
   bool sendsOwn = false;
+  Tick lastLine{};
 };
 
 struct NumberedResult {

@@ -119,7 +119,7 @@ NoticeOffset store(Builder& builder, const Welcome& welcome) {
       fb::CreateWelcome(builder, room, numberOf(welcome.seat), rules, welcome.sendsInputs,
                         static_cast<std::uint64_t>(welcome.seed), settings,
                         static_cast<std::uint64_t>(welcome.match), welcome.firstResult, link,
-                        welcome.sendsOwn));
+                        welcome.sendsOwn, welcome.lastLine.count));
 }
 
 NoticeOffset store(Builder& builder, const NumberedResult& numbered) {
@@ -254,7 +254,8 @@ Notice readNotice(ByteSpan bytes) {
                    .match = MatchId{welcome->match()},
                    .firstResult = welcome->first_result(),
                    .link = textOf(welcome->link()),
-                   .sendsOwn = welcome->sends_own()};
+                   .sendsOwn = welcome->sends_own(),
+                   .lastLine = Tick{welcome->last_line()}};
   }
   if (const fb::GameResult* result = notice.result()) {
     return NumberedResult{result->number(), {seatOf(result->winner()), textOf(result->summary())}};

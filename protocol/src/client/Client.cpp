@@ -305,7 +305,11 @@ class Client::Impl : ChannelEvents, public DatagramSink {
 
   void enter(wire::Welcome welcome) {
     if (!stage_ || isWelcomed_) throw Error("a welcome came out of turn");
-    if (std::exchange(join_.match, welcome.match) != welcome.match) results_.startAnotherMatch();
+    if (std::exchange(join_.match, welcome.match) != welcome.match) {
+      results_.startAnotherMatch();
+    } else if (room_) {
+      sayAgain(room_->inputs().linesAfter(welcome.lastLine));
+    }
     join_.firstResult = welcome.firstResult;
     hasLostSeat_ = !welcome.seat && (hasLostSeat_ || (room_ && room_->welcome().seat));
     welcome.room = printable(welcome.room, wire::maxRoomNameLength);
@@ -318,6 +322,14 @@ class Client::Impl : ChannelEvents, public DatagramSink {
     if (room_ && room_->hasFrame()) lastRoom_ = std::move(room_);
     room_ = std::move(room);
     isWelcomed_ = true;
+  }
+
+  /// Ahead of those that were typed since.
+  void sayAgain(const std::vector<TypedLine>& lines) {
+    InputQueue since = std::exchange(pending_, {});
+    for (const TypedLine& line : lines) pending_.say(line);
+    for (Input input = since.take(); !input.line.empty(); input = since.take())
+      pending_.say(input.line);
   }
 
   void send(const Endpoint& to, ByteSpan datagram) override {

@@ -37,6 +37,14 @@ void InputSender::add(Tick tick, const Input& input) {
   });
 }
 
+std::vector<TypedLine> InputSender::linesAfter(Tick tick) const {
+  std::vector<TypedLine> lines;
+  for (const Stamped& each : changes_) {
+    if (each.tick > tick && !each.input.line.empty()) lines.push_back(each.input.line);
+  }
+  return lines;
+}
+
 Duration InputSender::intervalOn(const Congestion& path, Channel::Acking acking) const {
   const bool isSparing = acking == Channel::Acking::lazy && !path.isLossy();
   if (!changes_.empty()) return isSparing ? heartbeatInterval : repeatInterval;

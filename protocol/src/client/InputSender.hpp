@@ -20,6 +20,9 @@ class InputSender {
   Tick lastTick() const { return newest_.tick; }
   const Input& lastInput() const { return newest_.input; }
 
+  /// The typed lines for later ticks that the server is not known to have.
+  std::vector<TypedLine> linesAfter(Tick tick) const;
+
   /// Sends a message if one is due. With a feed of inputs, the server sends too seldom for a prompt
   /// acknowledgement to ride on anything.
   void flush(Channel& channel, Channel::Acking acking, Instant now);

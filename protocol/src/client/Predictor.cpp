@@ -40,8 +40,11 @@ bool Predictor::confirm() {
     } else {
       doubt();
     }
+    const Input unchanged = confirmed_.match().world().input(seat_).continued();
     confirmed_.step();
-    if (draws_ && LateSounds::mayBeMissed(confirmed_.match().world(), revisedThrough_))
+    const World& world = confirmed_.match().world();
+    if (draws_ && world.input(seat_) != unchanged) sounds_.settle(world);
+    if (draws_ && LateSounds::mayBeMissed(world, revisedThrough_))
       sounds_.keep(drawn(confirmed_.match()), match_.tick());
   }
   return false;
@@ -63,6 +66,7 @@ void Predictor::rollBack(ClientStats& stats) {
     setInput(seat_, inputs_.front().second.continued());
   }
   guesses_.clear();
+  sounds_.rollBack(rolledBackTo_);
   isStale_ = false;
 }
 
@@ -86,10 +90,13 @@ void Predictor::runTo(Tick tick, ClientStats& stats) {
   }
   auto input = std::ranges::upper_bound(inputs_, match_.tick(), {}, &Stamped::first);
   while (match_.tick() < last) {
+    bool hasChanged = false;
     if (input != inputs_.end() && input->first == match_.tick() + 1) {
+      hasChanged = input == inputs_.begin() || input->second != input[-1].second.continued();
       setInput(seat_, input++->second);
     }
     const TickInputs& guess = match_.step();
+    if (draws_ && hasChanged) sounds_.guess(match_.world());
     if (!isStale_) guesses_.push_back(guess);
     drawIfNeeded();
   }

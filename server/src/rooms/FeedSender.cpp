@@ -11,6 +11,9 @@ constexpr std::size_t changesBudget = Channel::maxMessageBytes - feed::Header::m
 static_assert(changesBudget >= feed::maxChangeBytes + feed::Change::overhead);
 /// Repeating this much costs little beside a datagram's headers.
 constexpr std::size_t cheapBytes = 128;
+/// A viewer that is further behind makes inputs that are too old to be taken.
+constexpr std::int64_t mostSecondsBehind = 2;
+constexpr std::int64_t secondsToCatchUp = 5;
 
 /// How often to send a surprise, so that fewer than one in a hundred waits for the next beat.
 int sendsFor(const Congestion& path) { return !path.isLossy() ? 1 : path.loss() < 0.02 ? 2 : 3; }
@@ -94,6 +97,14 @@ void FeedSender::delivered(PacketNumber packet) {
     if (flight.isDelivered && flight.from <= *acked_) acked_ = std::max(*acked_, flight.through);
   }
   std::erase_if(flights_, [&](const Flight& flight) { return flight.through <= *acked_; });
+  judgePace();
+}
+
+void FeedSender::judgePace() {
+  const Tick newest = log_->newest();
+  if (newest - *acked_ <= mostSecondsBehind * log_->tickRate()) return behindSince_.reset();
+  behindSince_ = behindSince_.value_or(newest);
+  cannotKeepUp_ = newest - *behindSince_ > secondsToCatchUp * log_->tickRate();
 }
 
 void FeedSender::lost(PacketNumber packet) {

@@ -21,8 +21,9 @@ class FeedSender {
   /// Call it whenever the viewer has every notice that was queued.
   void streamArrived() { isStateUnderWay_ = false; }
   bool hasStarted() const { return acked_ && !isStateUnderWay_; }
-  /// Whether states take so long that each is too old to go on from.
-  bool isHopeless() const { return fruitlessStates_ > mostFruitlessStates; }
+  /// Whether its link is too slow for the inputs, or for a state that is still of use.
+  bool isHopeless() const { return cannotKeepUp_ || fruitlessStates_ > mostFruitlessStates; }
+  bool awaitsState() const { return wantsRepair_ || isStateUnderWay_ || isOverrun(); }
   void askForRepair() { wantsRepair_ = true; }
 
   /// Call it after each tick.
@@ -46,6 +47,7 @@ class FeedSender {
   bool isOverrun() const { return !acked_ || *acked_ < log_->start(); }
   void sendMessage(Channel& channel, Instant now);
   void findCovered();
+  void judgePace();
 
   const InputLog* log_;
   Seat seat_;
@@ -65,6 +67,9 @@ class FeedSender {
   bool wantsRepair_ = false;
   int fruitlessStates_ = 0;
   Instant nextState_{};
+  /// Since this tick, all that arrived was seconds old.
+  std::optional<Tick> behindSince_;
+  bool cannotKeepUp_ = false;
 };
 
 }  // namespace tickwire

@@ -19,7 +19,7 @@ void InputSchedule::add(const wire::Message& message, Instant now, ServerStats& 
       // Keys go stale, but what was said is still worth hearing.
       if (tick < present_ && tick > newestTick_ && !input.line.empty()) {
         due_.say(input.line);
-        newestTick_ = tick;
+        newestTick_ = lastLine_ = tick;
       }
       continue;
     }
@@ -32,6 +32,7 @@ void InputSchedule::add(const wire::Message& message, Instant now, ServerStats& 
     }
     waiting_.emplace_back(tick, input);
     newestTick_ = tick;
+    if (!input.line.empty()) lastLine_ = tick;
     newestInput_ = input;
     lastHeard_ = now;
   }

@@ -25,6 +25,8 @@ class InputSchedule {
   Input take(Tick tick, Instant now);
   /// The tick that the last input taken was meant for.
   Tick lastTaken() const { return lastTaken_; }
+  /// The same for the last typed line that has arrived.
+  Tick lastLine() const { return lastLine_; }
   /// How many changes have come late, modulo 256.
   std::uint8_t lateInputs() const { return lateInputs_; }
 
@@ -35,6 +37,7 @@ class InputSchedule {
   Tick present_;
 
   Tick lastTaken_;
+  Tick lastLine_;
   Tick newestTick_;
   Input newestInput_;
   std::uint8_t lateInputs_ = 0;

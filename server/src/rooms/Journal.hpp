@@ -40,6 +40,8 @@ struct RoomNote {
   /// The latest, for players who have yet to hear them.
   std::vector<DatedResult> results{};
   std::optional<SecretTag> secretTag{};
+  /// Though its game is `predictable`, it sends frames, as after a secret.
+  bool hasEndedFeed = false;
 };
 
 /// Where one room keeps what outlives the server. No call but read() waits for a disk.

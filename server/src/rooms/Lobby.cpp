@@ -130,7 +130,7 @@ RoomEntry& Lobby::open(const wire::Join& join, const Endpoint& from, Instant now
 
 RoomEntry& Lobby::resume(RoomNote note, std::shared_ptr<Journal> journal) {
   note.name = roomName(note.name);
-  auto resuming = std::make_unique<RoomEntry::Resuming>(std::move(note.results));
+  auto resuming = std::make_unique<RoomEntry::Resuming>(note);
   RoomEntry& entry = add(std::move(note), true);
   entry.journal = std::move(journal);
   entry.resuming = std::move(resuming);

@@ -73,7 +73,10 @@ Server::Opening Server::open(RoomEntry& entry, const Clock& clock) {
 std::unique_ptr<Room> Server::makeRoom(const RoomEntry& entry, Resumption start, Instant now) {
   RoomNote note{gameName(), entry.summary.name, entry.isNamed, entry.match, entry.seats};
   note.secretTag = entry.secretTag;
-  if (entry.resuming) note.results = entry.resuming->results;
+  if (entry.resuming) {
+    note.results = entry.resuming->results;
+    note.hasEndedFeed = entry.resuming->hasEndedFeed;
+  }
   auto stage = noticeOf(start.match.stage());
   return std::make_unique<Room>(
       Room::Setup{std::move(note), entry.resuming != nullptr, entry.number, std::move(start),

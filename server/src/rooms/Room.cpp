@@ -72,7 +72,7 @@ Room::Room(Setup setup, const ServerOptions& options, ServerStats& stats, Instan
     log(Severity::info,
         fmt::format("opens with seed {}", static_cast<std::uint64_t>(match_.seed())));
   }
-  if (match_.game().predictable) inputLog_.emplace(match_);
+  if (match_.game().predictable && !setup.note.hasEndedFeed) inputLog_.emplace(match_);
   guardSecrets();
   if (journal_ == nullptr) return;
   RecorderOptions& recording = setup.start.recording;
@@ -115,6 +115,7 @@ void Room::admit(const std::shared_ptr<Session>& session, const wire::Join& join
   if (options_.isLinkPublic || session->channel().peer().isLoopback()) welcome.link = options_.link;
   const std::uint64_t unheard = seat ? seating_.firstUnheardResult(*seat) : results_.next();
   welcome.firstResult = join.match == id_ ? std::min(join.firstResult, results_.next()) : unheard;
+  if (seat) welcome.lastLine = seating_.lastLineOf(*seat);
   const bool hasGame = seat && std::ranges::count(join.predicts, welcome.rules) > 0;
   welcome.sendsInputs = hasGame && inputLog_;
   welcome.sendsOwn = hasGame && !inputLog_ && match_.engine().predictionPlan().isOn;
@@ -314,7 +315,11 @@ void Room::tendFeed(Session& session, Instant now) {
   } catch (const Error& error) {
     return endFeed(error.what());
   }
-  if (feed->isHopeless()) session.changeToFrames(frames_);
+  if (!feed->isHopeless()) return;
+  log(Severity::info, fmt::format("the player in seat {} gets frames, as its link is too slow for "
+                                  "the inputs",
+                                  feed->seat().index));
+  session.changeToFrames(frames_);
 }
 
 /// Whatever the game claims, neither a state with a secret goes out, nor the inputs that made it.
@@ -329,6 +334,7 @@ void Room::endFeed(std::string_view cause) {
   log(Severity::warning, fmt::format("sends frames from now on: {}", cause));
   for (const auto& session : sessions_) session->changeToFrames(frames_);
   inputLog_.reset();
+  notedSeats_ = 0;
 }
 
 void Room::announce(const TickInputs& inputs) {
@@ -347,7 +353,7 @@ void Room::writeNote() {
   notedSeats_ = seating_.version();
   if (journal_ == nullptr) return;
   journal_->note({match_.game().name, name_, isNamed_, id_, seating_.heldSeats(), results_.latest(),
-                  secretTag_});
+                  secretTag_, match_.game().predictable && !inputLog_});
 }
 
 void Room::close(const std::string& reason, Instant now) {

@@ -17,9 +17,11 @@ struct Entrant {
 struct RoomEntry {
   /// What a room of an earlier server has until it is open again.
   struct Resuming {
-    explicit Resuming(std::vector<DatedResult> noted) : results(std::move(noted)) {}
+    explicit Resuming(const RoomNote& note)
+        : results(note.results), hasEndedFeed(note.hasEndedFeed) {}
 
     std::vector<DatedResult> results;
+    bool hasEndedFeed;
     std::optional<Resumer> resumer{};
     /// Since when, and why, its recording cannot be read.
     std::optional<Instant> failingSince{};

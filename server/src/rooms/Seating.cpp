@@ -13,6 +13,11 @@ namespace tickwire {
 Seating::Seating(Match& match, std::size_t bots)
     : match_(match), bots_(bots), places_(match.stage().seats) {}
 
+void Seating::Place::endSession() {
+  lastLine = std::max(lastLine, session->lastLine());
+  std::exchange(session, {})->drop();
+}
+
 void Seating::standInForAll() {
   for (const Seat seat : match_.world().seats()) {
     if (match_.occupant(seat) == Occupant::nobody) continue;
@@ -23,7 +28,7 @@ void Seating::standInForAll() {
 void Seating::hold(const std::vector<HeldSeat>& seats, std::uint64_t nextResult, Instant now) {
   for (const auto& [seat, token, name] : seats) {
     if (seat.index >= places_.size()) throw Error("its note names a seat that does not exist");
-    Place& place = places_[seat.index] = {token, name, nullptr, now, {}, nextResult};
+    Place& place = places_[seat.index] = {token, name, nullptr, now, {}, nextResult, match_.tick()};
     // The note may be newer than the last recorded tick.
     const Occupant occupant = match_.occupant(seat);
     const bool isPersons = occupant == Occupant::person || occupant == Occupant::away;
@@ -108,7 +113,7 @@ void Seating::reserve(Seat seat, const SeatToken& token, std::string_view name,
 
 void Seating::give(Seat seat, std::shared_ptr<Session> session, Instant now) {
   Place& place = places_[seat.index];
-  if (place.session) place.session->drop();
+  if (place.session) place.endSession();
   place.session = std::move(session);
   place.lastHeard = now;
 }
@@ -117,7 +122,7 @@ void Seating::attend(Seat seat, Instant now) {
   Place& place = places_[seat.index];
   const bool hasBegun = place.lastSeeing.has_value();
   const bool hasLeft = place.session && place.session->state() == Session::State::left;
-  if (place.session && place.session->isOver()) place.session.reset();
+  if (place.session && place.session->isOver()) place.endSession();
   if (Session* session = place.session.get()) {
     place.lastHeard = now - session->channel().silence(now);
     if (session->canSee()) place.lastSeeing = place.lastHeard;

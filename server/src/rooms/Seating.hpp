@@ -38,6 +38,8 @@ class Seating {
   void give(Seat seat, std::shared_ptr<Session> session, Instant now);
   /// The number of the first result that the seat's person may not have heard.
   std::uint64_t firstUnheardResult(Seat seat) const { return places_[seat.index].nextResult; }
+  /// No typed line up to this tick need be said again, after the seat's session has changed.
+  Tick lastLineOf(Seat seat) const { return places_[seat.index].lastLine; }
 
   /// Tells the match of joins, leaves and inputs for its next tick.
   void prepareTick(Instant now);
@@ -51,6 +53,9 @@ class Seating {
     /// When it was last heard and could see. Nothing until the match knows of the person.
     std::optional<Instant> lastSeeing{};
     std::uint64_t nextResult = 0;
+    Tick lastLine{};
+
+    void endSession();
   };
 
   std::string distinctName(std::string_view wanted, Seat seat) const;

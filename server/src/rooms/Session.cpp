@@ -154,7 +154,8 @@ void Session::sendTick(Instant nextTick, Instant now) {
   // Notices go first, or a scene that fills the link would starve them.
   sendNotices(now);
   feed_ ? feed_->sendInputs(channel_, inputs_->lateInputs(), now) : sendSnapshots(nextTick, now);
-  music_.sendSome(channel_, now);
+  // A state waits for an empty stream.
+  if (!feed_ || !feed_->awaitsState()) music_.sendSome(channel_, now);
 }
 
 void Session::sendSnapshots(Instant nextTick, Instant now) {

@@ -73,6 +73,7 @@ class Session : ChannelEvents {
   /// If it is sent inputs, it gets these from now on.
   void changeToFrames(const SnapshotFeed& frames);
   Input takeInput(Tick tick, Instant now);
+  Tick lastLine() const { return inputs_ ? inputs_->lastLine() : Tick{}; }
   /// Whether it is sent its seat's table.
   bool predictsOwn() const { return own_ != nullptr; }
   /// As OwnSender::publish.

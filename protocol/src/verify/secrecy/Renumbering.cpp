@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <tickwire/sim/Bodies.hpp>
+
 namespace tickwire::secrecy {
 namespace {
 
@@ -51,6 +53,18 @@ TextId Renumbering::renamed(TextId id) const {
   return isAlive ? TextId{fates_[owner].becomes.index + 1} : TextId::none;
 }
 
+void Renumbering::renameBodies(Columns& pressures) const {
+  for (std::size_t row = 0; row < pressures.rows(); ++row) {
+    auto all = pressures.read<detail::BodyPressures>(row, 1);
+    for (auto& [key, push, grip] : all.on) {
+      if (key == 0 || (key & detail::BodyPressures::Pressure::onSolid) != 0) continue;
+      const bool isAlive = key <= fates_.size() && fates_[key - 1].was != SpriteId{};
+      key = isAlive ? fates_[key - 1].becomes.index + 1 : 0;
+    }
+    pressures.write(all, row, 1);
+  }
+}
+
 Columns Renumbering::moved(const Columns& part) const {
   struct Move {
     std::uint32_t index;
@@ -72,7 +86,7 @@ Columns Renumbering::moved(const Columns& part) const {
   return result;
 }
 
-void Renumbering::apply(Table& state, const detail::IdWords& globalIds,
+void Renumbering::apply(Table& state, const Schema& schema, const detail::IdWords& globalIds,
                         std::span<const detail::IdWords> partIds) const {
   for (const std::size_t word : globalIds.sprites) {
     const auto id = fromWords<SpriteId>({state.globals[word], state.globals[word + 1]});
@@ -103,6 +117,7 @@ void Renumbering::apply(Table& state, const detail::IdWords& globalIds,
         part.write(renamed(part.read<TextId>(row, 1 + word)), row, 1 + word);
       }
     }
+    if (schema.parts[index].name == detail::typeName<detail::BodyPressures>()) renameBodies(part);
     part = moved(part);
   }
 

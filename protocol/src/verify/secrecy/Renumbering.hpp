@@ -10,7 +10,7 @@ class Renumbering {
  public:
   Renumbering(const Table& state, const Veil& veil, const Changes& changes);
 
-  void apply(Table& state, const detail::IdWords& globalIds,
+  void apply(Table& state, const Schema& schema, const detail::IdWords& globalIds,
              std::span<const detail::IdWords> partIds) const;
 
  private:
@@ -23,6 +23,8 @@ class Renumbering {
 
   SpriteId renamed(SpriteId id) const;
   TextId renamed(TextId id) const;
+  /// They know a body by its index alone.
+  void renameBodies(Columns& pressures) const;
   Columns moved(const Columns& part) const;
 
   /// By index.

@@ -135,14 +135,16 @@ void alterSounds(Columns& part, const Veil& veil, bool removes, const Stage& sta
 }
 
 /// What is for some viewers stays so, and stays as it was for this one.
-void alterAudiences(Columns& graphics, Audience viewer) {
+void alterAudiences(Columns& part, std::span<const std::size_t> words, Audience viewer) {
   const Audience other = viewer == Audience::spectators ? audienceOf({0}) : Audience::spectators;
-  for (std::size_t row = 0; row < graphics.rows(); ++row) {
-    const Audience was = graphics.read<Audience>(row, 1) & Audience::everyone;
-    if (was == Audience::nobody || was == Audience::everyone) continue;
-    const Audience seen = was == viewer ? viewer | other : viewer;
-    const Audience unseen = was == other ? ~viewer : other;
-    graphics.write(intersect(was, viewer) ? seen : unseen, row, 1);
+  for (const std::size_t word : words) {
+    for (std::size_t row = 0; row < part.rows(); ++row) {
+      const Audience was = part.read<Audience>(row, 1 + word) & Audience::everyone;
+      if (was == Audience::nobody || was == Audience::everyone) continue;
+      const Audience seen = was == viewer ? viewer | other : viewer;
+      const Audience unseen = was == other ? ~viewer : other;
+      part.write(intersect(was, viewer) ? seen : unseen, row, 1 + word);
+    }
   }
 }
 
@@ -187,7 +189,8 @@ void TwinMaker::addGlobals() {
 
 void TwinMaker::addFields(std::size_t part, detail::Mask bit) {
   const FieldLayout& layout = schema_.parts[part];
-  if (isOneOf<SpriteGraphicsComponent>(layout)) {
+  if (!partIds_[part].audiences.empty() &&
+      !isOneOf<CameraComponent, MusicPlayerComponent, PressableComponent>(layout)) {
     changes_.push_back({Change::Kind::audiences, "the audiences of sprites", part});
   }
   for (std::vector<FieldCell>& cells : cellsOf(layout, partIds_[part])) {
@@ -223,7 +226,7 @@ void TwinMaker::alter(Moment& twin, const Veil& veil, const Change& change) cons
     case Kind::global:
       return alterGlobal(state, veil.viewer, change, chance);
     case Kind::audiences:
-      return alterAudiences(state.parts[change.part], veil.viewer);
+      return alterAudiences(state.parts[change.part], partIds_[change.part].audiences, veil.viewer);
     case Kind::ids:
     case Kind::moreSprites:
     case Kind::fewerSprites:
@@ -236,7 +239,7 @@ void TwinMaker::alter(Moment& twin, const Veil& veil, const Change& change) cons
 Moment TwinMaker::twinOf(const Moment& real, const Veil& veil, const Changes& changes) const {
   Moment twin = real;
   for (const Change* change : changes) alter(twin, veil, *change);
-  Renumbering{twin.state, veil, changes}.apply(twin.state, globalIds_, partIds_);
+  Renumbering{twin.state, veil, changes}.apply(twin.state, schema_, globalIds_, partIds_);
   return twin;
 }
 

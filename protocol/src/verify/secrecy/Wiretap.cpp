@@ -10,6 +10,8 @@ Heard tapRoom(Match& match, Audience viewer, std::size_t moments,
               const std::function<void(std::size_t)>& pose) {
   const SnapshotFeed frames{SnapshotKind::frames};
   SnapshotSender sender{frames, viewer};
+  // A viewer of the seat that does not predict, so that no tick's frame is left out.
+  const SnapshotSender unthinned{frames, viewer};
   std::optional<OwnSender> own;
   if (match.engine().predictionPlan().isOn && viewer != Audience::spectators) {
     const int seat = std::countr_zero(static_cast<std::uint32_t>(viewer));

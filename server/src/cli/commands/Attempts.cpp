@@ -36,7 +36,8 @@ class Silence {
 }  // namespace
 
 std::optional<Fault> Attempts::operator()(const Script& candidate) {
-  const bool suits = Checkpoints::suits(candidate);
+  // What ends in a crash may have harmed memory in any tick before it.
+  const bool suits = sought_.kind != Fault::Kind::crash && Checkpoints::suits(candidate);
   std::optional<Fault> fault;
   if (suits && checkpoints_) {
     {

@@ -20,7 +20,8 @@ NoteFile NoteFile::read(std::istream& in) {
       .room = {.game = stored.at("game"),
                .name = stored.at("room"),
                .isNamed = stored.at("named"),
-               .match = stored.value("match", wire::MatchId::none)}};
+               .match = stored.value("match", wire::MatchId::none),
+               .hasEndedFeed = stored.value("frames_only", false)}};
   if (stored.contains("private") &&
       !fromHex(stored["private"].get<std::string>(), note.room.secretTag.emplace().bytes)) {
     throw Error("a private room's tag is malformed");
@@ -59,6 +60,7 @@ std::string NoteFile::text() const {
             {"game", room.game},   {"room", room.name},      {"named", room.isNamed},
             {"match", room.match}, {"seats", seats},         {"results", results}};
   if (room.secretTag) note["private"] = toHex(room.secretTag->bytes);
+  if (room.hasEndedFeed) note["frames_only"] = true;
   return note.dump(-1, ' ', false, Json::error_handler_t::ignore) + '\n';
 }
 
