@@ -54,6 +54,8 @@ set_source_files_properties(protocol/replay/FrozenTest.cpp PROPERTIES
 tickwire_tests(server harness tickwire::games tickwire::server tickwire::host)
 target_include_directories(server_tests PRIVATE
   ${protocolHeaders} ${PROJECT_SOURCE_DIR}/server/src)
+# Its players look through 100,000 pictures.
+set_source_files_properties(server/OwnPredictionTest.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_compile_definitions(server_tests PRIVATE TICKWIRE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_subdirectory(fuzz EXCLUDE_FROM_ALL)

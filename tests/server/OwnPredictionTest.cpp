@@ -338,7 +338,12 @@ TEST(OwnPrediction, OfTenThousandShotsNoneIsDoubledOrLostAndWhatIsSeenToHitDoes)
     seenHits += gunner.hits.size();
     for (const Color bullet : gunner.hits) confirmed += umpire.hits.count(bullet);
   }
-  EXPECT_EQ(shown, umpire.bullets);
+  const auto without = [](std::set<Color> all, const std::set<Color>& some) {
+    for (const Color each : some) all.erase(each);
+    return all;
+  };
+  EXPECT_THAT(without(umpire.bullets, shown), testing::IsEmpty()) << "lost";
+  EXPECT_THAT(without(shown, umpire.bullets), testing::IsEmpty()) << "never fired";
   EXPECT_GT(measured("hits seen on moving tanks", static_cast<double>(seenHits)), 1000);
   EXPECT_GE(measured("share of them confirmed", ratio(confirmed, seenHits)), 0.98);
 

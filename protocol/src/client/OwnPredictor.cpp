@@ -138,9 +138,9 @@ const Frame& OwnPredictor::merge(const Frame& others) {
   const Frame& own = own_.at(moment_);
   const Frame& latest = own_.latest();
   for (std::size_t row = own.nextSeen(0); row < own.rows(); row = own.nextSeen(row + 1)) {
-    // A guess that the newest tick lacks may be there under the server's id.
+    // A guess from before the table may be in the newest tick under the server's id.
     const DrawItem item = own.item(row);
-    if (isConfirmed(item.id) || isIn(latest, item.id)) addOwn(item, own, others);
+    if (isConfirmed(item.id) || own.table.tick >= confirmed_) addOwn(item, own, others);
   }
   // What the newest input has spawned shows at once, and not only when its tick is over.
   for (std::size_t row = latest.nextSeen(0); row < latest.rows(); row = latest.nextSeen(row + 1)) {
