@@ -63,7 +63,7 @@ for (const device of [tabs.desktop, tabs.upright]) {
     await button(page, "Seat").click();
     await page.waitForURL(/at=3000&seat=0$/);
     await page.reload();
-    await sees(page, /tick 3000 +Seat 0: Bot/);
+    await sees(page, /tick 3000 +Seat 0: Bot 1/);
     await photograph(page, "replay-seat");
     await button(page, "State").click();
     await page.getByRole("rowheader", { name: /score/i }).first().waitFor();

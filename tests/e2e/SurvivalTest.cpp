@@ -161,7 +161,7 @@ TEST(WallClock, ItsJumpsChangeNothingButTheDatesInTheLog) {
   EXPECT_EQ(server.process.stop(), 0);
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - started;
   EXPECT_LT(lastTickOf(player), 60 * elapsed.count());
-  EXPECT_THAT(server.process.err(), Not(HasSubstr(R"(room "1": "Bot" leaves)")));
+  EXPECT_THAT(server.process.err(), Not(HasSubstr(R"(room "1": "Bot 1" leaves)")));
 }
 
 }  // namespace

@@ -193,6 +193,19 @@ TEST(Rooms, EqualNamesOfTheGreatestLengthStayValidAndDistinct) {
   EXPECT_EQ(world.name(Seat{1}), name.substr(8) + " 2");
 }
 
+TEST(Rooms, BotsOfTheServerAndOfTheNetworkAreNamedForTheirSeats) {
+  ServerOptions options = serving(games::tanks());
+  options.bots = 2;
+  SimulatedNetwork network{options};
+  Peer& first = network.join({.name = "Bot"});
+  network.join({.name = "Bot"});
+  network.run(500ms);
+  const World& world = network.matchOf(first).world();
+  EXPECT_THAT((std::array{world.name(Seat{0}), world.name(Seat{1}), world.name(Seat{6}),
+                          world.name(Seat{7})}),
+              ElementsAre("Bot 1", "Bot 2", "Bot 7", "Bot 8"));
+}
+
 TEST(Rooms, HiddenCharactersInNamesReachNeitherTheScreenNorTheLog) {
   SimulatedNetwork network{serving(games::pong())};
   Peer& peer = network.join({.room = "R\x1b\u200b1", .name = "A\u202e\u202c\x07\u200dda\r"});
@@ -415,7 +428,7 @@ TEST(Rooms, ViewersKnowWhoIsInEachSeat) {
   const auto isRoster = [](Occupant first, const RosterEntry& second) {
     return ElementsAre(RosterEntry{first, "Ada"}, second);
   };
-  EXPECT_THAT(ada->roster(), isRoster(Occupant::person, {Occupant::bot, "Bot"}));
+  EXPECT_THAT(ada->roster(), isRoster(Occupant::person, {Occupant::bot, "Bot 2"}));
   network.join({.name = "Bo"});
   ada.client.reset();
   network.run(3s);

@@ -347,6 +347,16 @@ TEST(Match, ACloneAndAResetEachRunAsTheOriginal) {
   }
 }
 
+TEST(Match, NamesItsBotsForTheirSeats) {
+  Match match{games::tanks()};
+  match.join(Seat{1}, "Ada");
+  match.fillWithBots(3);
+  match.step();
+  const World& world = match.world();
+  EXPECT_THAT((std::array{world.name(Seat{0}), world.name(Seat{1}), world.name(Seat{2})}),
+              ElementsAre("Bot 1", "Ada", "Bot 3"));
+}
+
 TEST(Match, PeopleWhoAreAwayForATickComeBackToTheSameGame) {
   for (const Game& game : {games::pong(), games::tictactoe(), games::quoridor()}) {
     Match stayed{game};

@@ -64,8 +64,14 @@ TEST(Script, SeatsWhoeverActsAndBotsForTheRest) {
   const Played played = run("at 5 seat 1 presses Up\nat 11 expect sprite[0].position.x = 10");
   EXPECT_THAT(played.unmet, IsEmpty());
   EXPECT_THAT(played.inputs[0].seatChanges,
-              ElementsAre(SeatChange{{0}, Occupant::bot, "Bot"},
+              ElementsAre(SeatChange{{0}, Occupant::bot, "Bot 1"},
                           SeatChange{{1}, Occupant::person, "Player"}));
+}
+
+TEST(Script, ABotIsNamedForItsSeatUnlessItIsGivenAName) {
+  const Played played = run("at 1 seat 0 joins as bot \"Bot\"\nat 1 seat 1 joins as bot");
+  EXPECT_THAT(played.inputs[0].seatChanges, ElementsAre(SeatChange{{0}, Occupant::bot, "Bot"},
+                                                        SeatChange{{1}, Occupant::bot, "Bot 2"}));
 }
 
 TEST(Script, JoinsAndLeavesHappenAtTheirTicks) {
@@ -137,8 +143,8 @@ TEST(Script, SaysWhatItFoundInsteadOfWhatWasExpected) {
       {"at 3 expect Walker[2].steps = 2", "the count of Walker is 2"},
       {"at 3 expect sprite[5].angle = 0", "there is no sprite 5"},
       {"at 3 expect sprite[0].AIInputComponent.slack = 0", "sprite 0 has no AIInputComponent"},
-      {"at 3 expect text Ann", R"(the texts shown are "Bot", "Bot")"},
-      {"at 3 expect no text Bot", "the texts shown are"},
+      {"at 3 expect text Ann", R"(the texts shown are "Bot 1", "Bot 2")"},
+      {"at 3 expect no text \"Bot 1\"", "the texts shown are"},
       {"at 3 expect winner 0", "there is no result yet"},
   };
   for (const auto& [line, finding] : cases) {
@@ -221,13 +227,14 @@ TEST(Script, AnExpectationThatIsNotReachedIsUnmet) {
 }
 
 TEST(Script, ReadsTheSameHoweverItIsTypedOrSaved) {
-  const Played clean = run("seed 5\nat 2 seat 0 holds Left\nat 4 expect text \"Bot\"\n");
+  const Played clean = run("seed 5\nat 2 seat 0 holds Left\nat 4 expect text \"Bot 2\"\n");
   for (const char* text : {
-           "seed 5\r\nat 2 seat 0 holds Left\r\nat 4 expect text \"Bot\"\r\n",
-           "seed 5\rat 2 seat 0 holds Left\rat 4 expect text \"Bot\"",
+           "seed 5\r\nat 2 seat 0 holds Left\r\nat 4 expect text \"Bot 2\"\r\n",
+           "seed 5\rat 2 seat 0 holds Left\rat 4 expect text \"Bot 2\"",
            "\ufeff# It's a test\n\n\tSEED\t5  \nAt 2\tSeat 0 HOLDS left# go\nat 4 expect TEXT "
-           "'Bot'",
-           "seed: 5\nat tick 4, expect text \u201cBot\u201d\nat\u00a0tick 2: seat 0 hold lEfT\n\n",
+           "'Bot 2'",
+           "seed: 5\nat tick 4, expect text \u201cBot 2\u201d\nat\u00a0tick 2: seat 0 hold "
+           "lEfT\n\n",
        }) {
     const Played played = run(text);
     EXPECT_EQ(played.hash, clean.hash) << text;

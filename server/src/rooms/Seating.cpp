@@ -93,6 +93,8 @@ Roster Seating::roster() const {
 std::string Seating::distinctName(std::string_view wanted, Seat seat) const {
   std::string base = printable(wanted, wire::maxNameLength);
   if (base.empty()) base = fmt::format("Player {}", seat.index + 1);
+  // A bot that comes over the network cannot know its seat when it gives its name.
+  if (base == "Bot") base = botName(seat);
   const auto isTaken = [&](const std::string& name) {
     return std::ranges::any_of(
         places_, [&](const Place& place) { return caseFolded(place.name) == caseFolded(name); });
@@ -151,7 +153,7 @@ void Seating::seatBots() {
   for (const Seat seat : seats | std::views::reverse) {
     const bool isEmpty = !places_[seat.index].token && match_.occupant(seat) == Occupant::nobody;
     if (isEmpty && bots++ < bots_) {
-      match_.join(seat, "Bot", Occupant::bot);
+      match_.join(seat, botName(seat), Occupant::bot);
     }
   }
 }

@@ -32,9 +32,9 @@ void Monkey::play(const World& world, TickInputs& inputs) {
     Occupant occupant = world.occupant(seat);
     if (const auto next = nextOccupant(world, seat)) {
       occupant = *next;
-      const char* name = anyOf(
+      std::string name = anyOf(
           random_, {"Ann", "Bo", "", "Zo\u00eb \u6771\u4eac", "{} %s \"#\\", "WWWWWWWWWWWWWWWW"});
-      if (occupant == Occupant::bot) name = "Bot";
+      if (occupant == Occupant::bot) name = botName(seat);
       if (occupant == Occupant::nobody) name = "";
       script::perform({{}, seat, Kind::occupy, {}, {}, occupant, name}, inputs);
     }

@@ -9,6 +9,8 @@
 
 namespace tickwire {
 
+std::string botName(Seat seat) { return fmt::format("Bot {}", seat.index + 1); }
+
 GameEngine Match::setUp(Seed seed, Overflows overflows) const {
   const Game& game = *game_;
   if (game.leastSeats > game.mostSeats) {
@@ -75,7 +77,7 @@ void Match::fillWithBots(std::optional<std::size_t> players) {
   std::size_t playing = stage().seats - empty.size();
   for (const Seat seat : empty) {
     if (playing++ >= players.value_or(game_->leastSeats)) return;
-    join(seat, "Bot", Occupant::bot);
+    join(seat, botName(seat), Occupant::bot);
   }
 }
 

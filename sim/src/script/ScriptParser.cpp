@@ -144,7 +144,7 @@ class Parser {
       line.accept("as");
       const bool isBot = line.accept("bot");
       action.occupant = isBot ? Occupant::bot : Occupant::person;
-      action.name = !line.isOver() ? line.text("a name") : isBot ? "Bot" : "Player";
+      action.name = !line.isOver() ? line.text("a name") : isBot ? botName(action.seat) : "Player";
     } else if (verb("drop", "drops")) {
       action.occupant = Occupant::away;
       if (line.isOver()) keepsName_.insert(number_);
@@ -244,12 +244,12 @@ class Parser {
         std::ranges::count_if(first, [](const Action* action) { return action != nullptr; }));
     std::vector<Action> joins;
     for (Seat seat; seat.index < first.size(); ++seat.index) {
-      const auto join = [&](Occupant occupant, const char* name) {
+      const auto join = [&](Occupant occupant, const std::string& name) {
         joins.push_back({Tick{1}, seat, Kind::occupy, {}, {}, occupant, name});
       };
       const Action* action = first[seat.index];
       if (action == nullptr) {
-        if (players++ < game_.leastSeats) join(Occupant::bot, "Bot");
+        if (players++ < game_.leastSeats) join(Occupant::bot, botName(seat));
       } else if (action->occupant != Occupant::person && action->occupant != Occupant::bot) {
         join(Occupant::person, "Player");
       }

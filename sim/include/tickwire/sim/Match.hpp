@@ -9,6 +9,9 @@
 
 namespace tickwire {
 
+/// "Bot 1" for the first seat, and so on, so that no two bots of a match have one name.
+std::string botName(Seat seat);
+
 /// An engine with seats and bots. It needs no network and draws only when asked. A copy is a clone.
 ///
 ///     Match match{pong(), Seed{7}, {"points=3"}};

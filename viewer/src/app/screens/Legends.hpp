@@ -22,7 +22,7 @@ std::vector<std::string> hintsForTwo(const Keymap& keys, const Keycaps& caps);
 /// For no, one or two people at the keyboard.
 Panel controlsPanel(const Keymap& keys, std::size_t people, const Keycaps& caps);
 
-/// Such as "Ada (you), Bot".
+/// Such as "Ada (you), Bot 2".
 std::string namesOf(const Roster& roster, std::optional<Seat> own);
 Panel playersPanel(const Roster& roster, std::optional<Seat> own);
 
