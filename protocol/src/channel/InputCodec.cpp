@@ -1,6 +1,7 @@
 #include "channel/InputCodec.hpp"
 
 #include <tickwire/sim/Error.hpp>
+#include <tickwire/sim/detail/StickSteps.hpp>
 
 namespace tickwire {
 namespace {
@@ -17,11 +18,11 @@ Vec2 readPoint(ByteReader& reader) {
 }
 
 void writeTilt(ByteWriter& writer, Fixed tilt) {
-  writer.put(static_cast<std::uint8_t>((clamp(tilt, -1, 1) * stickSteps).round()));
+  writer.put(static_cast<std::uint8_t>(detail::stickStepOf(tilt)));
 }
 
 Fixed readTilt(ByteReader& reader) {
-  return clamp(Fixed{static_cast<std::int8_t>(reader.get<std::uint8_t>())} / stickSteps, -1, 1);
+  return clamp(detail::tiltOfStep(static_cast<std::int8_t>(reader.get<std::uint8_t>())), -1, 1);
 }
 
 }  // namespace

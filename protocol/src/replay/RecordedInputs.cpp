@@ -3,6 +3,8 @@
 #include <limits>
 #include <utility>
 
+#include <tickwire/sim/detail/StickSteps.hpp>
+
 namespace tickwire::replay {
 namespace {
 
@@ -62,15 +64,16 @@ std::string readText(BitReader& in, std::size_t mostBytes) {
 void writeStick(Vec2 expected, Vec2 way, BitWriter& out) {
   out.flag(way != expected);
   if (way == expected) return;
-  const auto stepsOf = [](Fixed tilt) { return (clamp(tilt, -1, 1) * stickSteps).round(); };
-  const bool isOnSteps = Vec2{stepsOf(way.x), stepsOf(way.y)} / stickSteps == way;
+  const bool isOnSteps = detail::onStickSteps(way) == way;
   out.flag(isOnSteps);
   if (!isOnSteps) return writePoint(way, out);
-  for (const Fixed tilt : {way.x, way.y}) out.bits(static_cast<std::uint8_t>(stepsOf(tilt)), 8);
+  for (const Fixed tilt : {way.x, way.y}) {
+    out.bits(static_cast<std::uint8_t>(detail::stickStepOf(tilt)), 8);
+  }
 }
 
 void readStick(Vec2& way, BitReader& in) {
-  const auto tilt = [&] { return Fixed{static_cast<std::int8_t>(in.bits(8))} / stickSteps; };
+  const auto tilt = [&] { return detail::tiltOfStep(static_cast<std::int8_t>(in.bits(8))); };
   if (in.flag()) way = in.flag() ? Vec2{tilt(), tilt()} : readPoint(in);
 }
 

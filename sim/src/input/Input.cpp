@@ -4,6 +4,7 @@
 
 #include <tickwire/sim/Error.hpp>
 #include <tickwire/sim/Table.hpp>
+#include <tickwire/sim/detail/StickSteps.hpp>
 
 #include "Text.hpp"
 
@@ -20,10 +21,6 @@ constexpr std::array<std::string_view, keyCount> keyNames{
     "PadUp", "PadDown", "PadLeft", "PadRight", "PadA", "PadB", "PadX", "PadY",
     "PadLB", "PadRB", "PadLT", "PadRT", "PadBack", "PadStart"};
 // clang-format on
-
-Fixed toStickStep(Fixed tilt) {
-  return Fixed{(clamp(tilt, -1, 1) * stickSteps).round()} / stickSteps;
-}
 
 }  // namespace
 
@@ -127,8 +124,7 @@ Input Controls::filter(const Input& input) const {
              .pressed = input.pressed & declared,
              .lag = std::min(input.lag, mostLag)};
   for (const PadStick stick : padSticks) {
-    const Vec2 way = input.sticks[stick];
-    if (reads(stick)) kept.sticks[stick] = {toStickStep(way.x), toStickStep(way.y)};
+    if (reads(stick)) kept.sticks[stick] = detail::onStickSteps(input.sticks[stick]);
   }
   if (line) kept.line = input.line.cutTo(line->mostBytes);
   if (!clicks && !pointer) return kept;
