@@ -153,7 +153,7 @@ void Controls::validate() const {
   requireAtMost(mostLag, maxLagTicks, "ticks of the past to keep");
   for (const Binding& binding : bindings) {
     requireShort(binding.action);
-    if (binding.pad && *binding.pad < Key::PadUp) {
+    if (binding.pad && !isOnPad(*binding.pad)) {
       throw Error(fmt::format("Key::{} is no gamepad's button: give it as the key or the alternate",
                               nameOf(*binding.pad)));
     }

@@ -14,7 +14,7 @@ std::string Keycaps::of(Key key) const {
   constexpr std::array buttons{"Click", "Right click", "Middle click"};
   if (key <= Key::Right) return arrows.at(after(Key::Up));
   if (key >= Key::PadA) return "Pad " + std::string{nameOf(key).substr(3)};
-  if (key >= Key::PadUp) return "Pad " + std::string{arrows.at(after(Key::PadUp))};
+  if (isOnPad(key)) return "Pad " + std::string{arrows.at(after(Key::PadUp))};
   if (key >= Key::MouseLeft) return buttons.at(after(Key::MouseLeft));
   if (key >= Key::A) return toUtf8(letters.substr(after(Key::A), 1));
   return std::string{nameOf(key)};

@@ -15,7 +15,6 @@ namespace tickwire::viewer {
 /// Nothing for a key that no game can have.
 std::optional<Key> keyOf(KeyCode code);
 std::optional<Key> keyOf(MouseButton button);
-constexpr bool isOnPad(Key key) { return key >= Key::PadUp; }
 
 /// Which keys and buttons stand for each of a game's controls: the game's choice, until a player
 /// changes it.

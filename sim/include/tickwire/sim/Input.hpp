@@ -32,6 +32,8 @@ enum class Key : std::uint8_t {
 inline constexpr std::size_t keyCount = static_cast<std::size_t>(Key::PadStart) + 1;
 static_assert(keyCount <= 64, "Keys has a bit for each.");
 
+/// Whether it is a gamepad's button.
+constexpr bool isOnPad(Key key) { return key >= Key::PadUp; }
 /// As in the source: "Up", "W", "Num1".
 std::string_view nameOf(Key key);
 /// Accepts any letter case.
