@@ -6,7 +6,7 @@
 #include "bodies/Walking.hpp"
 #include "collision/BroadPhase.hpp"
 #include "collision/Findings.hpp"
-#include "collision/Order.hpp"
+#include "collision/Starts.hpp"
 
 namespace tickwire {
 namespace {

@@ -3,8 +3,8 @@
 
 #include "collision/Findings.hpp"
 #include "collision/NarrowPhase.hpp"
-#include "collision/Order.hpp"
 #include "collision/Pushing.hpp"
+#include "collision/Starts.hpp"
 
 namespace tickwire {
 namespace {
