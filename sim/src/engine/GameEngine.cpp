@@ -9,27 +9,13 @@
 
 #include "collision/Order.hpp"
 #include "engine/BuiltIns.hpp"
+#include "engine/InputVisitor.hpp"
 #include "maps/Patches.hpp"
 #include "prediction/Past.hpp"
 #include "visitors/MergedMotion.hpp"
 
 namespace tickwire {
 namespace {
-
-constexpr std::string_view controlPart = "the control code";
-
-Input seek(const World& world, SpriteId seeker, const AIInputComponent& ai) {
-  if (!world.contains(ai.target)) return {};
-  const Vec2 place = world.sprite(ai.target).position;
-  const Vec2 way = place - world.sprite(seeker).position;
-  Input input{.pointer = place};
-  input.held.set(Key::Left, way.x < -ai.slack);
-  input.held.set(Key::Right, way.x > ai.slack);
-  input.held.set(Key::Up, way.y < -ai.slack);
-  input.held.set(Key::Down, way.y > ai.slack);
-  input.sticks.left = {input.axis(Key::Left, Key::Right), input.axis(Key::Up, Key::Down)};
-  return input;
-}
 
 Texture& textureFor(std::string_view call, Stage& stage, TextureId texture) {
   const std::size_t index = static_cast<std::size_t>(texture) - 1;
@@ -39,76 +25,6 @@ Texture& textureFor(std::string_view call, Stage& stage, TextureId texture) {
 }
 
 }  // namespace
-
-/// Runs the input components: finds each sprite's Input and hands it to the control code.
-class GameEngine::InputVisitor : public Visitor {
- public:
-  InputVisitor(std::vector<Control> controls, Bot bot)
-      : controls_(std::move(controls)), bot_(std::move(bot)) {}
-
-  void visitBatch(World& world, const Batch& batch) const override {
-    const detail::Mask player = world.maskOf<PlayerInputComponent>();
-    const detail::Mask ai = world.maskOf<AIInputComponent>();
-    // Few sprites have input, so those around them are skipped many at a time.
-    const detail::SpriteStore& store = std::as_const(world).store();
-    const auto hasInput = [either = (player | ai) & ~detail::SpriteStore::active](
-                              detail::Mask mask) { return (mask & either) != 0; };
-    const auto nextPlace = [&](std::size_t place) {
-      const auto masks = store.columns[detail::SpriteStore::mask].first(batch.end);
-      if (batch.order.empty()) return findWord(masks, place, hasInput);
-      while (place < batch.end && !hasInput(masks[batch.order[place]])) ++place;
-      return place;
-    };
-    for (std::size_t place = batch.begin; (place = nextPlace(place)) < batch.end; ++place) {
-      const SpriteId id = store.idAt(batch.order.empty() ? place : batch.order[place]);
-      if (store.matches(id.index, batch.filter | player)) {
-        controlFor(world, id, world.get<PlayerInputComponent>(id).seat);
-      } else if (!world.replicaOf_ && store.matches(id.index, batch.filter | ai)) {
-        control(world, id, decide(world, id));
-      }
-    }
-  }
-
- private:
-  Input decide(const World& world, SpriteId id) const {
-    const auto& ai = world.get<AIInputComponent>(id);
-    if (ai.target != SpriteId{}) return seek(world, id, ai);
-    if (!bot_) {
-      throw Error(fmt::format(
-          "the AIInputComponent of sprite {} has no target, and the game no bot", id.index));
-    }
-    detail::enterPart("the bot");
-    const Input input = bot_(world, ai.seat);
-    detail::enterPart(controlPart);
-    return world.stage().controls.filter(input);
-  }
-
-  /// What the controls spawn and sound then belongs to the seat.
-  void controlFor(World& world, SpriteId id, Seat seat) const {
-    if (!world.declares<detail::SpawnedBy>()) return control(world, id, world.input(seat));
-    const auto& sounds = world.unsaved_.findOrAdd<detail::EventPart<Sound>>().events;
-    std::size_t sound = sounds.size(), spawn = world.spawns_.size();
-    control(world, id, world.input(seat));
-    for (; spawn < world.spawns_.size(); ++spawn)
-      world.set(world.spawns_[spawn], detail::SpawnedBy{seat});
-    for (; sound < sounds.size(); ++sound) {
-      // A missing sound is refused when the tick ends.
-      const std::size_t clip = static_cast<std::size_t>(sounds[sound].id) % Stage::maxAssets;
-      std::uint8_t& serial = world.state<detail::SoundSerials>().last[seat.index][clip];
-      serial = static_cast<std::uint8_t>(serial % 255 + 1);
-      world.emit(ControlSound{sound, {seat, serial}});
-    }
-  }
-
-  void control(World& world, SpriteId id, const Input& input) const {
-    for (const Control& each : controls_) {
-      if (std::as_const(world).store().matches(id.index, each.filter)) each.run(world, id, input);
-    }
-  }
-
-  std::vector<Control> controls_;
-  Bot bot_;
-};
 
 GameEngine::GameEngine(Seed seed, Stage stage, Options options)
     : world_(std::move(stage), std::move(options), seed) {}
