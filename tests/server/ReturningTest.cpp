@@ -4,8 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include <tickwire/protocol/IdentityFile.hpp>
-
+#include "os/IdentityFile.hpp"
 #include "tests/e2e/Process.hpp"
 #include "tests/server/BareEnds.hpp"
 #include "tests/server/Rounds.hpp"

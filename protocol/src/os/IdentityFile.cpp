@@ -1,4 +1,4 @@
-#include <tickwire/protocol/IdentityFile.hpp>
+#include "os/IdentityFile.hpp"
 
 #include <cstdlib>
 #include <utility>

@@ -1,4 +1,4 @@
-#include <tickwire/protocol/Interruption.hpp>
+#include "os/Interruption.hpp"
 
 #include <atomic>
 #include <csignal>

@@ -1,4 +1,4 @@
-#include <tickwire/protocol/Password.hpp>
+#include "os/Password.hpp"
 
 #include <cstdlib>
 #include <fstream>

@@ -2,8 +2,9 @@
 
 #include <fstream>
 
-#include <tickwire/protocol/IdentityFile.hpp>
 #include <tickwire/sim/Error.hpp>
+
+#include "os/IdentityFile.hpp"
 
 namespace tickwire::viewer {
 namespace {

@@ -2,8 +2,7 @@
 
 #include <thread>
 
-#include <tickwire/protocol/Interruption.hpp>
-
+#include "os/Interruption.hpp"
 #include "sfml/Display.hpp"
 
 namespace tickwire::viewer {

@@ -4,10 +4,10 @@
 #include <optional>
 #include <span>
 
-#include <tickwire/protocol/IdentityFile.hpp>
 #include <tickwire/protocol/UdpClient.hpp>
 
 #include "app/Host.hpp"
+#include "os/IdentityFile.hpp"
 
 namespace tickwire::viewer {
 

@@ -5,12 +5,12 @@
 #include <fmt/format.h>
 #include <CLI/CLI.hpp>
 
-#include <tickwire/protocol/Password.hpp>
 #include <tickwire/protocol/Versions.hpp>
 
 #include "desktop/Commands.hpp"
 #include "desktop/ReplayFiles.hpp"
 #include "os/Console.hpp"
+#include "os/Password.hpp"
 #include "os/SystemError.hpp"
 
 namespace tickwire {

@@ -39,7 +39,7 @@ struct ClientOptions {
   bool listRooms = false;
   Decoding decoding = Decoding::frames;
   /// Called once the server is known, with a new identity, which it may replace by one that it kept
-  /// for that server. An IdentityFile does so.
+  /// for that server. The desktop viewer keeps it in a file.
   std::function<void(const Fingerprint& server, Identity& identity)> recallIdentity{};
   /// Joins this private room, or opens it, whatever `room` says.
   std::optional<RoomSecret> secret{};

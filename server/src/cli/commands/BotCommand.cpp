@@ -5,10 +5,9 @@
 
 #include <fmt/format.h>
 
-#include <tickwire/protocol/Interruption.hpp>
-
 #include "cli/commands/Json.hpp"
 #include "cli/load/BotGroup.hpp"
+#include "os/Interruption.hpp"
 
 namespace tickwire {
 namespace {

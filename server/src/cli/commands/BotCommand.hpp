@@ -3,10 +3,10 @@
 #include <optional>
 #include <string>
 
-#include <tickwire/protocol/Password.hpp>
 #include <tickwire/protocol/UdpClient.hpp>
 
 #include "cli/commands/Command.hpp"
+#include "os/Password.hpp"
 
 namespace tickwire {
 

@@ -4,12 +4,12 @@
 
 #include <fmt/format.h>
 
-#include <tickwire/protocol/Interruption.hpp>
 #include <tickwire/protocol/ScriptFiles.hpp>
 #include <tickwire/protocol/SecrecyWitness.hpp>
 
 #include "cli/commands/FileReports.hpp"
 #include "cli/commands/Progress.hpp"
+#include "os/Interruption.hpp"
 
 namespace tickwire {
 namespace {

@@ -5,15 +5,14 @@
 
 #include <fmt/format.h>
 
-#include <tickwire/protocol/IdentityFile.hpp>
-#include <tickwire/protocol/Interruption.hpp>
-
 #include "cli/commands/ServerPorts.hpp"
 #include "host/StderrLog.hpp"
 #include "host/Vitals.hpp"
 #include "host/agones/Agones.hpp"
 #include "host/journal/DiskThread.hpp"
 #include "host/journal/RealDisk.hpp"
+#include "os/IdentityFile.hpp"
+#include "os/Interruption.hpp"
 #include "os/KeyFile.hpp"
 
 namespace tickwire {

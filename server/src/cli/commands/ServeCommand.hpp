@@ -5,10 +5,10 @@
 #include <string>
 
 #include <tickwire/protocol/Address.hpp>
-#include <tickwire/protocol/Password.hpp>
 #include <tickwire/server/Page.hpp>
 
 #include "cli/commands/Command.hpp"
+#include "os/Password.hpp"
 #include "rooms/ServerLimits.hpp"
 
 namespace tickwire {
