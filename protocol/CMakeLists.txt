@@ -12,6 +12,7 @@ target_link_libraries(tickwire_schemas INTERFACE flatbuffers::flatbuffers)
 install(FILES ${schemas} DESTINATION ${CMAKE_INSTALL_DATADIR}/tickwire/schemas)
 
 set(flat $<BUILD_INTERFACE:tickwire_schemas>)
+set(simSources ${PROJECT_SOURCE_DIR}/sim/src)
 
 tickwire_library(codec src/codec PORTABLE COMPONENT protocol)
 target_link_libraries(tickwire_codec PUBLIC tickwire::sim PRIVATE ${flat} fmt::fmt)
@@ -25,7 +26,7 @@ target_link_libraries(tickwire_channel
   PUBLIC tickwire::snapshot PRIVATE ${flat} fmt::fmt PkgConfig::sodium PkgConfig::utf8proc)
 
 tickwire_library(client src/client PORTABLE COMPONENT protocol
-  SEES internal/channel src/codec src/snapshot ${PROJECT_SOURCE_DIR}/sim/src/check)
+  SEES internal/channel src/codec src/snapshot ${simSources}/check)
 target_link_libraries(tickwire_client PUBLIC tickwire::channel PRIVATE fmt::fmt)
 
 tickwire_library(replay src/replay PORTABLE COMPONENT protocol SEES internal/replay src/codec)
@@ -35,7 +36,7 @@ target_link_libraries(tickwire_replay
 if(wasmTarget)
   # Without what needs a file, a child process or a sender.
   tickwire_library(verify src/verify EXCEPT "/(FaultSearch|Retry|Sandbox|Update|secrecy/.*)\\.cpp$"
-    SEES src/replay)
+    SEES src/replay ${simSources}/state)
   target_link_libraries(tickwire_verify PUBLIC tickwire::replay PRIVATE fmt::fmt)
   return()
 endif()
@@ -44,7 +45,8 @@ tickwire_library(os src/os COMPONENT protocol SEES internal/channel internal/os)
 target_link_libraries(tickwire_os
   PUBLIC tickwire::channel tickwire::replay PRIVATE fmt::fmt PkgConfig::sodium Threads::Threads)
 
-tickwire_library(verify src/verify COMPONENT protocol SEES internal/channel internal/os src/replay)
+tickwire_library(verify src/verify COMPONENT protocol
+  SEES internal/channel internal/os src/replay ${simSources}/check ${simSources}/state)
 target_link_libraries(tickwire_verify PUBLIC tickwire::os PRIVATE ${flat} fmt::fmt Threads::Threads)
 
 add_library(tickwire_protocol INTERFACE)

@@ -28,7 +28,8 @@ target_include_directories(tickwire_page PRIVATE include)
 tickwire_export(page server)
 
 tickwire_library(server src/cli
-  SEES src/rooms src/http src/host ${internal}/channel ${internal}/os ${internal}/replay ${internal}/udp)
+  SEES src/rooms src/http src/host ${internal}/channel ${internal}/os ${internal}/replay ${internal}/udp
+       ${PROJECT_SOURCE_DIR}/sim/src/check)
 target_link_libraries(tickwire_server
   PUBLIC tickwire::sim
   PRIVATE tickwire::host tickwire::page fmt::fmt $<BUILD_INTERFACE:CLI11::CLI11> ${json} tomlplusplus::tomlplusplus)

@@ -4,7 +4,7 @@ find_package(CLI11 REQUIRED)
 find_file(TICKWIRE_FONT DejaVuSans.ttf REQUIRED DOC "The font to embed (Debian: fonts-dejavu-core)"
   PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts dejavu TTF)
 
-tickwire_library(sfml src/sfml COMPONENT viewer SEES src/app src/picture)
+tickwire_library(sfml src/sfml COMPONENT viewer SEES src/app src/picture ${PROJECT_SOURCE_DIR}/sim/audio)
 tickwire_embed(tickwire_sfml viewerFont ${TICKWIRE_FONT})
 if(TARGET SFML::Graphics)
   target_link_libraries(tickwire_sfml PUBLIC SFML::Graphics SFML::Window PRIVATE SFML::Audio)

@@ -1,4 +1,4 @@
-#include <tickwire/sim/MusicReader.hpp>
+#include "audio/MusicReader.hpp"
 
 #include <array>
 #include <cmath>

@@ -9,8 +9,8 @@
 #include <fmt/ranges.h>
 
 #include <tickwire/sim/Match.hpp>
-#include <tickwire/sim/MusicReader.hpp>
 
+#include "audio/MusicReader.hpp"
 #include "drawing/AssetKind.hpp"
 #include "embedder/FontFile.hpp"
 #include "embedder/Jpeg.hpp"

@@ -4,8 +4,7 @@
 #include <gmock/gmock.h>
 #include <sndfile.h>
 
-#include <tickwire/sim/MusicReader.hpp>
-
+#include "audio/MusicReader.hpp"
 #include "tests/Throws.hpp"
 #include "tests/assets/Files.hpp"
 

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include <tickwire/games/Games.hpp>
-#include <tickwire/sim/Checkpoints.hpp>
 
+#include "check/Checkpoints.hpp"
 #include "tests/planted/PlantedGames.hpp"
 
 namespace tickwire {

@@ -2,7 +2,7 @@
 tickwire_library(picture picture PORTABLE COMPONENT viewer)
 target_link_libraries(tickwire_picture PUBLIC tickwire::channel PRIVATE fmt::fmt PkgConfig::utf8proc)
 
-tickwire_library(app app PORTABLE COMPONENT viewer SEES picture)
+tickwire_library(app app PORTABLE COMPONENT viewer SEES picture ${PROJECT_SOURCE_DIR}/sim/src/state)
 target_link_libraries(tickwire_app
   PUBLIC tickwire::picture tickwire::client tickwire::replay PRIVATE fmt::fmt)
 
@@ -13,7 +13,8 @@ if(wasmTarget)
   tickwire_library(web web EXCEPT "/(runtime|verifier)/[^/]*$" SEES app picture)
   target_link_libraries(tickwire_web PUBLIC tickwire::app PRIVATE fmt::fmt)
 
-  tickwire_library(verifier web/verifier SEES web ${PROJECT_SOURCE_DIR}/protocol/src/verify)
+  tickwire_library(verifier web/verifier
+    SEES web ${PROJECT_SOURCE_DIR}/protocol/src/verify ${PROJECT_SOURCE_DIR}/sim/src/check)
   target_link_libraries(tickwire_verifier PUBLIC tickwire::verify PRIVATE fmt::fmt)
   return()
 endif()

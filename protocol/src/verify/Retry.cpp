@@ -5,7 +5,8 @@
 #include <tickwire/protocol/Sandbox.hpp>
 #include <tickwire/protocol/ScriptFiles.hpp>
 #include <tickwire/protocol/SecrecyWitness.hpp>
-#include <tickwire/sim/Auditor.hpp>
+
+#include "check/Auditor.hpp"
 
 namespace tickwire::replay {
 namespace {

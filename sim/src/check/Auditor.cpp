@@ -1,4 +1,4 @@
-#include <tickwire/sim/Auditor.hpp>
+#include "check/Auditor.hpp"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include <tickwire/sim/Auditor.hpp>
+#include "check/Auditor.hpp"
 #include "check/Monkey.hpp"
 #include "script/Playback.hpp"
 

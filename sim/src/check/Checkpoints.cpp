@@ -1,4 +1,4 @@
-#include <tickwire/sim/Checkpoints.hpp>
+#include "check/Checkpoints.hpp"
 
 #include <algorithm>
 

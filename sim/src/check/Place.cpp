@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include <tickwire/sim/CellReader.hpp>
+#include "state/CellReader.hpp"
 
 namespace tickwire {
 namespace {

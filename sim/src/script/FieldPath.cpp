@@ -5,11 +5,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <tickwire/sim/CellReader.hpp>
 #include <tickwire/sim/detail/SpriteStore.hpp>
 
 #include "Text.hpp"
 #include "script/Line.hpp"
+#include "state/CellReader.hpp"
 
 namespace tickwire::script {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <tickwire/sim/Script.hpp>
 
-#include <tickwire/sim/Auditor.hpp>
+#include "check/Auditor.hpp"
 #include "script/Line.hpp"
 #include "script/Playback.hpp"
 #include "script/Watchlist.hpp"

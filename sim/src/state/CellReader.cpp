@@ -1,4 +1,4 @@
-#include <tickwire/sim/CellReader.hpp>
+#include "state/CellReader.hpp"
 
 #include <fmt/format.h>
 

@@ -19,7 +19,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <tickwire/sim/MusicReader.hpp>
+#include "audio/MusicReader.hpp"
 
 namespace tickwire::viewer {
 namespace {

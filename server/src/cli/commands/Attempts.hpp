@@ -1,7 +1,8 @@
 #pragma once
 
 #include <tickwire/protocol/Sandbox.hpp>
-#include <tickwire/sim/Checkpoints.hpp>
+
+#include "check/Checkpoints.hpp"
 
 namespace tickwire {
 

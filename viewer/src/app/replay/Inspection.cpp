@@ -6,8 +6,9 @@
 
 #include <fmt/format.h>
 
-#include <tickwire/sim/CellReader.hpp>
 #include <tickwire/sim/Sprite.hpp>
+
+#include "state/CellReader.hpp"
 
 namespace tickwire::viewer {
 namespace {

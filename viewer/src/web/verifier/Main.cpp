@@ -4,8 +4,8 @@
 #include <cstdio>
 
 #include <tickwire/protocol/Verify.hpp>
-#include <tickwire/sim/Auditor.hpp>
 
+#include "check/Auditor.hpp"
 #include "verify/Retry.hpp"
 #include "web/Games.hpp"
 
