@@ -27,14 +27,20 @@ target_compile_features(tickwire_page PRIVATE cxx_std_20)
 target_include_directories(tickwire_page PRIVATE include)
 tickwire_export(page server)
 
-tickwire_library(server src/cli
+tickwire_library(commands src/cli COMPONENT server EXCEPT "/cli/[^/]*$"
   SEES src/rooms src/http src/host ${internal}/channel ${internal}/os ${internal}/replay ${internal}/udp
        ${PROJECT_SOURCE_DIR}/sim/src/check)
+target_link_libraries(tickwire_commands
+  PUBLIC tickwire::sim PRIVATE tickwire::host tickwire::page fmt::fmt ${json})
+
+tickwire_library(server src/cli EXCEPT "/cli/(commands|load)/[^/]*$" SEES src/rooms ${internal}/os)
 target_link_libraries(tickwire_server
   PUBLIC tickwire::sim
-  PRIVATE tickwire::host tickwire::page fmt::fmt $<BUILD_INTERFACE:CLI11::CLI11> ${json} tomlplusplus::tomlplusplus)
+  PRIVATE tickwire::commands tickwire::host tickwire::page fmt::fmt $<BUILD_INTERFACE:CLI11::CLI11>
+          tomlplusplus::tomlplusplus)
 target_compile_definitions(tickwire_server PRIVATE TICKWIRE_VERSION="${PROJECT_VERSION}")
-set_source_files_properties(src/cli/Program.cpp src/cli/ConfigFile.cpp PROPERTIES COMPILE_OPTIONS -O1)
+# Flag parsing is slow to optimise and runs once.
+target_compile_options(tickwire_server PRIVATE -O1)
 
 add_executable(tickwire main.cpp)
 target_link_libraries(tickwire PRIVATE tickwire::server tickwire::games)

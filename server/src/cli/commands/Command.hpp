@@ -6,8 +6,8 @@
 
 #include "os/Console.hpp"
 
-// Each command is a struct of arguments and an `execute` for it. Only Program.cpp knows the flags,
-// because CLI11 is slow to compile.
+// Each command is a struct of arguments and an `execute` for it. Only the files directly in cli/
+// know the flags, because CLI11 is slow to compile.
 namespace tickwire {
 
 using Games = std::span<const Game>;
