@@ -1,3 +1,6 @@
+// The court, then a game from its first serve to the rematch, then what must always hold.
+// The state is in Pong.hpp, and the bot in PongBot.cpp.
+
 #include <tickwire/games/Pong.hpp>
 
 #include <fmt/format.h>
@@ -16,60 +19,73 @@ using Phase = Pong::Phase;
 
 constexpr Option<int> points{"points", "Points that win a game", 11, 1, 99};
 
-constexpr int second = 60;
+constexpr int second = 60;  // Ticks.
 constexpr Box court = Pong::court;
 constexpr Vec2 center = court.center();
+constexpr std::array players{Pong::left, Pong::right};
+constexpr PerSeat<std::string_view, 2> sideNames{{"Left", "Right"}};
+
+// Speeds are in units a tick, and slopes in degrees from the level.
 constexpr Fixed serveSpeed = 6;
 constexpr Fixed speedGain = 0.6;
-constexpr Fixed widestServe = 35;
-constexpr Fixed widestReturn = 55;
-constexpr std::array sides{Pong::left, Pong::right};
+constexpr Fixed steepestServe = 35;
+constexpr Fixed steepestReturn = 55;
+
+// The court.
 
 struct Ball {};
 
-/// A paddle or a goal, and whose it is.
 struct Paddle {
   Seat seat{};
   TICKWIRE_FIELDS(seat)
 };
+
 struct Goal {
   Seat seat{};
   TICKWIRE_FIELDS(seat)
 };
 
+/// People and the bot both move a paddle through this. It stops at the walls.
 void steer(Sprite& paddle, const Input& input) {
+  const Fixed wish = Pong::paddleSpeed * input.axis(Key::Up, Key::Down);
   const Box box = paddle.box();
-  paddle.velocity.y = clamp(Pong::paddleSpeed * input.axis(Key::Up, Key::Down),
-                            court.min.y - box.min.y, court.max.y - box.max.y);
+  paddle.velocity.y = clamp(wish, court.min.y - box.min.y, court.max.y - box.max.y);
+}
+
+/// A place in a seat's half.
+Vec2 onSideOf(Seat seat, Fixed fromNet, Fixed y) {
+  return {center.x - fromNet * Pong::forward(seat), y};
+}
+
+void addSide(GameEngine& engine, Pong::Side& side, Seat seat) {
+  const TextId name = engine.world().nameText(seat);
+  const Color color = seatColors[seat];
+  side.scoreLabel = engine.addSprite(label(onSideOf(seat, 200, 70), {360, 72}, color), drawn);
+  engine.addSprite(label(onSideOf(seat, 200, 128), {360, 20}, dim, name), drawn);
+  engine.addSprite({.position = onSideOf(seat, 400, center.y), .size = {32, 600}}, Goal{seat});
+
+  const Sprite paddle{.position = onSideOf(seat, 355, center.y),
+                      .size = Pong::paddleSize,
+                      .look = {.color = color}};
+  side.paddle = engine.addSprite(paddle, drawn, moving, Paddle{seat}, AIInputComponent{seat});
 }
 
 void setup(GameEngine& engine) {
-  World& world = engine.world();
-  auto& pong = world.state<Pong>();
+  auto& pong = engine.world().state<Pong>();
   engine.setWorldSize(court.size());
   engine.setTargetFPS(second);
   engine.setBackground(backdrop);
 
-  engine.addSprite({.position = center, .size = {2, 600}, .look = {.color = panel}}, drawn);
-  for (const Seat seat : sides) {
-    const auto at = [&](Fixed fromNet, Fixed y) {
-      return Vec2{center.x - fromNet * Pong::forward(seat), y};
-    };
-    Pong::Side& side = pong.sides[seat];
-    side.scoreLabel = engine.addSprite(label(at(200, 70), {360, 72}, seatColors[seat]), drawn);
-    engine.addSprite(label(at(200, 128), {360, 20}, dim, world.nameText(seat)), drawn);
-    engine.addSprite({.position = at(400, center.y), .size = {32, 600}}, Goal{seat});
-    side.paddle = engine.addSprite({.position = at(355, center.y),
-                                    .size = Pong::paddleSize,
-                                    .look = {.color = seatColors[seat]}},
-                                   drawn, moving, Paddle{seat}, AIInputComponent{seat});
-  }
-  pong.ball =
-      engine.addSprite({.position = center, .size = Pong::ballSize, .look = {Shape::ellipse}},
-                       drawn, moving, Ball{});
+  const Sprite net{.position = center, .size = {2, 600}, .look = {.color = panel}};
+  const Sprite ball{.position = center, .size = Pong::ballSize, .look = {Shape::ellipse}};
+  engine.addSprite(net, drawn);
+  for (const Seat seat : players) addSide(engine, pong.sides[seat], seat);
+  pong.ball = engine.addSprite(ball, drawn, moving, Ball{});
   pong.headline = engine.addSprite(label({center.x, 230}, {640, 48}, Color::white), drawn);
   pong.hint = engine.addSprite(label({center.x, 370}, {640, 22}, dim), drawn);
 
+  // Each tick runs these in order, and then `step`. The ray looks along the move that is to come,
+  // so that a fast ball cannot pass through a paddle.
   const BounceBoundsVisitor walls{court};
   engine.addControl(steer);
   engine.addVisitor(RayCastCollisionVisitor{only<Ball>, only<Paddle>, walls});
@@ -78,6 +94,10 @@ void setup(GameEngine& engine) {
   engine.addVisitor(BoundingBoxCollisionVisitor{only<Ball>, only<Goal>});
   engine.addVisitor(SimpleDrawingVisitor{});
 }
+
+// What happens in a game.
+
+void play(World& world, std::string_view sound) { world.emit(Sound{world.sound(sound)}); }
 
 void announce(World& world, const Pong& pong, std::string_view headline,
               std::string_view hint = {}) {
@@ -100,7 +120,7 @@ void rest(World& world, Pong& pong, Phase phase, int ticks) {
 }
 
 void startGame(World& world, Pong& pong) {
-  for (const Seat seat : sides) {
+  for (const Seat seat : players) {
     setScore(world, pong.sides[seat], 0);
     pong.sides[seat].wantsRematch = false;
   }
@@ -108,20 +128,13 @@ void startGame(World& world, Pong& pong) {
   rest(world, pong, Phase::countdown, 3 * second);
 }
 
-/// The velocity away from a seat's end, `slope` degrees below the level.
+/// The velocity away from a seat's end. A slope above zero leads down.
 Vec2 awayFrom(Seat seat, Fixed slope, Fixed speed) {
   return direction((90 + slope) * Pong::forward(seat)) * speed;
 }
 
-void serve(World& world, Pong& pong) {
-  const Fixed slope = world.random().between(-widestServe, widestServe);
-  world.edit(pong.ball)->velocity = awayFrom(opponentOf(pong.receiver), slope, serveSpeed);
-  pong.phase = Phase::rally;
-  pong.returns = 0;
-  announce(world, pong, "");
-}
-
 /// Any touch returns the ball, and from the paddle's face, so it cannot stick in an edge.
+/// The further from the paddle's middle, the steeper.
 void returnBall(World& world, Pong& pong, const Hit& hit) {
   const Seat seat = world.get<Paddle>(hit.target).seat;
   const Sprite paddle = world.sprite(hit.target);
@@ -129,10 +142,16 @@ void returnBall(World& world, Pong& pong, const Hit& hit) {
   const Vec2 reach = half(paddle.size + ball->size);
   const Fixed offCenter = clamp((hit.point.y - paddle.position.y) / reach.y, -1, 1);
   const Fixed speed = min(length(ball->velocity) + speedGain, Pong::topSpeed);
-  ++pong.returns;
-  world.emit(Sound{world.sound("return")});
   ball->position = {paddle.position.x + reach.x * Pong::forward(seat), hit.point.y};
-  ball->velocity = awayFrom(seat, offCenter * widestReturn, speed);
+  ball->velocity = awayFrom(seat, offCenter * steepestReturn, speed);
+  ++pong.returns;
+  play(world, "return");
+}
+
+/// A ball that has just bounced seems to have come from beyond a wall.
+bool hasBounced(const Sprite& ball) {
+  const Box before = Box::around(ball.position - ball.velocity, ball.size);
+  return before.min.y < court.min.y || before.max.y > court.max.y;
 }
 
 void concede(World& world, Pong& pong, Seat loser) {
@@ -140,43 +159,17 @@ void concede(World& world, Pong& pong, Seat loser) {
   const int score = pong.sides[scorer].score + 1;
   setScore(world, pong.sides[scorer], score);
   pong.receiver = loser;
-  world.emit(Sound{world.sound("goal")});
+  play(world, "goal");
   if (score < world.option(points)) return rest(world, pong, Phase::serving, second);
 
-  const std::string summary = fmt::format("{} wins {}-{}", scorer == Pong::left ? "Left" : "Right",
-                                          score, pong.sides[loser].score);
+  const std::string summary =
+      fmt::format("{} wins {}-{}", sideNames[scorer], score, pong.sides[loser].score);
   announce(world, pong, summary, "Press Space for a rematch");
   world.emit(Result{scorer, summary});
   rest(world, pong, Phase::over, 2 * second);
 }
 
-void playRally(World& world, Pong& pong) {
-  const auto hits = RayCastCollisionVisitor::getHits(world);
-  if (!hits.empty()) return returnBall(world, pong, hits.front());
-  const Sprite ball = world.sprite(pong.ball);
-  const Box before = Box::around(ball.position - ball.velocity, ball.size);
-  const bool bounced = before.min.y < court.min.y || before.max.y > court.max.y;
-  if (bounced) world.emit(Sound{world.sound("wall")});
-  for (const Collision& goal : BoundingBoxCollisionVisitor::getCollisions(world)) {
-    concede(world, pong, world.get<Goal>(goal.second).seat);
-  }
-}
-
-void awaitRematch(World& world, Pong& pong) {
-  if (world.playerCount() < sides.size()) {
-    if (pong.pause == 0) pong.phase = Phase::waiting;
-    return;
-  }
-  for (const Seat seat : sides) {
-    if (!world.input(seat).wasPressed(Key::Space)) continue;
-    pong.sides[seat].wantsRematch = true;
-    world.setText(pong.hint, fmt::format("{} is ready. Space for a rematch",
-                                         seat == Pong::left ? "Left" : "Right"));
-  }
-  const bool agreed = pong.sides[Pong::left].wantsRematch && pong.sides[Pong::right].wantsRematch;
-  if (agreed && pong.pause == 0) startGame(world, pong);
-}
-
+/// The bot minds a paddle while its seat is empty, or its player is away.
 void changeSeat(World& world, Pong& pong, const SeatChange& change) {
   Pong::Side& side = pong.sides[change.seat];
   if (change.occupant == Occupant::nobody || change.occupant == Occupant::away) {
@@ -187,6 +180,51 @@ void changeSeat(World& world, Pong& pong, const SeatChange& change) {
   if (displacesBot(change, side.isBot)) rest(world, pong, Phase::waiting, 0);
 }
 
+// A tick of each phase.
+
+void awaitPlayers(World& world, Pong& pong) {
+  if (world.playerCount() == players.size()) return startGame(world, pong);
+  announce(world, pong, "PONG", "Waiting for a second player");
+}
+
+void awaitServe(World& world, Pong& pong) {
+  if (pong.pause != 0) return;
+  const Fixed slope = world.random().between(-steepestServe, steepestServe);
+  world.edit(pong.ball)->velocity = awayFrom(opponentOf(pong.receiver), slope, serveSpeed);
+  pong.phase = Phase::rally;
+  pong.returns = 0;
+  announce(world, pong, "");
+}
+
+void countDown(World& world, Pong& pong) {
+  const int seconds = pong.pause / second + 1;
+  announce(world, pong, std::to_string(seconds), "Move with the arrows, or W and S");
+  awaitServe(world, pong);
+}
+
+void playRally(World& world, Pong& pong) {
+  const auto hits = RayCastCollisionVisitor::getHits(world);
+  if (!hits.empty()) return returnBall(world, pong, hits.front());
+  if (hasBounced(world.sprite(pong.ball))) play(world, "wall");
+  for (const Collision& goal : BoundingBoxCollisionVisitor::getCollisions(world)) {
+    concede(world, pong, world.get<Goal>(goal.second).seat);
+  }
+}
+
+void awaitRematch(World& world, Pong& pong) {
+  if (world.playerCount() < players.size()) {
+    if (pong.pause == 0) pong.phase = Phase::waiting;
+    return;
+  }
+  for (const Seat seat : players) {
+    if (!world.input(seat).wasPressed(Key::Space)) continue;
+    pong.sides[seat].wantsRematch = true;
+    world.setText(pong.hint, fmt::format("{} is ready. Space for a rematch", sideNames[seat]));
+  }
+  const bool agreed = pong.sides[Pong::left].wantsRematch && pong.sides[Pong::right].wantsRematch;
+  if (agreed && pong.pause == 0) startGame(world, pong);
+}
+
 void step(World& world) {
   auto& pong = world.state<Pong>();
   for (const SeatChange& change : world.events<SeatChange>()) changeSeat(world, pong, change);
@@ -194,21 +232,19 @@ void step(World& world) {
 
   switch (pong.phase) {
     case Phase::waiting:
-      if (world.playerCount() == sides.size()) return startGame(world, pong);
-      return announce(world, pong, "PONG", "Waiting for a second player");
+      return awaitPlayers(world, pong);
     case Phase::countdown:
-      announce(world, pong, std::to_string(pong.pause / second + 1),
-               "Move with the arrows, or W and S");
-      [[fallthrough]];
+      return countDown(world, pong);
     case Phase::serving:
-      if (pong.pause == 0) serve(world, pong);
-      return;
+      return awaitServe(world, pong);
     case Phase::rally:
       return playRally(world, pong);
     case Phase::over:
       return awaitRematch(world, pong);
   }
 }
+
+// What must hold between ticks. `tickwire check pong` plays at random to break it.
 
 void invariants(const World& world) {
   const auto& pong = world.state<Pong>();
@@ -218,8 +254,8 @@ void invariants(const World& world) {
   require(length(ball.velocity) < Pong::topSpeed + 0.01, "the ball is no faster than the cap");
   require((pong.phase == Phase::rally) == (ball.velocity.x != 0),
           "the ball moves in a rally, and only then");
-  require(pong.receiver.index < sides.size(), "a player receives the serve");
-  for (const Seat seat : sides) {
+  require(pong.receiver.index < players.size(), "a player receives the serve");
+  for (const Seat seat : players) {
     const Pong::Side& side = pong.sides[seat];
     const Box paddle = world.sprite(side.paddle).box();
     require(side.score >= 0 && side.score <= world.option(points), "scores stop at the target");

@@ -10,9 +10,11 @@ struct Skill {
   Fixed error;
 };
 
+/// One for each PongLevel.
 constexpr std::array<Skill, 4> skills{{{300, 9}, {420, 6}, {600, 3.5}, {800, 0}}};
 
-/// The ball's height once it has gone `distance` further along x, with its bounces.
+/// The ball's height once it has gone `distance` further along x, with its bounces. Those fold
+/// a straight path to and fro between the walls.
 Fixed heightAfter(const Sprite& ball, Fixed distance) {
   const Fixed top = Pong::court.min.y + half(ball.size.y);
   const Fixed room = Pong::court.size().y - ball.size.y;

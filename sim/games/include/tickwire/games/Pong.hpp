@@ -30,6 +30,7 @@ struct Pong {
   int pause = 0;
   /// Returns in this rally.
   std::uint32_t returns = 0;
+  /// Whom the next serve goes to.
   Seat receiver{};
   PerSeat<Side, 2> sides{};
   SpriteId ball{};
