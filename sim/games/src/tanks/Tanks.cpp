@@ -8,6 +8,7 @@
 #include <tickwire/kit/Kit.hpp>
 
 #include "TanksArt.hpp"
+#include "TanksLookout.hpp"
 #include "TanksMap.hpp"
 
 namespace tickwire::games {
@@ -15,31 +16,14 @@ namespace {
 
 using namespace kit;
 
-enum class Spectators { blind, all };
-
 constexpr Option<int> points{"points", "Kills that win a round", 10, 1, 99};
-constexpr Option<Spectators> spectators{"spectators", "Whether they see tanks while people play",
-                                        Spectators::blind, "blind|all"};
 
 constexpr int second = 60;
 constexpr Fixed tileSize = 48;
 constexpr Vec2 barSize{36, 4};
-constexpr PerSeat<Color, 8> colors{{rgb(0x5cc8ff), rgb(0xffb454), rgb(0x7ee787), rgb(0xff7b9c),
-                                    rgb(0xc49bff), rgb(0xffe066), rgb(0x5eead4), rgb(0xe8ecf4)}};
 constexpr PerSeat<std::string_view, 8> colorNames{
     {"blue", "orange", "green", "pink", "violet", "yellow", "teal", "white"}};
 constexpr SpriteGraphicsComponent unseen{Audience::nobody};
-
-enum Layer {
-  groundLayer,
-  pickupLayer,
-  hullLayer,
-  turretLayer,
-  blastLayer,
-  fogLayer,
-  textLayer,
-  layerCount
-};
 
 struct Solid {};
 /// Shown only to those who have it in sight.
@@ -65,41 +49,8 @@ struct EndBullets : Visitor {
   }
 };
 
-/// Tells who sees a place, for as long as no tank moves.
-class Lookout {
- public:
-  explicit Lookout(const World& world) : walls_(world, only<Walls>) {
-    bool peoplePlay = false;
-    for (const Seat seat : world.seats()) {
-      if (world.occupant(seat) == Occupant::nobody) continue;
-      peoplePlay = peoplePlay || world.occupant(seat) != Occupant::bot;
-      const Tanks::Player& player = world.state<Tanks>().players[seat];
-      const SpriteId eye = world.contains(player.tank) ? player.tank : player.camera;
-      eyes_.emplace_back(seat, world.sprite(eye).position);
-    }
-    // Otherwise a player could see through the fog by watching too.
-    if (peoplePlay && world.option(spectators) == Spectators::blind) always_ = Audience::nobody;
-  }
-
-  /// Each player within sight of it with no wall between, and perhaps spectators.
-  Audience witnessesOf(Vec2 place) const {
-    Audience witnesses = always_;
-    for (const auto& [seat, eye] : eyes_) {
-      if (squaredLength(place - eye) > squared(Tanks::sight)) continue;
-      if (place == eye || !walls_.castRay(eye, place - eye))
-        witnesses = witnesses | audienceOf(seat);
-    }
-    return witnesses;
-  }
-
- private:
-  SpriteQuery walls_;
-  std::vector<std::pair<Seat, Vec2>> eyes_;
-  Audience always_ = Audience::spectators;
-};
-
 void play(World& world, std::string_view sound, Vec2 place, Audience among = Audience::everyone) {
-  world.emit(Sound{world.sound(sound), place, Lookout{world}.witnessesOf(place) & among});
+  world.emit(Sound{world.sound(sound), place, TanksLookout{world}.witnessesOf(place) & among});
 }
 
 void explode(World& world, Vec2 place, Fixed size, std::uint32_t ticksEach) {
@@ -107,7 +58,7 @@ void explode(World& world, Vec2 place, Fixed size, std::uint32_t ticksEach) {
       {.position = place,
        .size = {size, size},
        .look = {.texture = world.texture("blast")},
-       .layer = blastLayer},
+       .layer = Tanks::blastLayer},
       unseen, Fogged{},
       AnimationComponent{.count = Tanks::blastCells, .ticksEach = ticksEach, .loops = false});
 }
@@ -131,33 +82,11 @@ void shoot(const Sprite& hull, Tank& tank, const Input& input, World& world) {
   world.spawn({.position = hull.position + direction(aim) * 34,
                .velocity = direction(aim) * Tanks::bulletSpeed,
                .size = {7, 7},
-               .look = {Shape::ellipse, colors[tank.seat]},
-               .layer = blastLayer},
+               .look = {Shape::ellipse, Tanks::colors[tank.seat]},
+               .layer = Tanks::blastLayer},
               SpriteGraphicsComponent{audienceOf(tank.seat)}, moving, Fogged{}, Bullet{tank.seat});
   world.emit(Sound{world.sound("shot"), hull.position, audienceOf(tank.seat)});
   world.emit(Shot{tank.seat, hull.position});
-}
-
-void addScoreboard(World& world, Tanks& tanks) {
-  const auto text = [&](Vec2 place, Vec2 size, Color color, Vec2 pivot, TextId words = {}) {
-    return world.spawn({.position = place,
-                        .size = size,
-                        .look = {.shape = Shape::text,
-                                 .color = color,
-                                 .text = words,
-                                 .pivot = pivot,
-                                 .space = Space::screen},
-                        .layer = textLayer},
-                       drawn);
-  };
-  for (const Seat seat : world.seats()) {
-    tanks.players[seat].nameLabel =
-        text({16, 0}, {130, 18}, colors[seat], alignLeft, world.nameText(seat));
-    tanks.players[seat].scoreLabel = text({180, 0}, {30, 18}, Color::white, alignRight);
-  }
-  const Look shade{.color = rgb(0x05070b, 170), .pivot = {-0.5, -0.5}, .space = Space::screen};
-  tanks.scoreboard = world.spawn({.position = {6, 8}, .look = shade, .layer = fogLayer}, drawn);
-  tanks.banner = text({half(Tanks::screen.x), 150}, {560, 44}, Color::white, {});
 }
 
 void addLandmarks(World& world) {
@@ -171,7 +100,7 @@ void addLandmarks(World& world) {
       world.spawn({.position = place,
                    .size = {28, 28},
                    .look = {.texture = world.texture("pickups"), .frame = kind},
-                   .layer = pickupLayer},
+                   .layer = Tanks::pickupLayer},
                   unseen, Fogged{}, Pickup{Pickup::Kind{kind}});
     }
   }
@@ -182,14 +111,14 @@ void setup(GameEngine& engine) {
   auto& tanks = world.state<Tanks>();
   engine.setWorldSize(Tanks::screen);
   engine.setBackground(backdrop);
-  engine.setScene(LayeredScene{layerCount});
+  engine.setScene(LayeredScene{Tanks::layerCount});
   addTanksArt(engine);
   world.declare<AttachedComponent>();
 
   tanks.map = engine.addTileMap(TileMap::fromText(tanksMap, ".SP", "#"), world.texture("tiles"),
                                 tileSize, drawn, Walls{}, Solid{});
   addLandmarks(world);
-  addScoreboard(world, tanks);
+  addTanksScoreboard(world, tanks);
   const Sprite map = world.sprite(tanks.map);
   engine.addSprite({.position = map.position},
                    CameraComponent{Audience::spectators, Tanks::screen.y / map.size.y});
@@ -200,7 +129,7 @@ void setup(GameEngine& engine) {
   engine.addSprite({.position = half(Tanks::screen),
                     .size = {Tanks::screen.x, Tanks::screen.x},
                     .look = {.texture = world.texture("fog"), .space = Space::screen},
-                    .layer = fogLayer},
+                    .layer = Tanks::fogLayer},
                    SpriteGraphicsComponent{~Audience::spectators});
 
   engine.predictOwnSprites();
@@ -232,15 +161,15 @@ Vec2 safestStart(const World& world, const Tanks& tanks) {
 }
 
 void spawnTank(World& world, Tanks& tanks, Seat seat) {
-  const Color color = colors[seat];
+  const Color color = Tanks::colors[seat];
   const SpriteId hull = world.spawn({.position = safestStart(world, tanks),
                                      .size = {36, 36},
                                      .look = {.color = color, .texture = world.texture("hull")},
-                                     .layer = hullLayer},
+                                     .layer = Tanks::hullLayer},
                                     SpriteGraphicsComponent{audienceOf(seat)}, moving, Fogged{},
                                     Solid{}, PlayerInputComponent{seat});
   const auto attach = [&](Vec2 offset, Vec2 size, const Look& look) {
-    return world.spawn({.size = size, .look = look, .layer = turretLayer},
+    return world.spawn({.size = size, .look = look, .layer = Tanks::turretLayer},
                        SpriteGraphicsComponent{}, AttachedComponent{hull, offset});
   };
   attach({0, -42}, {120, 13}, {Shape::text, color, {}, world.nameText(seat)});
@@ -275,7 +204,7 @@ void creditKill(World& world, Tanks& tanks, Seat seat) {
   if (++tanks.players[seat].score < world.option(points)) return;
   const std::string summary = fmt::format("{:.32} ({}) wins", world.name(seat), colorNames[seat]);
   world.setText(tanks.banner, summary);
-  world.edit(tanks.banner)->look.color = colors[seat];
+  world.edit(tanks.banner)->look.color = Tanks::colors[seat];
   world.emit(Result{seat, summary});
   tanks.interval = 4 * second;
 }
@@ -302,28 +231,9 @@ void collect(World& world, const Collision& touch) {
   play(world, "pickup", world.sprite(touch.first).position);
 }
 
-void showScores(World& world, const Tanks& tanks) {
-  std::vector<Seat> ranking = world.seats();
-  const auto plays = [&](Seat seat) { return world.occupant(seat) != Occupant::nobody; };
-  std::ranges::sort(ranking, {}, [&](Seat seat) {
-    return std::tuple{!plays(seat), -tanks.players[seat].score, seat};
-  });
-  world.edit(tanks.scoreboard)->size = {184, 8 + 24 * world.playerCount()};
-  Fixed y = 0;
-  for (const Seat seat : ranking) {
-    const Tanks::Player& player = tanks.players[seat];
-    y += 24;
-    for (const SpriteId id : {player.nameLabel, player.scoreLabel}) {
-      SpriteEdit label = world.edit(id);
-      if (label->position.y != y) label->jumpTo({label->position.x, y});
-    }
-    world.setText(player.scoreLabel, plays(seat) ? std::to_string(player.score) : "");
-  }
-}
-
 /// It runs last, so that nothing is shown for a tick to someone who has lost sight of it.
 void castFog(World& world) {
-  const Lookout lookout{world};
+  const TanksLookout lookout{world};
   for (const SpriteId id : world.all<Fogged>()) {
     const bool absent = world.has<Pickup>(id) && world.get<Pickup>(id).absence > 0;
     world.get<SpriteGraphicsComponent>(id).audience =
@@ -355,7 +265,7 @@ void step(World& world) {
       spawnTank(world, tanks, seat);
     }
   }
-  showScores(world, tanks);
+  showTanksScores(world, tanks);
   castFog(world);
 }
 
@@ -384,7 +294,7 @@ Game tanks() {
           .summary = "Drive, aim with the mouse and fire, in a maze under fog",
           .leastSeats = 4,
           .mostSeats = 8,
-          .options = {points, spectators},
+          .options = {points, tanksSpectators},
           .controls = {.bindings = {{Key::W, "Up", Key::Up},
                                     {Key::A, "Left", Key::Left},
                                     {Key::S, "Down", Key::Down},

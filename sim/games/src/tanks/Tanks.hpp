@@ -11,6 +11,20 @@ struct Tanks {
   static constexpr Fixed bulletSpeed = 11;
   static constexpr int fullHealth = 4;
   static constexpr std::uint32_t blastCells = 8;
+  static constexpr PerSeat<Color, 8> colors{{rgb(0x5cc8ff), rgb(0xffb454), rgb(0x7ee787),
+                                             rgb(0xff7b9c), rgb(0xc49bff), rgb(0xffe066),
+                                             rgb(0x5eead4), rgb(0xe8ecf4)}};
+
+  enum Layer {
+    groundLayer,
+    pickupLayer,
+    hullLayer,
+    turretLayer,
+    blastLayer,
+    fogLayer,
+    textLayer,
+    layerCount
+  };
 
   struct Player {
     /// Stale while it waits to respawn.
@@ -56,5 +70,9 @@ struct Walls {};
 
 /// Plays on what its seat can see.
 Input tanksBot(const World& world, Seat seat);
+
+void addTanksScoreboard(World& world, Tanks& tanks);
+/// Ranks the players on it.
+void showTanksScores(World& world, const Tanks& tanks);
 
 }  // namespace tickwire::games
