@@ -41,6 +41,15 @@ inline ServerOptions pongWithBots(std::size_t bots) {
   return options;
 }
 
+/// What a viewer with these options is told as it is turned away.
+inline std::string refusalOf(SimulatedNetwork& network, const ClientOptions& options) {
+  SimulatedNetwork::Peer& peer = network.connect(options);
+  if (!network.runUntil([&] { return peer->phase() == Client::Phase::closed; })) {
+    throw Error("the viewer is not refused, but " + peer->status());
+  }
+  return peer->status();
+}
+
 inline SpriteId paddleOf(const Match& match, Seat seat) {
   return match.world().state<games::Pong>().sides[seat].paddle;
 }
