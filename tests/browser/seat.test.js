@@ -54,6 +54,29 @@ test("a reload, a cut link and a lost graphics driver keep the seat, and Back gi
   await sees(page, "Quick match");
 });
 
+test("a later tab has the player's name and changed keys", async (t) => {
+  const server = await serve(t, ["pong"]);
+  const first = await open(t, server.link());
+  await first.getByLabel("Your name").fill("Ada");
+  await button(first, "Quick match").click();
+  await sees(first, "Waiting for others");
+  await first.keyboard.press("F4");
+  await sees(first, "Change the keys");
+  for (const key of ["Enter", "k", "F4"]) await first.keyboard.press(key);
+  await button(first, "Leave").click();
+  await eventually("it has left", () => server.log.includes('"Ada" leaves'));
+
+  const later = await first.context().newPage();
+  await first.close();
+  await later.goto(server.link());
+  const name = later.getByLabel("Your name");
+  await eventually("the name is filled in", async () => (await name.inputValue()) === "Ada");
+  await button(later, "Quick match").click();
+  await sees(later, "Waiting for others");
+  await later.keyboard.down("k");
+  await spot(later, blue, leftLane, tabs.isAtTop);
+});
+
 test("a hidden tab stays in its seat", async (t) => {
   const matches = scratch();
   const server = await serve(t, ["pong", "--record", matches]);

@@ -56,6 +56,7 @@ Process::Process(const std::vector<std::string>& command,
                               path != nullptr ? path : ""));
   words.push_back("HOME=" + scratch_.path().string());
   words.push_back("XDG_STATE_HOME=" + scratch_ / "state");
+  words.push_back("XDG_CONFIG_HOME=" + scratch_ / "config");
   for (const std::string& entry : environment) {
     if (entry.find('=') != std::string::npos) words.push_back(entry);
   }

@@ -17,7 +17,12 @@ export const patience = Number(process.env.TICKWIRE_PATIENCE ?? 60_000);
 const scratchRoot = mkdtempSync(join(tmpdir(), "tickwire-browser-"));
 process.on("exit", () => rmSync(scratchRoot, { recursive: true, force: true }));
 export const scratch = () => mkdtempSync(join(scratchRoot, "test-"));
-const environment = { ...process.env, XDG_STATE_HOME: scratch(), TICKWIRE_PASSWORD: undefined };
+const environment = {
+  ...process.env,
+  XDG_STATE_HOME: scratch(),
+  XDG_CONFIG_HOME: scratch(),
+  TICKWIRE_PASSWORD: undefined,
+};
 
 /**
  * Waits for something that is not false, null or undefined, and returns it.

@@ -76,6 +76,23 @@ TEST(Menu, RemembersTheNameAndTheServerButNoSecret) {
   server.process.awaitOutput(R"(Zoë B" takes[^]*Zoë B( 2)?" takes)");
 }
 
+TEST(ChangedKeys, AreRememberedInTheNextRun) {
+  const Scratch config;
+  const std::vector environment{"XDG_CONFIG_HOME=" + config.path().string()};
+  const std::vector<std::string> command{"tickwire-viewer", "--local", "pong",
+                                         "--players",       "2",       "--mute"};
+  {
+    const Seated first{command, {800, 600}, 1, environment};
+    first.desktop.xdotool("key F4 Return k");
+    ASSERT_TRUE(eventually(
+        [&] { return contentsOf(config / "tickwire/keys/pong.txt").starts_with("Up K W"); }));
+  }
+  const Seated later{command, {800, 600}, 1, environment};
+  ASSERT_TRUE(showsPaddles(later, {middle, middle}));
+  later.desktop.xdotool("keydown k");
+  EXPECT_TRUE(showsPaddles(later, {middle, top}));
+}
+
 TEST(Menu, OpensARoomThatAnotherFindsAndJoinsByMouse) {
   Server server{{"pong"}};
   const Seated host{{"tickwire-viewer"}};
