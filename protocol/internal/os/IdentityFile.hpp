@@ -6,9 +6,6 @@
 
 namespace tickwire {
 
-/// Tickwire's folder under $XDG_STATE_HOME, or else under ~/.local/state. Nothing without either.
-std::optional<std::filesystem::path> stateFolder();
-
 /// Keeps a viewer's identity, so that one that is killed and started again gets its seat back.
 /// A file serves one server, one player's name and one running viewer, and only its owner reads it.
 ///

@@ -1,6 +1,5 @@
 #include "os/IdentityFile.hpp"
 
-#include <cstdlib>
 #include <utility>
 
 #include <fcntl.h>
@@ -13,16 +12,6 @@
 namespace tickwire {
 
 namespace fs = std::filesystem;
-
-std::optional<fs::path> stateFolder() {
-  const auto folder = [](const char* name) {
-    const char* value = std::getenv(name);
-    return fs::path{value != nullptr ? value : ""};
-  };
-  fs::path state = folder("XDG_STATE_HOME");
-  if (!state.is_absolute()) state = folder("HOME") / ".local/state";
-  return state.is_absolute() ? std::optional{state / "tickwire"} : std::nullopt;
-}
 
 IdentityFile::IdentityFile(fs::path folder, std::string player)
     : folder_(std::move(folder)), player_(std::move(player)) {}

@@ -1,7 +1,6 @@
 #include "desktop/DesktopHost.hpp"
 
 #include <cstdio>
-#include <cstdlib>
 #include <fstream>
 #include <random>
 
@@ -9,6 +8,7 @@
 
 #include "desktop/ReplayFiles.hpp"
 #include "desktop/UdpConnection.hpp"
+#include "os/UserFolders.hpp"
 #include "picture/Text.hpp"
 
 namespace tickwire::viewer {
@@ -16,20 +16,15 @@ namespace {
 
 /// Empty if the user has no home.
 std::filesystem::path keysFileOf(std::string_view game) {
-  const auto folderIn = [](const char* variable) {
-    const char* value = std::getenv(variable);
-    return std::filesystem::path{value != nullptr ? value : ""};
-  };
-  std::filesystem::path config = folderIn("XDG_CONFIG_HOME");
-  if (!config.is_absolute()) config = folderIn("HOME") / ".config";
-  if (!config.is_absolute()) return {};
+  const auto folder = configFolder();
+  if (!folder) return {};
   // A server names the game, so that must not lead out of the folder.
   std::string name;
   for (const char byte : game.substr(0, 64)) {
     const bool isPlain = (byte >= 'a' && byte <= 'z') || (byte >= '0' && byte <= '9');
     name += isPlain ? std::string{byte} : fmt::format("%{:02X}", static_cast<std::uint8_t>(byte));
   }
-  return config / "tickwire/keys" / (name + ".txt");
+  return *folder / "keys" / (name + ".txt");
 }
 
 }  // namespace

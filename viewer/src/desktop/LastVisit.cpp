@@ -4,7 +4,7 @@
 
 #include <tickwire/sim/Error.hpp>
 
-#include "os/IdentityFile.hpp"
+#include "os/UserFolders.hpp"
 
 namespace tickwire::viewer {
 namespace {

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "desktop/LastVisit.hpp"
+#include "os/UserFolders.hpp"
 
 namespace tickwire::viewer {
 

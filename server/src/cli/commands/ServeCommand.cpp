@@ -11,9 +11,9 @@
 #include "host/agones/Agones.hpp"
 #include "host/journal/DiskThread.hpp"
 #include "host/journal/RealDisk.hpp"
-#include "os/IdentityFile.hpp"
 #include "os/Interruption.hpp"
 #include "os/KeyFile.hpp"
+#include "os/UserFolders.hpp"
 
 namespace tickwire {
 namespace {
