@@ -1,7 +1,6 @@
 // Where recordings are put, and how they are found and opened.
 
 #include <algorithm>
-#include <cctype>
 #include <cstdio>
 #include <ctime>
 #include <fstream>
@@ -12,6 +11,7 @@
 #include <tickwire/protocol/Recorder.hpp>
 
 #include "os/KeptOriginal.hpp"
+#include "os/ReplayName.hpp"
 #include "os/SystemError.hpp"
 
 namespace tickwire {
@@ -59,11 +59,6 @@ std::string safeName(std::string_view label) {
   return name.empty() ? "match" : name;
 }
 
-bool isNamedAsReplay(const fs::path& file) {
-  return std::ranges::equal(file.extension().string(), std::string_view{".twr"}, {},
-                            [](unsigned char letter) { return std::tolower(letter); });
-}
-
 std::vector<fs::path> replaysBelow(const fs::path& folder) {
   std::vector<fs::path> found;
   try {
@@ -77,8 +72,7 @@ std::vector<fs::path> replaysBelow(const fs::path& folder) {
       if (fs::is_directory(status) && entered.insert(fs::canonical(*entry)).second) continue;
       entry.disable_recursion_pending();
       // A broken link may stand for a folder of replays, so reading it is left to fail.
-      if (isBroken || (!fs::is_directory(status) && isNamedAsReplay(*entry)))
-        found.push_back(*entry);
+      if (isBroken || (!fs::is_directory(status) && isReplayName(*entry))) found.push_back(*entry);
     }
   } catch (const fs::filesystem_error& error) {
     throwCannot("list all of", folder, error.code());

@@ -1,7 +1,6 @@
 #include "desktop/ReplayFiles.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <ctime>
 #include <tuple>
 
@@ -11,6 +10,7 @@
 #include "channel/Text.hpp"
 #include "desktop/PngAlbum.hpp"
 #include "os/Console.hpp"
+#include "os/ReplayName.hpp"
 
 namespace tickwire::viewer {
 namespace {
@@ -45,11 +45,6 @@ ReplayReader readerOf(const std::filesystem::path& file, std::span<const Game> g
 }
 
 }  // namespace
-
-bool isReplayName(const std::filesystem::path& file) {
-  return std::ranges::equal(file.extension().string(), std::string_view{".twr"}, {},
-                            [](unsigned char letter) { return std::tolower(letter); });
-}
 
 fs::path pathIn(std::string text) {
   constexpr std::string_view around = " '\"";

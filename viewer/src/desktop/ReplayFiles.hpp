@@ -9,8 +9,6 @@
 
 namespace tickwire::viewer {
 
-/// Whether it ends in .twr, in any letter case.
-bool isReplayName(const std::filesystem::path& file);
 /// The path in what was typed or pasted: it may be quoted, start with ~, or be a file:// address.
 std::filesystem::path pathIn(std::string text);
 

@@ -11,6 +11,7 @@
 #include "desktop/ReplayFiles.hpp"
 #include "os/Console.hpp"
 #include "os/Password.hpp"
+#include "os/ReplayName.hpp"
 #include "os/SystemError.hpp"
 
 namespace tickwire {
