@@ -1,4 +1,5 @@
 #include <tickwire/games/Games.hpp>
+#include <tickwire/sim/ShownTiles.hpp>
 #include <tickwire/testing/Replays.hpp>
 
 #include "tests/planted/PlantedGames.hpp"
@@ -22,7 +23,6 @@ TEST(Secrecy, NamesWhatAGamesDrawingGivesAway) {
            {"leaked-chance", "drawing shows the random generator,"},
            {"leaked-input", "(seat 1|spectators): the game's drawing shows the input of seat 0,"},
            {"leaked-field", "drawing shows HeldCard.rank of sprite [0-9]+,"},
-           {"leaked-map", "(seat 1|spectators): tile map 0 is hidden"},
        }) {
     const ::testing::AssertionResult result = passesCheck(planted::game(name), briefly);
     EXPECT_FALSE(result) << name;
@@ -34,6 +34,18 @@ TEST(Secrecy, NamesWhatAGamesDrawingGivesAway) {
 TEST(Secrecy, PassesDrawingThatShowsOnlyWhatIsPublicOrFailsOnATwin) {
   for (const char* name : {"discreet", "discreet-map", "brittle-drawing"}) {
     EXPECT_TRUE(passesCheck(planted::game(name), briefly)) << name;
+  }
+}
+
+TEST(Secrecy, TwoSecretMazesAreSentAlikeToAllButTheSeatThatSeesThem) {
+  Match one{planted::game("discreet-map"), Seed{1}}, other{one.game(), Seed{2}};
+  ASSERT_NE(one.world().tiles(0), other.world().tiles(0));
+  EXPECT_EQ(one.stage(), other.stage());
+  for (const Audience viewer : {audienceOf({0}), audienceOf({1}), Audience::spectators}) {
+    ShownTiles shown{one.stage()};
+    shown.follow(one.draw().seenBy(viewer));
+    EXPECT_EQ(shown.maps()[0],
+              viewer == audienceOf({0}) ? one.world().tiles(0) : other.world().tiles(0).blank());
   }
 }
 

@@ -79,19 +79,14 @@ std::size_t soundsOf(const World& world) {
       world.echoes().slots(), [](const auto& slot) { return slot.sound != SoundId::none; }));
 }
 
-/// Only seat 0 sees its maze, which it has from the start or from its first tick.
-Game maze(const std::string& name, bool startsBlank) {
-  Game game = cardGame(name);
-  game.setup = [startsBlank, setup = game.setup](GameEngine& engine) {
+/// Only seat 0 sees its maze.
+Game maze() {
+  Game game = cardGame("discreet-map");
+  game.setup = [setup = game.setup](GameEngine& engine) {
     setup(engine);
     std::vector<std::uint8_t> tiles(64);
     for (std::uint8_t& tile : tiles) tile = engine.world().random().oneIn(2) ? 1 : 0;
-    const SpriteId map =
-        engine.addTileMap({8, startsBlank ? std::vector<std::uint8_t>(64) : tiles, 1},
-                          TextureId::none, 10, SpriteGraphicsComponent{audienceOf({0})});
-    for (int cell = 0; cell < 64; ++cell) {
-      engine.world().setTile(map, {cell % 8, cell / 8}, {tiles[static_cast<std::size_t>(cell)]});
-    }
+    engine.addTileMap({8, tiles, 1}, TextureId::none, 10, SpriteGraphicsComponent{audienceOf({0})});
   };
   return game;
 }
@@ -171,8 +166,7 @@ std::vector<Game> secretGames() {
       showing("leaked-input", [](const World& world) { return world.input({0}).isDown(Key::Up); }),
       showing("leaked-field",
               [](const World& world) { return world.get<HeldCard>(newestOf(world)).rank > 6; }),
-      maze("leaked-map", false),
-      maze("discreet-map", true),
+      maze(),
       discreet(),
       showing("brittle-drawing", crashOnStrangeCard),
       predicting("unpredictable", runByStruct),

@@ -106,6 +106,29 @@ TEST(SeatTable, HoldsOwnSpritesAndSharedCollidersUnderTheViewersIds) {
   EXPECT_EQ(world.sprite(wall), (Sprite{.position = {60, 50}, .size = {10, 100}}));
 }
 
+TEST(SeatTable, BringsTheTilesOfASharedMapThatOnlyThisSeatSees) {
+  const Game game = hideAndRun([](GameEngine& engine) {
+    engine.addTileMap({2, {0, 0, 0, 1}, 1}, {}, 40, Barrier{},
+                      SpriteGraphicsComponent{audienceOf(Seat{0})});
+  });
+  Match match{game};
+  EXPECT_THAT(match.stage().tileMaps[0].cellsOf(1), testing::IsEmpty());
+  for (int tick = 0; tick < 20; ++tick) match.step();
+  EXPECT_EQ(match.world().sprite(match.world().all<Runner>()[1]).position.x, 35);
+  EXPECT_EQ(complaintOf(game), "none");
+}
+
+TEST(SeatTable, HasInItsStageAMapThatIsTheSharedColliderOfAPicture) {
+  const TileMap tiles{2, {0, 0, 0, 1}, 1};
+  const Game game = hideAndRun([&](GameEngine& engine) {
+    engine.world()
+        .edit(engine.addTileMap(tiles, {}, 40, Barrier{}, SpriteGraphicsComponent{}))
+        ->look = {};
+  });
+  EXPECT_EQ(Match{game}.stage().tileMaps[0], tiles);
+  EXPECT_EQ(complaintOf(game), "none");
+}
+
 TEST(SeatTable, LeavesOutAnOwnSpawnOnceItIsHiddenFromItsOwner) {
   for (const Audience audience : {audienceOf(Seat{0}), audienceOf(Seat{1})}) {
     Match match{hideAndRun([=](GameEngine& engine) {

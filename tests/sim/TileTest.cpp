@@ -171,6 +171,81 @@ TEST_F(ChangingTiles, FromOutsideAreCheckedAgainstTheMap) {
   }
 }
 
+struct HiddenTiles : ChangingTiles {
+  HiddenTiles() {
+    world.declare<SpriteGraphicsComponent>();
+    engine.addVisitor(SimpleDrawingVisitor{});
+  }
+
+  const TileMap mines = mapFrom({"..#.. #", "#....#."});
+  const Audience owner = audienceOf(Seat{0}), other = audienceOf(Seat{1});
+  SpriteId map = engine.addTileMap(mines, {}, 10);
+};
+
+TEST_F(HiddenTiles, AreInNoStageAndCostNoStateUntilTheyAreShown) {
+  engine.step();
+  EXPECT_EQ(world.stage().tileMaps[0], mapFrom({"       ", "       "}));
+  EXPECT_EQ(world.tiles(map), mines);
+  EXPECT_EQ(world.store().rows(), 1U);
+  world.set(map, SpriteGraphicsComponent{owner});
+  engine.step();
+  EXPECT_EQ(shownTo(owner), mines);
+  EXPECT_EQ(shownTo(other), mines.blank());
+}
+
+TEST_F(HiddenTiles, IncludeThoseOfAMapThatIsHiddenWithItsParent) {
+  world.set(map, SpriteGraphicsComponent{});
+  world.set(map, AttachedComponent{engine.addSprite({}, SpriteGraphicsComponent{owner})});
+  engine.finishSetup();
+  EXPECT_EQ(shownTo(owner), mines);
+  EXPECT_EQ(shownTo(other), mines.blank());
+}
+
+TEST_F(HiddenTiles, AreShownAsTheyAreAfterChangesAndResets) {
+  world.set(map, SpriteGraphicsComponent{owner});
+  engine.step();
+  world.setTile(map, {2, 0}, {});
+  world.setTile(map, {5, 0}, rockTile);
+  world.setTile(map, {0, 0}, rockTile);
+  world.setTile(map, {0, 0}, floorTile);
+  EXPECT_EQ(shownTo(owner), mapFrom({".. ..##", "#....#."}));
+  world.resetTiles(map);
+  EXPECT_EQ(world.tiles(map), mines);
+  engine.step();
+  EXPECT_EQ(shownTo(owner), mines);
+}
+
+TEST_F(HiddenTiles, ComeBackFromAStateWithNoPatchesAsAllOfFormatOneAre) {
+  GameEngine unshown = engine;
+  unshown.step();
+  unshown.world().set(map, SpriteGraphicsComponent{owner});
+  world.set(map, SpriteGraphicsComponent{owner});
+  engine.step();
+  world.restore(unshown.world().save());
+  EXPECT_EQ(world.tiles(map), mines);
+  engine.step();
+  EXPECT_EQ(shownTo(owner), mines);
+  GameEngine restored = engine;
+  restored.world().restore(world.save());
+  restored.step();
+  engine.step();
+  EXPECT_EQ(restored.world().save(), world.save());
+}
+
+TEST_F(HiddenTiles, NeedGraphicsForAGamesOwnDrawingToShowThem) {
+  struct Chart : DrawingVisitor {
+    void draw(const World& world, const Batch& /*batch*/, Frame& frame) const override {
+      const SpriteId id = world.all()[0];
+      frame.put({.id = id, .size = {7, 2}, .look = world.sprite(id).look});
+    }
+  };
+  engine.addVisitor(Chart{});
+  EXPECT_THAT([&] { engine.update(); }, throwsAbout("tile map 0 is drawn, but has no graphics"));
+  world.set(map, SpriteGraphicsComponent{Audience::nobody});
+  engine.step();
+  EXPECT_EQ(shownTo(other), mines);
+}
+
 TEST(GridCells, IncludeTheirLeftAndTopBordersOnBothSidesOfZero) {
   constexpr Grid grid{.origin = {24, 24}, .cellSize = 48};
   constexpr Vec2 hair{Fixed::fromRaw(1), Fixed::fromRaw(1)};

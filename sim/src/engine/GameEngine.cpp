@@ -168,6 +168,7 @@ void GameEngine::finishSetup() {
   arrangeCollisions(passes_, world_);
   mergedPasses_ = mergeMotion(passes_);
   if (world_.declares<AttachedComponent>()) followParents(world_);
+  world_.withholdMaps(plan_.shared);
   world_.setupIsOver_ = true;
 }
 
@@ -210,6 +211,7 @@ void GameEngine::runParts(const StepObserver& observer) {
   world_.finishRemovals();
   finished("removals");
   world_.finishSpawns();
+  world_.layWithheldMaps();
   finished("spawns");
   if (world_.declares<AttachedComponent>()) {
     detail::enterPart("attachments");
@@ -240,6 +242,7 @@ const Frame& GameEngine::draw() {
     // After each, as the last may be a renderer that sends the frame on.
     drawPatches(world_, sights, frame_, patchedMaps);
   }
+  world_.requireTilesFor(frame_);
   return frame_;
 }
 

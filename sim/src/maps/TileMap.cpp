@@ -148,6 +148,14 @@ void TileMap::set(GridCell cell, MapTile tile) {
   own_[index] = tile.bits();
 }
 
+TileMap TileMap::blank() const {
+  TileMap map = *this;
+  map.shared_ = std::vector(tiles().size(), MapTile{}.bits());
+  map.own_.clear();
+  map.admit({});
+  return map;
+}
+
 std::vector<Vec2> TileMap::outlineAt(GridCell cell) const {
   const MapTile tile = (*this)[cell];
   std::vector<Vec2> corners = traitsAt(cell).outline;

@@ -1,4 +1,4 @@
-// A World's tiles. Its state holds only the patches in which they differ from the Stage's.
+// A World's tiles. Its state holds only the patches in which they differ from the first ones.
 
 #include <algorithm>
 #include <bit>
@@ -74,8 +74,16 @@ void World::setTile(SpriteId map, GridCell cell, MapTile tile) {
     stage_->requireAssetsOf(
         {.texture = look.texture, .frame = static_cast<std::uint32_t>(tile.kind)});
   }
+  writeTile(index, cell, tile);
+}
+
+const TileMap& World::firstTiles(std::size_t map) const {
+  return (withheld_.wholeStage ? withheld_.wholeStage : stage_)->tileMaps[map];
+}
+
+void World::writeTile(std::size_t map, GridCell cell, MapTile tile) {
   constexpr int side = TilePatch::side;
-  const detail::PatchPlace place{static_cast<std::uint8_t>(index),
+  const detail::PatchPlace place{static_cast<std::uint8_t>(map),
                                  static_cast<std::uint8_t>(cell.row / side),
                                  static_cast<std::uint8_t>(cell.column / side)};
   auto found = patches_.find(place);
@@ -86,7 +94,9 @@ void World::setTile(SpriteId map, GridCell cell, MapTile tile) {
     found = patches_.emplace(place, id).first;
   }
   auto& patch = get<TilePatch>(found->second);
-  const bool isOriginal = stage_->tileMaps[index][cell].bits() == tile.bits();
+  // Viewers put the patch on the Stage's tiles, which may be blank.
+  const bool isOriginal = firstTiles(map)[cell].bits() == tile.bits() &&
+                          stage_->tileMaps[map][cell].bits() == tile.bits();
   const int within = cell.row % side * side + cell.column % side;
   patch.tiles[static_cast<std::size_t>(within)] =
       static_cast<std::uint16_t>(isOriginal ? 0 : tile.bits() + 1);
@@ -101,10 +111,11 @@ void World::resetTiles(SpriteId map) {
     applyPatch(get<TilePatch>(each->second) = {each->first});
     remove(each->second);
   }
+  withheld_.laid.reset(index);
 }
 
 void World::applyPatch(const TilePatch& patch) {
-  patch.applyTo(tileMaps_[patch.place.map], stage_->tileMaps[patch.place.map]);
+  patch.applyTo(tileMaps_[patch.place.map], firstTiles(patch.place.map));
 }
 
 void World::validatePatches(const Table& table) const {
@@ -123,6 +134,7 @@ void World::validatePatches(const Table& table) const {
 
 void World::restorePatches() {
   if (!declares<TilePatch>()) return;
+  withheld_.laid.reset();
   // A rollback leaves most patches as they were, so only those that are gone are undone.
   for (auto& [place, id] : patches_) id = {};
   for (const SpriteId id : all<TilePatch>()) {

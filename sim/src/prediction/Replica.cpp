@@ -30,6 +30,7 @@ Replica::Replica(GameEngine engine, std::shared_ptr<const Stage> stage, Seat sea
   inputs_.inputs.resize(stage->seats);
   world.tileMaps_ = stage->tileMaps;
   world.patches_.clear();
+  world.withheld_ = {};
   world.stage_ = std::move(stage);
   world.parts_.keepComponentsAnd(world.parts_.find<StatePart<SoundSerials>>());
   world.globalWords_ = wordCount<Random> + world.stage().seats + 1 + wordCount<SoundSerials>;

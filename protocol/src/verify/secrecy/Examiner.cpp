@@ -33,30 +33,13 @@ bool takesAway(const Change& change) {
   return change.kind == Change::Kind::fewerSprites || change.kind == Change::Kind::fewerSounds;
 }
 
-/// Whether the setup lays this map out by chance.
-bool followsFromSeed(const Match& match, std::size_t map) {
-  constexpr std::uint64_t tries = 4;
-  for (std::uint64_t other = 1; other <= tries; ++other) {
-    try {
-      const Seed seed{static_cast<std::uint64_t>(match.seed()) + other};
-      const Match twin{match.game(), seed, match.settings()};
-      if (twin.stage().tileMaps.at(map) != match.stage().tileMaps[map]) return true;
-    } catch (const std::exception&) {
-      // A run with that seed is the one to report it.
-      continue;
-    }
-  }
-  return false;
-}
-
 }  // namespace
 
 Examiner::Examiner(const Match& match, SecrecyWitness& witness, Wiretap wiretap)
     : witness_(witness),
       wiretap_(std::move(wiretap)),
       maker_(match.world()),
-      stock_(match.game(), match.seed(), match.settings()),
-      mapKnowers_(audiencesOfMaps(stock_.world())) {
+      stock_(match.game(), match.seed(), match.settings()) {
   stock_.engine().setOverflows(Overflows::ignore);
   whole_ = stock_;
   if (!stock_.dropOwnDrawing()) whole_.reset();
@@ -72,18 +55,17 @@ void Examiner::follow(const World& world) {
   // Runs start at different viewers, as many are too short to reach all.
   const auto turn = static_cast<std::uint64_t>(world.tick().count / trialPeriod) +
                     static_cast<std::uint64_t>(stock_.seed());
-  examine(world, viewers_[turn % viewers_.size()]);
+  examine(viewers_[turn % viewers_.size()]);
   moments_.clear();
 }
 
 void Examiner::finish(const World& world) {
   moments_ = {momentOf(world)};
-  for (const Audience viewer : viewers_) examine(world, viewer);
+  for (const Audience viewer : viewers_) examine(viewer);
   moments_.clear();
 }
 
-void Examiner::examine(const World& world, Audience viewer) {
-  examineMaps(world, viewer);
+void Examiner::examine(Audience viewer) {
   examineSenders(viewer);
   if (hasHadSecret_) witness_.withTwins([&] { examineDrawing(viewer); });
 }
@@ -141,22 +123,6 @@ void Examiner::examineDrawing(Audience viewer) {
                           "the audience or, to let all know, have the step copy it to the game's "
                           "struct and draw it from there",
                           *what));
-  }
-}
-
-void Examiner::examineMaps(const World& world, Audience viewer) {
-  const std::vector<Audience> audiences = audiencesOfMaps(world);
-  for (std::size_t map = 0; map < audiences.size(); ++map) {
-    mapKnowers_[map] = mapKnowers_[map] | audiences[map];
-    if (!excludes(audiences[map], viewer) || intersect(mapKnowers_[map], viewer)) continue;
-    witness_.stillWorking();
-    if (followsFromSeed(stock_, map)) {
-      throwLeak(viewer, fmt::format("tile map {} is hidden from that viewer, but everyone is sent "
-                                    "the tiles that a map begins with: add it blank, and lay it "
-                                    "out with setTile",
-                                    map));
-    }
-    mapKnowers_[map] = Audience::everyone;
   }
 }
 

@@ -23,10 +23,9 @@ class Examiner {
   void finish(const World& world);
 
  private:
-  void examine(const World& world, Audience viewer);
+  void examine(Audience viewer);
   void examineSenders(Audience viewer);
   void examineDrawing(Audience viewer);
-  void examineMaps(const World& world, Audience viewer);
   Changes changesOf(Audience viewer, const std::function<bool(const Change&)>& isWanted) const;
 
   SecrecyWitness& witness_;
@@ -40,8 +39,6 @@ class Examiner {
   /// The ticks since the last trial that the next one is to send.
   std::vector<Moment> moments_;
   bool hasHadSecret_ = false;
-  /// For each tile map, who has been shown it, or is known to learn nothing from it.
-  std::vector<Audience> mapKnowers_;
 };
 
 }  // namespace tickwire::secrecy

@@ -91,11 +91,12 @@ void liftForPrediction(Veil& veil, const World& world, const detail::PredictionP
   }
 }
 
-}  // namespace
-
+/// Whether it has some viewers and not this one.
 bool excludes(Audience audience, Audience viewer) {
   return intersect(audience, Audience::everyone) && !intersect(audience, viewer);
 }
+
+}  // namespace
 
 Veil veilOfUnsent(const GameEngine& engine, const Frame& frame, Audience viewer) {
   const World& world = engine.world();
@@ -129,17 +130,6 @@ Veil veilOfSecrets(const World& world, const Frame& frame, Audience viewer) {
       [&](const detail::KeptSound& sound) { return judge(sound.audience); });
   veil.isPadded = true;
   return veil;
-}
-
-std::vector<Audience> audiencesOfMaps(const World& world) {
-  std::vector<Audience> audiences(world.stage().tileMaps.size());
-  if (audiences.empty()) return audiences;
-  for (const SpriteId id : world.all<>()) {
-    const Look look = world.sprite(id).look;
-    if (look.shape != Shape::tiles || look.frame >= audiences.size()) continue;
-    audiences[look.frame] = audiences[look.frame] | audienceOfSprite(world, id);
-  }
-  return audiences;
 }
 
 }  // namespace tickwire::secrecy

@@ -12,9 +12,4 @@ Veil veilOfUnsent(const GameEngine& engine, const Frame& frame, Audience viewer)
 /// Only what the game has given to other viewers and not to this one.
 Veil veilOfSecrets(const World& world, const Frame& frame, Audience viewer);
 
-/// By their index in the Stage, who may see each tile map.
-std::vector<Audience> audiencesOfMaps(const World& world);
-/// Whether it has some viewers and not this one.
-bool excludes(Audience audience, Audience viewer);
-
 }  // namespace tickwire::secrecy

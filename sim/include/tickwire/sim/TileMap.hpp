@@ -107,6 +107,8 @@ class TileMap {
   std::vector<Vec2> outlineAt(GridCell cell) const;
   /// For a map that is not yet added, or a copy. In a match, call World::setTile.
   void set(GridCell cell, MapTile tile);
+  /// Of the same size and kinds, with every tile empty.
+  TileMap blank() const;
 
   /// On the map, and not solid.
   bool isOpen(GridCell cell) const { return contains(cell) && !traitsAt(cell).solid; }

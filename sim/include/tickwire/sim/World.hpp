@@ -15,10 +15,12 @@
 #include <tickwire/sim/detail/Echoes.hpp>
 #include <tickwire/sim/detail/Reads.hpp>
 #include <tickwire/sim/detail/TilePatch.hpp>
+#include <tickwire/sim/detail/WithheldMaps.hpp>
 
 namespace tickwire {
 
 struct ColliderSlot;
+struct Frame;
 namespace detail {
 class Replica;
 }
@@ -99,7 +101,7 @@ class World {
 
   /// As they are now. The reference follows changes, and lasts until a map is added.
   const TileMap& tiles(SpriteId map) const { return tiles(mapOf(map)); }
-  /// By its index in the Stage, which keeps the tiles that it began with.
+  /// By its index in the Stage, which has its first tiles if the setup showed it to everyone.
   const TileMap& tiles(std::size_t map) const { return tileMaps_.at(map); }
   /// Collisions meet the new tile at once. Throws for a cell or a kind that the map lacks.
   void setTile(SpriteId map, GridCell cell, MapTile tile);
@@ -293,9 +295,15 @@ class World {
   std::size_t indexOf(Seat seat) const;
   void validate(const Table& table) const;
   std::size_t mapOf(SpriteId id) const;
+  const TileMap& firstTiles(std::size_t map) const;
+  void writeTile(std::size_t map, GridCell cell, MapTile tile);
   void applyPatch(const detail::TilePatch& patch);
   void validatePatches(const Table& table) const;
   void restorePatches();
+  /// `shared` are the groups whose colliders predicting viewers get.
+  void withholdMaps(std::span<const detail::Mask> shared);
+  void layWithheldMaps();
+  void requireTilesFor(const Frame& frame) const;
   [[noreturn]] void throwUndeclared(std::string_view type) const;
   [[noreturn]] static void throwWithheld(std::string_view what);
   [[noreturn]] static void throwMissing(SpriteId id, std::string_view type);
@@ -328,6 +336,7 @@ class World {
   /// Both follow from the sprites that are a TilePatch.
   std::map<detail::PatchPlace, SpriteId> patches_;
   std::vector<TileMap> tileMaps_;
+  detail::WithheldMaps withheld_;
 
   detail::Loans loans_;
   bool inTick_ = false;
