@@ -342,6 +342,31 @@ TEST_F(Collisions, AMoverOfTwoSolidVisitorsIsRefused) {
   EXPECT_THAT([&] { run(1); }, throwsAbout("sprite 0 is a mover of two SolidCollisionVisitors"));
 }
 
+TEST_F(Collisions, ASolidThatIsNoWholeBoxIsRefusedBeforeAnyMoverComesNear) {
+  world.set(addMover({.position = {-900, 0}, .size = {4, 4}}), CircleColliderComponent{});
+  const SpriteId wall = addSolid({.size = {10, 10}});
+  addSliding();
+  const auto steppingWith = [&](auto change) {
+    return [=, this] {
+      GameEngine changed = engine;
+      change(changed);
+      changed.step();
+    };
+  };
+  const auto expectRefused = [&](auto component) {
+    EXPECT_THAT(steppingWith([&](GameEngine& each) { each.world().set(wall, component); }),
+                throwsAbout("sprite 1 is one-way, round or sloped"));
+  };
+  expectRefused(OneWayComponent{});
+  expectRefused(CircleColliderComponent{});
+  expectRefused(PolygonColliderComponent::through(std::vector<Vec2>{{0, 1}, {1, 0}, {1, 1}}));
+  const TileMap ledge = TileMap::fromTiles(1, std::array{MapTile{0}}, {{true, true}});
+  EXPECT_THAT(steppingWith([&](GameEngine& each) { each.addTileMap(ledge, {}, 10, Solid{}); }),
+              throwsAbout("sprite 2 has a kind of tile that is one-way"));
+  engine.addTileMap(ledge, {}, 10);
+  EXPECT_NO_THROW(run(1));
+}
+
 TEST_F(Collisions, AMissingTileMapAndOneThatIsAMoverAreNamed) {
   const SpriteId map = addTiles({"#"});
   engine.addVisitor(Rays{everySprite});

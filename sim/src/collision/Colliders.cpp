@@ -99,6 +99,20 @@ Body Colliders::shapedAt(std::size_t row, const Box& box) const {
   return body;
 }
 
+void Colliders::requirePlain(detail::Mask solids) const {
+  const std::size_t end = store_.rows();
+  for (const detail::Mask bit : {tiled_, round_, cornered_, oneWay_}) {
+    if (bit == 0 || store_.mostMatches(solids | bit) == 0) continue;
+    for (std::size_t row = 0; (row = store_.nextMatch(row, end, solids | bit)) < end; ++row) {
+      if (bodyAt(row).isPlain) continue;
+      throw Error(
+          fmt::format("sprite {} {} one-way, round or sloped, and a SolidCollisionVisitor's "
+                      "solids must be whole boxes: use a BodyCollisionVisitor",
+                      row, hasTiles(row) ? "has a kind of tile that is" : "is"));
+    }
+  }
+}
+
 const TileMap& Colliders::tilesAt(std::size_t row) const {
   const std::vector<TileMap>& maps = world_.stage().tileMaps;
   const std::uint32_t map = world_.components<TileColliderComponent>()[row].map;

@@ -39,7 +39,7 @@ struct Body {
   const TileMap* tiles = nullptr;
   /// A tile map with a size of zero or less has no tiles, as it is drawn with none.
   bool isEmpty = false;
-  /// Every piece counts as a whole box that is solid from all sides, whatever the rest says.
+  /// Every piece is a whole box that is solid from all sides.
   bool isPlain = true;
   bool isRound = false;
   bool isOneWay = false;
@@ -140,12 +140,8 @@ class Colliders {
   Body bodyAt(std::size_t row, const Box& box) const {
     return has(row, tiled_ | shaped_) ? shapedAt(row, box) : Body{box};
   }
-  /// For a visitor that knows only boxes.
-  Body plainAt(std::size_t row) const {
-    Body body = bodyAt(row);
-    body.isPlain = true;
-    return body;
-  }
+  /// For the solids of a SolidCollisionVisitor. Throws unless all their pieces are plain.
+  void requirePlain(detail::Mask solids) const;
 
   /// Whether one of a visitor's movers is left to be a solid or a target, as tiles are. Throws if
   /// it has a step to take.

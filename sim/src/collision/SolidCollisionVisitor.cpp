@@ -189,6 +189,7 @@ void SolidCollisionVisitor::visitBatch(World& world, const Batch& batch) const {
                 true,
                 scratch.movers,
                 scratch.moving};
+  solids.colliders.requirePlain(solids.solidMask);
   for (Covers& covers : scratch.covers) {
     listStrides(solids, covers, batch.end);
     if (!solids.movers.empty()) runRound(solids, covers, response_, scratch);

@@ -46,7 +46,7 @@ struct Solids {
     return world.has<SimplePhysicsComponent>(id) ? Kind::resting : Kind::fixed;
   }
   Body bodyOf(SpriteId id) const {
-    return isMover(id) ? Body{thickened(colliders.boxAt(id.index))} : colliders.plainAt(id.index);
+    return isMover(id) ? Body{thickened(colliders.boxAt(id.index))} : colliders.bodyAt(id.index);
   }
   Vec2 positionOf(SpriteId id) const { return positionAt(world.store(), id.index); }
   void place(SpriteId id, Vec2 position) const {
