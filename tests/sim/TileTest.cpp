@@ -335,6 +335,12 @@ TEST_F(TileWalker, StopsInTheLastOpenCellAtAnySpeed) {
   EXPECT_EQ(walk({17, 5}, {}, 9), (Vec2{17, 5}));
 }
 
+TEST_F(TileWalker, IsNotMovedAgainByAForceVisitor) {
+  engine.addVisitor(ForceVisitor{});
+  world.set(walker, SimplePhysicsComponent{});
+  EXPECT_EQ(walk({5, 5}, {1, 0}, 4), (Vec2{17, 5}));
+}
+
 TEST_F(TileWalker, IsLedRoundACornerWithNoLossOfSpeed) {
   EXPECT_EQ(walk({27, 5}, {0, 1}, 2), (Vec2{25, 9}));
   EXPECT_EQ(walk({18, 5}, {0, 1}, 3), (Vec2{25, 7}));

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include <tickwire/sim/Components.hpp>
 #include <tickwire/sim/SpriteVisitor.hpp>
 #include <tickwire/sim/TileMap.hpp>
 
@@ -37,7 +38,9 @@ std::optional<TilePath> findPath(const TileMap& map, GridCell from,
                                  const TilePathRules& rules = {});
 
 /// The sprite walks along the rows and columns of a map, through the middles of open tiles.
+/// It takes the place of a SimplePhysicsComponent, with which the sprite would move twice.
 struct TileWalkerComponent {
+  using Slot = PhysicsSlot;
   SpriteId map{};
   /// Units a tick.
   Fixed speed = 1;

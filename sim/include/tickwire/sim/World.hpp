@@ -70,7 +70,8 @@ class World {
   SpriteId spawn(const Sprite& sprite, const Components&... components) {
     static_assert(((detail::countInSlotOf<Components, Components...> == 1) && ...),
                   "Two of these components fill one slot, so the first would be dropped. A sprite "
-                  "is a camera or has graphics, and has one input and one collider.");
+                  "is a camera or has graphics, has physics or walks on tiles, and has one input "
+                  "and one collider.");
     (declare<Components>(), ...);
     const SpriteId id = insert(sprite);
     (set(id, components), ...);
