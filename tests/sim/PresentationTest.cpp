@@ -152,6 +152,18 @@ TEST_F(InParlour, FramesTellWhenTheMusicBeganAndHowSoundsAreVoiced) {
   EXPECT_THAT([&] { match.step(); }, throwsAbout("pitch of 0.25 to 4"));
 }
 
+TEST_F(InParlour, MusicKeepsItsPlaceInTheTrackAsItsPitchJumpsOrSlides) {
+  Fixed played = -1, pitch = 1;
+  for (int tick = 1; tick <= 900; ++tick) {
+    played += pitch;
+    pitch = tick == 100 ? Fixed{0.5} : pitch + (tick > 100 ? Fixed{0.001} : Fixed{});
+    world.get<MusicPlayerComponent>(parts.radio).pitch = pitch;
+    match.step();
+    const PlayingMusic music = match.draw().music().at(0);
+    ASSERT_LT(abs(music.pitch * (tick - static_cast<int>(music.since)) - played), pitch) << tick;
+  }
+}
+
 TEST_F(InParlour, ATextThatCannotBeSetAsItIsMeantIsAnError) {
   world.setText(parts.log, "rules");
   world.get<TextStyleComponent>(parts.log).typeface = TypefaceId{1};

@@ -288,6 +288,21 @@ TEST(Jukebox, StartsOnlyAFewTimesASecondWhateverFramesAsk) {
   EXPECT_LE(starts, 12);
 }
 
+TEST(Jukebox, PlaysOnThroughAChangeOfPitchAndALateOneJoinsItThere) {
+  FakeDevice early, late;
+  Match match{Parlour::game()};
+  Jukebox first{early, match.stage()}, second{late, match.stage()};
+  World& world = match.engine().world();
+  for (int tick = 1; tick <= 661; ++tick) {
+    if (tick == 601) world.get<MusicPlayerComponent>(world.state<Parlour>().radio).pitch = 2;
+    match.step();
+    first.follow(match.draw());
+  }
+  second.follow(match.draw());
+  EXPECT_EQ(early.tunes.at(0)->seconds, 0);
+  EXPECT_EQ(late.tunes.at(0)->seconds, 12);
+}
+
 TEST(Jukebox, ComesInWhereTheMatchIsOnceTheTrackHasArrived) {
   FakeDevice device;
   Match match{Parlour::game()};

@@ -22,7 +22,12 @@ void startMusic(World& world, std::uint32_t now) {
       throw Error("a MusicPlayerComponent has a missing track: take handles from World::music");
     }
     requireAudible("a MusicPlayerComponent", player.volume, player.pitch);
-    if (std::exchange(player.playing, player.track) != player.track) player.since = now;
+    const bool goesOn = std::exchange(player.playing, player.track) == player.track;
+    const std::int64_t before = std::exchange(player.playingPitch, player.pitch).raw();
+    // The remainder is kept, or a pitch that slides a little in each tick would drift.
+    const std::int64_t played = goesOn ? (now - player.since) * before + player.lead.raw() : 0;
+    player.since = now - static_cast<std::uint32_t>(played / player.pitch.raw());
+    player.lead = Fixed::saturate(played % player.pitch.raw());
   }
 }
 

@@ -59,7 +59,7 @@ struct Echo {
 /// A MusicPlayerComponent, as a frame has it.
 struct PlayingMusic {
   MusicTrackId track{};
-  /// The low bits of the tick at which it began.
+  /// The low bits of the tick at which it began, had it always had this pitch.
   std::uint32_t since = 0;
   Fixed volume = 1;
   Fixed pitch = 1;

@@ -47,10 +47,13 @@ struct MusicPlayerComponent {
   Fixed volume = 1;
   Fixed pitch = 1;
   Audience audience = Audience::everyone;
-  /// The engine notes here what is playing, and the low bits of the tick at which that began.
+  /// The engine notes here what is playing. It has come `(now - since) * playingPitch + lead` ticks
+  /// into the track, by the low bits of the tick.
   MusicTrackId playing = MusicTrackId::none;
   std::uint32_t since = 0;
-  TICKWIRE_FIELDS(track, volume, pitch, audience, playing, since)
+  Fixed playingPitch = 1;
+  Fixed lead = 0;
+  TICKWIRE_FIELDS(track, volume, pitch, audience, playing, since, playingPitch, lead)
 };
 
 }  // namespace tickwire

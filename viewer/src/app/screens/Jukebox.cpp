@@ -18,8 +18,10 @@ void Jukebox::follow(const Frame& frame) {
   // After a seek or a long stall, the music is no longer where the match is.
   if (std::abs(now - std::exchange(shown_, now)) > tickRate_) stop();
 
-  const auto ticksBetween = [](std::uint32_t from, auto to) {
-    return std::int64_t{static_cast<std::int32_t>(static_cast<std::uint32_t>(to) - from)};
+  const auto secondsInto = [&](const PlayingMusic& music) {
+    const auto ticks =
+        static_cast<std::int32_t>(static_cast<std::uint32_t>(now.count) - music.since);
+    return ticks / static_cast<double>(tickRate_) * Voicing::of(music.volume, music.pitch).pitch;
   };
   std::vector<Playing> before = std::exchange(playing_, {});
   for (const PlayingMusic& music : frame.music()) {
@@ -27,21 +29,19 @@ void Jukebox::follow(const Frame& frame) {
     if (playing_.size() == mostAtOnce) break;
     if (index >= tracks_.size() || tracks_[index].file().empty()) continue;
     const Voicing voicing = Voicing::of(music.volume, music.pitch);
+    const double seconds = secondsInto(music);
     // A rollback may move a start by a few ticks.
     const auto same = std::ranges::find_if(before, [&](const Playing& old) {
       return old.melody && old.music.track == music.track &&
-             std::abs(ticksBetween(old.music.since, music.since)) <= tickRate_ / 2;
+             std::abs(secondsInto(old.music) - seconds) <= std::max(voicing.pitch, 1.F) / 2;
     });
     if (same == before.end()) {
       if (credit_ < picturesForAStart) continue;
       credit_ -= picturesForAStart;
     }
-    const double seconds =
-        static_cast<double>(ticksBetween(music.since, now.count)) / static_cast<double>(tickRate_);
-    playing_.push_back(
-        {music, same != before.end()
-                    ? std::move(same->melody)
-                    : device_.playMusic(tracks_[index], std::max(seconds, 0.) * voicing.pitch)});
+    playing_.push_back({music, same != before.end()
+                                   ? std::move(same->melody)
+                                   : device_.playMusic(tracks_[index], std::max(seconds, 0.))});
     playing_.back().melody->voice(voicing);
   }
 }
