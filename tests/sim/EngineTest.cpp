@@ -98,7 +98,7 @@ TEST(SpriteVisitor, NeverSeesOrChangesASpriteOutsideItsGroup) {
     void visit(Sprite& sprite) const { sprite.layer = 600 / sprite.layer; }
   };
   GameEngine engine;
-  for (int i = 0; i < 100; ++i) {
+  for (int i = 0; i < 300; ++i) {
     const SpriteId id = engine.addSprite({.layer = i % 3});
     if (i % 3 != 0) engine.world().set(id, Marked{});
   }

@@ -100,17 +100,43 @@ TEST(Overflow, TheFirstIsNotedWithItsTickAndVisitorAndTheGameGoesOn) {
   EXPECT_THAT(engine.firstOverflow()->message, HasSubstr("in SquaringOneByOne: 6561 * 6561"));
 }
 
-TEST(Overflow, OnlyFailWatchesAVectorisedVisitAndEveryModeGivesTheSameState) {
-  GameEngine ignoring = squaringEngine<SquaringOneByOne>(Overflows::ignore);
+TEST(Overflow, AVectorisedVisitOfFewSpritesIsWatchedAndEveryModeGivesTheSameState) {
+  GameEngine ignoring = squaringEngine<Squaring>(Overflows::ignore);
   GameEngine noting = squaringEngine<Squaring>(Overflows::note);
   GameEngine failing = squaringEngine<Squaring>(Overflows::fail);
   ignoring.step();
   noting.step();
   EXPECT_THAT([&] { failing.step(); }, throwsAbout("in Squaring: 6561 * 6561"));
   EXPECT_FALSE(ignoring.firstOverflow());
-  EXPECT_FALSE(noting.firstOverflow());
+  EXPECT_THAT(noting.firstOverflow().value_or(Overflow{}).message,
+              HasSubstr("in Squaring: 6561 * 6561"));
   EXPECT_EQ(noting.world().hash(), ignoring.world().hash());
   EXPECT_EQ(failing.world().hash(), ignoring.world().hash());
+}
+
+/// What is noted in time of the last of many sprites, which overflows in every tick.
+std::string notedInACrowd(const std::function<void(GameEngine&)>& addVisitors) {
+  GameEngine engine;
+  for (int i = 0; i < 1100; ++i) engine.addSprite({});
+  const SpriteId last = engine.addSprite({}, SimplePhysicsComponent{});
+  addVisitors(engine);
+  engine.setStep([last](World& world) {
+    *world.edit(last) = {.position = {30'000, 0}, .velocity = {9000, 0}, .angle = 200};
+  });
+  while (!engine.firstOverflow() && engine.world().tick() < Tick{1024}) engine.step();
+  return engine.firstOverflow().value_or(Overflow{}).message;
+}
+
+TEST(Overflow, ThatRecursInAVectorisedVisitOfManySpritesIsNoted) {
+  EXPECT_THAT(notedInACrowd([](GameEngine& engine) {
+                engine.addVisitor(Squaring{}, only<SimplePhysicsComponent>);
+              }),
+              HasSubstr("in Squaring: 200 * 200"));
+  EXPECT_THAT(notedInACrowd([](GameEngine& engine) {
+                engine.addVisitor(ForceVisitor{});
+                engine.addVisitor(BounceBoundsVisitor{engine.world().bounds()});
+              }),
+              HasSubstr("in ForceVisitor: 30000 + 9000"));
 }
 
 TEST(Overflow, MergedMotionNamesTheVisitorAtFault) {

@@ -20,6 +20,7 @@ class MergedMotion : public Visitor {
   bool isLocal() const override { return true; }
 
   void visitBatch(World& world, const Batch& batch) const override {
+    if (detail::hasTurnToBeWatched(world.tick(), batch)) return visitApart(world, batch);
     Store& store = world.store();
     const std::size_t first = batch.begin;
     if (store.nextMatch(first, batch.end, batch.filter) == batch.end) return;
@@ -40,6 +41,16 @@ class MergedMotion : public Visitor {
   static constexpr std::size_t lanes = 8;
   /// As many as a word has bits.
   static constexpr std::size_t mostGroups = 32;
+
+  void visitApart(World& world, const Batch& batch) const {
+    const auto visit = [&]<class V>(const V& visitor) {
+      detail::enterPart(detail::typeName<V>());
+      visitor.visitBatch(world, batch);
+    };
+    visit(gravity_);
+    visit(ForceVisitor{});
+    visit(walls_);
+  }
 
   template <class IsMember>
   [[gnu::always_inline, gnu::flatten]] void run(std::size_t count, IsMember isMember, Column masks,

@@ -14,7 +14,8 @@ namespace tickwire {
 /// The numbers come out the same with each.
 enum class Overflows {
   ignore,
-  /// Keeps the first, and goes on. Vectorised visits are not watched, and so keep their speed.
+  /// Keeps the first, and goes on. Among over 256 sprites, a vectorised visit is watched only every
+  /// few seconds, so that it keeps its speed.
   note,
   /// Watches everything, and throws OverflowError when the tick, bot or drawing has finished.
   fail
@@ -56,7 +57,7 @@ class OverflowWatcher {
  private:
   Coverage coverageOfMode() const {
     if (mode == Overflows::ignore) return Coverage::nothing;
-    return mode == Overflows::fail ? Coverage::everything : Coverage::allButVectors;
+    return mode == Overflows::fail ? Coverage::everything : Coverage::someVectors;
   }
   void report(Tick tick);
 };

@@ -36,7 +36,7 @@ class SpriteVisitor : public Visitor {
     if constexpr (!Parameters::template suits<decltype(&Self::visit), const Self&>) {
       // The cause has been named, so the errors that follow from it are spared.
     } else if constexpr (Parameters::onlySprite) {
-      detail::ColumnLoop<Self>::run(self, world.store(), batch);
+      detail::ColumnLoop<Self>::run(self, world, batch);
     } else {
       batch.forEach(world, [&](SpriteId id) {
         Parameters::call([&](auto&... arguments)

@@ -16,12 +16,30 @@ inline void addChange(Word& word, Word before, Word after, Word keep) {
   word = wrappingAdd(Fixed::fromRaw(word), Fixed::fromRaw(change)).raw();
 }
 
+/// Whether it is this batch's turn to be watched for overflows, which takes several times as long.
+/// Turns are rare, spread over the ticks, and in step with no period of a game's.
+inline bool hasTurnToBeWatched(Tick tick, const Batch& batch) {
+  constexpr std::uint32_t period = 1021;
+  return coverage != Coverage::nothing &&
+         (static_cast<std::uint32_t>(tick.count) + static_cast<std::uint32_t>(batch.begin)) %
+                 period ==
+             0;
+}
+
+inline bool isWatched(const World& world, const Batch& batch) {
+  constexpr std::size_t fewRows = 256;
+  return coverage == Coverage::everything ||
+         (coverage == Coverage::someVectors && world.store().rows() <= fewRows) ||
+         hasTurnToBeWatched(world.tick(), batch);
+}
+
 template <class Visitor, class Indices = std::make_index_sequence<wordCount<Sprite>>>
 struct ColumnLoop;
 
 template <class Visitor, std::size_t... i>
 struct ColumnLoop<Visitor, std::index_sequence<i...>> {
-  static void run(const Visitor& visitor, SpriteStore& store, const Batch& batch) {
+  static void run(const Visitor& visitor, World& world, const Batch& batch) {
+    SpriteStore& store = world.store();
     const std::size_t first = store.nextMatch(batch.begin, batch.end, batch.filter);
     if (first == batch.end) return;
     const std::size_t count = batch.end - first;
@@ -30,7 +48,7 @@ struct ColumnLoop<Visitor, std::index_sequence<i...>> {
                             : &store.columns[SpriteStore::mask][first];
     const auto work = [count, filter = batch.filter](auto*... pointers)
                           __attribute__((flatten)) { loop(count, filter, pointers...); };
-    if (coverage == Coverage::everything) {
+    if (isWatched(world, batch)) {
       watched(work, &visitor, masks, &store.columns[i][first]...);
     } else {
       vectorised(work, &visitor, masks, &store.columns[i][first]...);

@@ -39,7 +39,7 @@ struct Mistake {
   std::string_view part{};
 };
 
-enum class Coverage { nothing, allButVectors, everything };
+enum class Coverage { nothing, someVectors, everything };
 
 inline constinit thread_local Coverage coverage = Coverage::nothing;
 inline constinit thread_local Mistake firstMistake;
