@@ -135,6 +135,27 @@ TEST(PressedBy, FindsAButtonOnTheScreenThroughTheSeatsCamera) {
   EXPECT_THAT(pressedBy(engine.world(), Seat{0}), ElementsAre(button));
 }
 
+TEST(PressedBy, FindsAButtonOnTheScreenThoughTheCameraHasMovedOn) {
+  Game game = Parlour::game();
+  game.setup = [setup = game.setup](GameEngine& engine) {
+    setup(engine);
+    engine.world().edit(engine.world().state<Parlour>().low)->look.space = Space::screen;
+    engine.addSprite({.position = {2000, 300}}, CameraComponent{});
+  };
+  // The viewer's camera was at 1900.
+  InputQueue late;
+  late.add(Input::clicking({1900, 400}, Vec2{400, 400}));
+  Script script{.game = game.name, .end = Tick{1}};
+  Transcriber{game.controls}.add(Tick{1}, {{{Seat{0}, Occupant::person, "Ann"}}, {late.take()}},
+                                 script.actions);
+  EXPECT_THAT(toString(script), HasSubstr("clicks 1900 400 on screen 400 400"));
+  const Script written = parseScript(toString(script), "test", game);
+  Match match{game};
+  ScriptRunner runner{written, match};
+  runner.step(runner.takeInputs());
+  EXPECT_THAT(pressedBy(match.world(), Seat{0}), ElementsAre(match.world().state<Parlour>().low));
+}
+
 TEST_F(InParlour, FramesTellWhenTheMusicBeganAndHowSoundsAreVoiced) {
   const MusicTrackId tune = world.music("tune");
   for (int tick = 0; tick < 30; ++tick) match.step();

@@ -215,6 +215,13 @@ TEST(SFMLInputWrapper, IgnoresClicksBesideTheWorldAndOfOtherButtons) {
   EXPECT_EQ(player.click(99, 300).click(900, 300).click(500, 300, SfButton::Right).take(), Input{});
 }
 
+TEST(InputMapper, SaysWhereOnTheScreenAClickThroughACameraWas) {
+  InputMapper mapper{Controls{.clicks = true, .pointer = true}};
+  const Viewport screen{{800, 600}, {0, 0, 800, 600}};
+  mapper.handle(MouseDown{.pixel = {600, 100}}, screen.through({{1000, 0}, {1400, 300}}));
+  EXPECT_EQ(mapper.take(), Input::clicking({1300.25, 50.25}, Vec2{600.5, 100.5}));
+}
+
 TEST(Playhead, MovesAtItsSpeedAndStopsAtTheEnd) {
   Playhead head{{Tick{100}, Tick{120}}, 64};
   head.slower();

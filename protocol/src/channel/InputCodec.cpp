@@ -6,6 +6,9 @@
 namespace tickwire {
 namespace {
 
+/// In the byte that counts the clicks, the bits from this one up say which have a place on screen.
+constexpr unsigned firstOnScreen = 0x10;
+
 void writePoint(ByteWriter& writer, Vec2 point) {
   writer.put(std::bit_cast<std::uint32_t>(point.x)).put(std::bit_cast<std::uint32_t>(point.y));
 }
@@ -59,7 +62,7 @@ Keys InputCodec::readKeys(ByteReader& reader) const {
 
 std::size_t InputCodec::roomFor(const Input& input) {
   constexpr std::size_t keys = 2 * ((keyCount + 7) / 8);
-  constexpr std::size_t points = 1 + sizeof(Vec2) * (1 + Clicks::capacity);
+  constexpr std::size_t points = 1 + sizeof(Vec2) * (1 + 2 * Clicks::capacity);
   return keys + points + 2 * padSticks.size() + 2 + input.line.text().size();
 }
 
@@ -77,8 +80,15 @@ void InputCodec::write(ByteWriter& writer, const Input& input) const {
     writer.put(static_cast<std::uint8_t>(line.text().size())).put(bytesOf(line.text()));
   }
   if (!hasClicks_) return;
-  writer.put(static_cast<std::uint8_t>(input.clicks.size()));
-  for (const Vec2 point : input.clicks) writePoint(writer, point);
+  const Clicks& clicks = input.clicks;
+  std::size_t head = clicks.size();
+  for (std::size_t i = 0; i < clicks.size(); ++i)
+    head |= clicks.onScreen(i) ? firstOnScreen << i : 0;
+  writer.put(static_cast<std::uint8_t>(head));
+  for (std::size_t i = 0; i < clicks.size(); ++i) {
+    writePoint(writer, clicks.at(i));
+    if (const auto place = clicks.onScreen(i)) writePoint(writer, *place);
+  }
 }
 
 Input InputCodec::read(ByteReader& reader) const {
@@ -91,8 +101,11 @@ Input InputCodec::read(ByteReader& reader) const {
     const ByteSpan bytes = reader.take(size);
     input.line = TypedLine{std::string(bytes.begin(), bytes.end())};
   }
-  for (int clicks = hasClicks_ ? reader.get<std::uint8_t>() : 0; clicks > 0; --clicks) {
-    input.clicks.push(readPoint(reader));
+  const unsigned head = hasClicks_ ? reader.get<std::uint8_t>() : 0U;
+  for (unsigned i = 0; i < head % firstOnScreen; ++i) {
+    const Vec2 point = readPoint(reader);
+    input.clicks.push(
+        point, (head & firstOnScreen << i) != 0 ? std::optional{readPoint(reader)} : std::nullopt);
   }
   if (!reader.ok()) throw Error("an input is cut short");
   return input;

@@ -17,7 +17,7 @@ constexpr std::uint64_t maxNatural = std::numeric_limits<std::uint32_t>::max();
 constexpr std::size_t maxSeatChanges = std::size_t{1} << 18;
 constexpr std::size_t maxSeatNameBytes = std::size_t{1} << 16;
 /// In place of the number of clicks, which then comes after the sticks, the line and the lag.
-/// Format 1 never has it.
+/// Each click may then have a place on the screen. Format 1 never has it.
 constexpr std::uint64_t extrasFollow = Clicks::capacity + 1;
 
 /// A step to each key, and then a step of 0.
@@ -80,15 +80,24 @@ void readStick(Vec2& way, BitReader& in) {
 void writeInput(const Input& expected, const Input& input, BitWriter& out) {
   writeKeys(expected.held.bits ^ input.held.bits, out);
   writeKeys(input.pressed.bits, out);
-  if (input.sticks != expected.sticks || !input.line.empty() || input.lag != expected.lag) {
+  const Clicks& clicks = input.clicks;
+  bool hasExtras =
+      input.sticks != expected.sticks || !input.line.empty() || input.lag != expected.lag;
+  for (std::size_t i = 0; i < clicks.size(); ++i) hasExtras = hasExtras || clicks.onScreen(i);
+  if (hasExtras) {
     out.number(extrasFollow);
     for (const PadStick stick : padSticks)
       writeStick(expected.sticks[stick], input.sticks[stick], out);
     writeText(input.line.text(), out);
     out.number(input.lag);
   }
-  out.number(input.clicks.size());
-  for (const Vec2 click : input.clicks) writePoint(click, out);
+  out.number(clicks.size());
+  for (std::size_t i = 0; i < clicks.size(); ++i) {
+    writePoint(clicks.at(i), out);
+    const std::optional<Vec2> onScreen = clicks.onScreen(i);
+    if (hasExtras) out.flag(onScreen.has_value());
+    if (onScreen) writePoint(*onScreen, out);
+  }
   out.flag(input.pointer != expected.pointer);
   if (input.pointer != expected.pointer) writePoint(input.pointer, out);
 }
@@ -98,13 +107,17 @@ void readInput(Input& input, BitReader& in) {
   input.held.bits ^= readKeys(in);
   input.pressed.bits = readKeys(in);
   std::uint64_t clicks = in.number(extrasFollow);
-  if (clicks == extrasFollow) {
+  const bool hasExtras = clicks == extrasFollow;
+  if (hasExtras) {
     for (const PadStick stick : padSticks) readStick(input.sticks[stick], in);
     input.line = TypedLine{readText(in, TypedLine::capacity)};
     input.lag = static_cast<std::uint32_t>(in.number(maxNatural));
     clicks = in.number(Clicks::capacity);
   }
-  for (; clicks > 0; --clicks) input.clicks.push(readPoint(in));
+  for (; clicks > 0; --clicks) {
+    const Vec2 point = readPoint(in);
+    input.clicks.push(point, hasExtras && in.flag() ? std::optional{readPoint(in)} : std::nullopt);
+  }
   if (in.flag()) input.pointer = readPoint(in);
 }
 

@@ -25,7 +25,10 @@ std::string describe(const Input& input) {
   const auto at = [](Vec2 point) {
     return fmt::format("({}, {})", toString(point.x), toString(point.y));
   };
-  for (const Vec2 click : input.clicks) parts.push_back("clicks " + at(click));
+  for (std::size_t i = 0; i < input.clicks.size(); ++i) {
+    parts.push_back("clicks " + at(input.clicks.at(i)));
+    if (const auto place = input.clicks.onScreen(i)) parts.back() += " on screen " + at(*place);
+  }
   if (input.pointer != Vec2{}) parts.push_back("points at " + at(input.pointer));
   for (const PadStick stick : padSticks) {
     if (input.sticks[stick] == Vec2{}) continue;

@@ -21,7 +21,7 @@ bool isShownTo(const World& world, SpriteId id, Audience viewer) {
   return viewer != Audience::nobody;
 }
 
-/// Where on the viewer's screen a click was, in the same units.
+/// Where on the viewer's screen a click is now, in the same units.
 Vec2 clickOnScreen(const World& world, Vec2 click, Audience viewer) {
   if (!world.declares<CameraComponent>()) return click;
   const Grid& units = world.stage().controls.units;
@@ -37,8 +37,8 @@ Vec2 clickOnScreen(const World& world, Vec2 click, Audience viewer) {
   return click;
 }
 
-std::optional<SpriteId> frontmostPressable(const World& world, Vec2 click, Audience viewer) {
-  const Vec2 onScreen = clickOnScreen(world, click, viewer);
+std::optional<SpriteId> frontmostPressable(const World& world, Vec2 click, Vec2 onScreen,
+                                           Audience viewer) {
   std::optional<std::tuple<Space, std::int32_t, SpriteId>> front;
   for (const SpriteId id : world.all<PressableComponent>()) {
     const Sprite sprite = world.sprite(id);
@@ -73,9 +73,12 @@ bool DrawItem::covers(Vec2 point) const {
 
 std::vector<SpriteId> pressedBy(const World& world, Seat seat) {
   std::vector<SpriteId> pressed;
-  for (const Vec2 click : world.input(seat).clicks) {
-    const std::optional<SpriteId> id = frontmostPressable(world, click, audienceOf(seat));
-    if (id && intersect(world.get<PressableComponent>(*id).audience, audienceOf(seat))) {
+  const Clicks& clicks = world.input(seat).clicks;
+  const Audience viewer = audienceOf(seat);
+  for (std::size_t i = 0; i < clicks.size(); ++i) {
+    const Vec2 onScreen = clicks.onScreen(i).value_or(clickOnScreen(world, clicks.at(i), viewer));
+    const std::optional<SpriteId> id = frontmostPressable(world, clicks.at(i), onScreen, viewer);
+    if (id && intersect(world.get<PressableComponent>(*id).audience, viewer)) {
       pressed.push_back(*id);
     }
   }

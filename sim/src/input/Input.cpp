@@ -35,14 +35,15 @@ std::optional<Key> keyNamed(std::string_view name) {
   return {};
 }
 
-void Clicks::push(Vec2 point) {
+void Clicks::push(Vec2 point, std::optional<Vec2> onScreen) {
   if (size_ == capacity) throw Error(fmt::format("a tick holds at most {} clicks", capacity));
+  onScreen_[size_] = onScreen;
   points_[size_++] = point;
 }
 
-Input Input::clicking(Vec2 point) {
+Input Input::clicking(Vec2 point, std::optional<Vec2> onScreen) {
   Input input{.pointer = point};
-  input.clicks.push(point);
+  input.clicks.push(point, onScreen);
   return input;
 }
 
@@ -56,9 +57,9 @@ void InputQueue::releaseAll() {
   sticks_ = {};
 }
 
-void InputQueue::click(Vec2 point) {
+void InputQueue::click(Vec2 point, std::optional<Vec2> onScreen) {
   pointer_ = point;
-  if (clicks_.size() < backlog) clicks_.push_back(point);
+  if (clicks_.size() < backlog) clicks_.emplace_back(point, onScreen);
 }
 
 void InputQueue::say(const TypedLine& line) {
@@ -67,7 +68,8 @@ void InputQueue::say(const TypedLine& line) {
 
 void InputQueue::add(const Input& input) {
   queuePresses(input.pressed);
-  for (const Vec2 point : input.clicks) click(point);
+  for (std::size_t i = 0; i < input.clicks.size(); ++i)
+    click(input.clicks.at(i), input.clicks.onScreen(i));
   say(input.line);
   held_ = input.held;
   pointer_ = input.pointer;
@@ -100,7 +102,7 @@ Input InputQueue::takeAllButLines() {
     presses_.erase(presses_.begin());
   }
   while (!clicks_.empty() && input.clicks.size() < Clicks::capacity) {
-    input.clicks.push(clicks_.front());
+    input.clicks.push(clicks_.front().first, clicks_.front().second);
     clicks_.erase(clicks_.begin());
   }
   return input;
@@ -137,8 +139,9 @@ Input Controls::filter(const Input& input) const {
   };
   const auto near = [&](Vec2 point) { return Vec2{tame(point.x), tame(point.y)}; };
   if (pointer) kept.pointer = near(input.pointer);
-  if (clicks) {
-    for (const Vec2 click : input.clicks) kept.clicks.push(near(click));
+  for (std::size_t i = 0; clicks && i < input.clicks.size(); ++i) {
+    const std::optional<Vec2> onScreen = input.clicks.onScreen(i);
+    kept.clicks.push(near(input.clicks.at(i)), onScreen ? near(*onScreen) : onScreen);
   }
   return kept;
 }

@@ -28,7 +28,7 @@ void perform(const Action& action, TickInputs& inputs) {
       input.lag = action.lag;
       return;
     case Action::Kind::click:
-      input.clicks.push(action.point);
+      input.clicks.push(action.point, action.onScreen);
       [[fallthrough]];
     case Action::Kind::point:
       input.pointer = action.point;

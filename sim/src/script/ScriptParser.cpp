@@ -197,6 +197,10 @@ class Parser {
     line.accept("at");
     action.kind = kind;
     action.point = {line.decimal("an x"), line.decimal("a y")};
+    if (kind == Kind::click && line.accept("on")) {
+      if (!line.accept("screen")) line.expected("screen");
+      action.onScreen = Vec2{line.decimal("an x"), line.decimal("a y")};
+    }
     script_.actions.push_back(std::move(action));
   }
 

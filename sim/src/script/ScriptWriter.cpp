@@ -33,7 +33,9 @@ std::string describeDeed(const Action& action) {
   const char* verb =
       action.kind == Kind::tilt ? tilts : verbs.at(static_cast<std::size_t>(action.kind));
   if (action.kind >= Kind::click) {
-    return fmt::format("{} {} {}", verb, toString(action.point.x), toString(action.point.y));
+    const auto at = [](Vec2 point) { return toString(point.x) + ' ' + toString(point.y); };
+    return fmt::format("{} {}{}", verb, at(action.point),
+                       action.onScreen ? " on screen " + at(*action.onScreen) : "");
   }
   return fmt::format("{} {}", verb, nameOf(action.key));
 }

@@ -46,9 +46,10 @@ void Transcriber::add(Tick tick, const TickInputs& inputs, std::vector<Action>& 
     for (const Binding& binding : controls_.bindings) {
       transcribeKey({.tick = tick, .seat = seat, .key = binding.key}, last, now, actions);
     }
-    for (const Vec2 point : now.clicks) {
-      actions.push_back({tick, seat, Kind::click, {}, point});
-      last.pointer = point;
+    for (std::size_t i = 0; i < now.clicks.size(); ++i) {
+      actions.push_back({tick, seat, Kind::click, {}, now.clicks.at(i)});
+      actions.back().onScreen = now.clicks.onScreen(i);
+      last.pointer = now.clicks.at(i);
     }
     if (controls_.pointer && now.pointer != last.pointer) {
       actions.push_back({tick, seat, Kind::point, {}, now.pointer});

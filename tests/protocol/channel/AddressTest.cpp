@@ -109,11 +109,12 @@ TEST(Printable, ComposesAccentsAndCutsBetweenCharacters) {
 
 TEST(InputCodec, CarriesWhatTheGameDeclaresAndNoMore) {
   Input input = Input::clicking({3.5, -2});
+  input.clicks.push({900, 1}, Vec2{7, 8});
   input.held = Keys::of({Key::Up, Key::Z});
   input.pressed = Keys::of({Key::Space});
   const Controls keys{.bindings = {{Key::Space}, {Key::Up}}};
   const Controls all{.bindings = keys.bindings, .clicks = true, .pointer = true};
-  for (const auto& [controls, size] : {std::pair{keys, 2U}, {all, 19U}}) {
+  for (const auto& [controls, size] : {std::pair{keys, 2U}, {all, 35U}}) {
     ByteWriter writer;
     InputCodec{controls}.write(writer, input);
     EXPECT_EQ(writer.bytes().size(), size);

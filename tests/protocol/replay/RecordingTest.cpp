@@ -295,7 +295,8 @@ void changeAtRandom(Input& input, Random& random) {
   if (random.oneIn(60)) input.sticks.right = random.within(anywhere);
   if (random.oneIn(60)) input.line = TypedLine{"東" + std::string(random.below(253U), 'a')};
   for (auto left = random.oneIn(60) ? random.below(5) : 0; left > 0; --left)
-    input.clicks.push(random.within(anywhere));
+    input.clicks.push(random.within(anywhere),
+                      random.oneIn(3) ? std::optional{Vec2{left, -7}} : std::nullopt);
 }
 
 TEST(InputCodec, GivesBackAnyInputs) {

@@ -70,8 +70,11 @@ void InputMapper::click(const MouseDown& mouse, const Viewport& viewport) {
   if (!button || !viewport.pixels().contains(mouse.pixel)) return;
   mouse_ = mouse.pixel;
   follow(viewport);
-  if (button == Key::MouseLeft) queue_.click(toUnits(viewport.toWorld(mouse.pixel)));
   buttons_.set(*button);
+  if (button != Key::MouseLeft) return;
+  const auto placeIn = [&](const Viewport& each) { return toUnits(each.toWorld(mouse.pixel)); };
+  const std::optional<Viewport> screen = viewport.withoutCamera();
+  queue_.click(placeIn(viewport), screen ? std::optional{placeIn(*screen)} : std::nullopt);
 }
 
 // So far off that the direction is nearly the same from anywhere on the screen.

@@ -23,9 +23,19 @@ Viewport::Viewport(Vec2 worldSize, RectI area)
 
 Viewport Viewport::through(const Box& camera) const {
   Viewport seen = *this;
+  seen.scaleWithoutCamera_ = scaleWithoutCamera_.value_or(scale_);
   seen.corner_ = camera.min;
   seen.scale_ = scaleToFit(camera.size().x, pixels_.width);
   return seen;
+}
+
+std::optional<Viewport> Viewport::withoutCamera() const {
+  if (!scaleWithoutCamera_) return {};
+  Viewport screen = *this;
+  screen.corner_ = {};
+  screen.scale_ = *scaleWithoutCamera_;
+  screen.scaleWithoutCamera_.reset();
+  return screen;
 }
 
 Vec2 Viewport::toWorld(Vec2i pixel) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include <tickwire/sim/Geometry.hpp>
 
 #include "picture/Pixels.hpp"
@@ -13,6 +15,8 @@ class Viewport {
 
   /// The same pixels, showing the part of the world that a camera takes in.
   Viewport through(const Box& camera) const;
+  /// The one that through() was called on, if it was.
+  std::optional<Viewport> withoutCamera() const;
 
   /// Those that the world covers.
   RectI pixels() const { return pixels_; }
@@ -31,6 +35,7 @@ class Viewport {
   RectI pixels_;
   /// What lies at the top left.
   Vec2 corner_;
+  std::optional<float> scaleWithoutCamera_;
 };
 
 }  // namespace tickwire::viewer

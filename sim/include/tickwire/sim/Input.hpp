@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <tickwire/sim/Geometry.hpp>
@@ -68,8 +69,9 @@ class Clicks {
  public:
   static constexpr std::size_t capacity = 4;
 
-  /// Throws if full.
-  void push(Vec2 point);
+  /// Throws if full. A viewer that looks through a camera also says where on its screen the click
+  /// was, in the same units, as the camera may have moved on by the time that it arrives.
+  void push(Vec2 point, std::optional<Vec2> onScreen = {});
   std::size_t size() const {
     if (detail::listener) detail::listener->onClicksRead();
     return size_;
@@ -77,11 +79,15 @@ class Clicks {
   bool empty() const { return size() == 0; }
   const Vec2* begin() const { return points_.data(); }
   const Vec2* end() const { return begin() + size(); }
+  /// Each throws past the capacity.
+  Vec2 at(std::size_t index) const { return points_.at(index); }
+  std::optional<Vec2> onScreen(std::size_t index) const { return onScreen_.at(index); }
 
   bool operator==(const Clicks&) const = default;
 
  private:
   std::array<Vec2, capacity> points_{};
+  std::array<std::optional<Vec2>, capacity> onScreen_{};
   std::uint32_t size_ = 0;
 };
 
@@ -124,7 +130,7 @@ struct Input {
 
   static Input holding(Key key) { return {.held = Keys::of({key})}; }
   static Input tapping(Key key) { return {.pressed = Keys::of({key})}; }
-  static Input clicking(Vec2 point);
+  static Input clicking(Vec2 point, std::optional<Vec2> onScreen = {});
   static Input saying(std::string_view text) { return {.line = TypedLine{text}}; }
 
   /// Held, or tapped too quickly to be seen held.
@@ -153,7 +159,7 @@ class InputQueue {
   void release(Key key) { held_.set(key, false); }
   /// The sticks too.
   void releaseAll();
-  void click(Vec2 point);
+  void click(Vec2 point, std::optional<Vec2> onScreen = {});
   void point(Vec2 point) { pointer_ = point; }
   void tilt(PadStick stick, Vec2 way) { sticks_[stick] = way; }
   void say(const TypedLine& line);
@@ -174,7 +180,7 @@ class InputQueue {
   PerStick<Vec2> sticks_;
   std::uint32_t lag_ = 0;
   std::vector<Keys> presses_;
-  std::vector<Vec2> clicks_;
+  std::vector<std::pair<Vec2, std::optional<Vec2>>> clicks_;
   std::vector<TypedLine> lines_;
 };
 

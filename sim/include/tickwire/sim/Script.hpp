@@ -31,6 +31,8 @@ struct Action {
   PadStick stick{};
   TypedLine said{};
   std::uint32_t lag = 0;
+  /// Of a click, as in Clicks::push.
+  std::optional<Vec2> onScreen{};
   bool operator==(const Action&) const = default;
 };
 
