@@ -107,9 +107,11 @@ TEST(TiledMap, NamesWhatAGameAsksForInVain) {
   EXPECT_THAT([] { Level{"cave.tmx"}; }, throwsAbout("missing map \"cave.tmx\": put it in"));
 }
 
-/// A copy of the saved files, with one edit.
-embedder::Folder edited(const std::string& name, std::string_view from, std::string_view to) {
+/// A copy of the saved files, with one edit, and perhaps a project above them.
+embedder::Folder edited(const std::string& name, std::string_view from, std::string_view to,
+                        std::string_view project = {}) {
   const AssetFolder folder;
+  if (!project.empty()) folder.put("game.tiled-project", {project.begin(), project.end()});
   const std::filesystem::path source = TICKWIRE_SOURCE_DIR "/tests/assets/tiled";
   std::filesystem::copy(source / "outside", folder.path() / "outside");
   std::filesystem::create_directory(folder.path() / "maps");
@@ -132,6 +134,42 @@ TEST(TiledMap, GivesTheMembersOfAClass) {
                            R"("properties":[{"name":"stats","type":"class","value":{"lives":2}},)");
   EXPECT_EQ(Level("csv.tmx", xml).map.object("lift").properties.get<int>("stats.lives"), 2);
   EXPECT_EQ(Level("csv.tmj", json).map.layer("mist").properties.get<int>("stats.lives"), 2);
+}
+
+constexpr std::string_view classes = R"({"folders": ["."], "propertyTypes": [
+  {"name": "Mood", "type": "enum", "values": ["calm"]},
+  {"name": "door", "type": "class", "members": [{"name": "oneWay", "type": "bool", "value": true}]},
+  {"name": "Stats", "type": "class", "members": [
+    {"name": "lives", "type": "int", "value": 3},
+    {"name": "mood", "type": "string", "propertyType": "Mood", "value": "calm"}]},
+  {"name": "tree", "type": "class", "useAs": ["object", "tile"], "members": [
+    {"name": "age", "type": "float", "value": 1},
+    {"name": "owl", "type": "class", "propertyType": "Stats", "value": {"lives": 9}}]},
+  {"name": "Loop", "type": "class", "members": [
+    {"name": "again", "type": "class", "propertyType": "Loop", "value": {}}]}]})";
+
+TEST(TiledMap, TakesTheDefaultsOfClassesFromTheProject) {
+  const auto folder = edited(
+      "maps/csv.tmj", R"("properties":[)",
+      R"("properties":[{"name":"stats","type":"class","propertytype":"Stats","value":{"lives":2}},)",
+      classes);
+  const Level level{"csv.tmj", folder};
+  const auto door = static_cast<std::size_t>(level.map.tile("door").kind);
+  EXPECT_FALSE(Level{"csv.tmj"}.tiles("floor").kinds()[door].oneWay);
+  EXPECT_EQ(level.tiles("floor").kinds()[door], (TileTraits{.solid = true, .oneWay = true}));
+  const TiledProperties& oak = level.map.object("oak").properties;
+  EXPECT_EQ(oak.get<Fixed>("age"), 80);
+  EXPECT_EQ(oak.get<int>("owl.lives"), 9);
+  EXPECT_EQ(oak.get<std::string>("owl.mood"), "calm");
+  EXPECT_EQ(level.map.layer("mist").properties.get<int>("stats.lives"), 2);
+  EXPECT_EQ(level.map.layer("mist").properties.get<std::string>("stats.mood"), "calm");
+}
+
+TEST(TiledMap, WhoseProjectIsBrokenFailsTheBuildByName) {
+  EXPECT_THAT([] { edited("maps/csv.tmx", "platform", "Loop", classes); },
+              throwsAbout("classes within one another"));
+  EXPECT_THAT([] { edited("maps/csv.tmx", "", "", "{,"); },
+              throwsAbout("game.tiled-project\": it is not valid JSON"));
 }
 
 TEST(TiledMap, ThatIsBrokenOrNotSupportedFailsTheBuildByName) {

@@ -45,7 +45,10 @@ void takeInChunks(CellArea& area, const Element& element) {
 class MapReader {
  public:
   MapReader(const std::filesystem::path& file, Sources& sources)
-      : sources_(sources), folder_(file.parent_path()), root_(sources.document(file, "map")) {}
+      : sources_(sources),
+        folder_(file.parent_path()),
+        root_(sources.document(file, "map")),
+        project_(file, sources) {}
 
   StoredMap read(const std::string& name) {
     if (const std::string view = root_.string("orientation"); view != "orthogonal") {
@@ -54,7 +57,7 @@ class MapReader {
     TiledMap& map = stored_.map;
     map.name = name;
     map.background = root_.color("backgroundcolor", Color::clear);
-    map.properties = root_.properties(fmt::format("map {:?}", name));
+    map.properties = project_.propertiesOf(root_, fmt::format("map {:?}", name));
     measure();
     for (const Element* each : root_.all("tileset"))
       tilesets_.emplace_back(*each, folder_, sources_);
@@ -144,10 +147,10 @@ class MapReader {
     if (const auto known = kinds_.find(number); known != kinds_.end()) return known->second;
     const int kind = within(set.nameOf(id), [&] {
       const Cutout cutout = layerCutout(set, id);
-      TileTraits traits = set.traits(id);
+      const TiledProperties properties = project_.propertiesOf(set.tile(id), set.nameOf(id));
+      TileTraits traits = set.traits(id, properties);
       traits.animation = animationOf(set, id);
-      return addKind(cutout, traits,
-                     {set.tile(id).type(), set.tile(id).properties(set.nameOf(id))});
+      return addKind(cutout, traits, {set.tile(id).type(), properties});
     });
     return kinds_[number] = kind;
   }
@@ -204,7 +207,8 @@ class MapReader {
     const std::string name = element.string("name");
     Surroundings around = outer.shadedBy(element);
     around.offset = shifted(outer.offset, {element.number("offsetx"), element.number("offsety")});
-    around.properties = element.properties(fmt::format("layer {:?}", name), outer.properties);
+    around.properties = project_.propertiesOf(element, fmt::format("layer {:?}", name));
+    around.properties.values.insert(outer.properties.values.begin(), outer.properties.values.end());
     if (element.tag == "group") return readLayers(element, around);
 
     TiledLayer layer{name, element.type(), around.properties, TiledLayer::Form::objects,
@@ -219,7 +223,7 @@ class MapReader {
       contents = readImage(element, around);
     }
     contents.sprite.look.color = around.tint;
-    const ObjectReader objects{sources_, atlas_, folder_, tilesets_};
+    const ObjectReader objects{sources_, project_, atlas_, folder_, tilesets_};
     for (TiledObject& object : objects.readAll(element, around)) {
       object.layer = stored_.layers.size();
       stored_.map.objects.push_back(std::move(object));
@@ -245,6 +249,7 @@ class MapReader {
   Sources& sources_;
   std::filesystem::path folder_;
   const Element& root_;
+  Project project_;
   std::vector<Tileset> tilesets_;
   /// All layers have this one, so that their cells agree.
   CellArea area_;

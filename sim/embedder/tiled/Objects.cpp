@@ -94,7 +94,7 @@ void ObjectReader::shapeAsTile(TiledObject& object, const Element& element,
   const Tileset& set = *found.first;
   const int id = found.second;
   const Cutout cutout = within(set.nameOf(id), [&] {
-    object.properties = set.tile(id).properties({});
+    object.properties = project.withDefaults(set.tile(id).properties({}), set.tile(id), {});
     return set.cutout(id);
   });
   if (set.tile(id).child("animation") != nullptr) {
@@ -151,7 +151,8 @@ TiledObject ObjectReader::read(const Element& own, const Surroundings& around) c
   object.visible = shaded.visible;
   object.sprite.look.color = shaded.tint;
   if (!element.type().empty()) object.type = element.type();
-  object.properties = element.properties(nameOfObject(element), object.properties);
+  object.properties = project.withDefaults(
+      element.properties(nameOfObject(element), object.properties), element, object.type);
   return object;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "embedder/tiled/Atlas.hpp"
+#include "embedder/tiled/Project.hpp"
 
 namespace tickwire::embedder {
 
@@ -17,6 +18,7 @@ struct Surroundings {
 
 struct ObjectReader {
   Sources& sources;
+  const Project& project;
   Atlas& atlas;
   /// The map's.
   std::filesystem::path folder;

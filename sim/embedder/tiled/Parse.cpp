@@ -91,13 +91,17 @@ void addList(Element& element, const std::string& key, const Json& list) {
   if (!list.is_array()) {
     throwUnsupported("JSON from before Tiled 1.2", "save it again with a newer one");
   }
-  Element holder{key};
+  const bool areProperties = key == "properties" || key == "members";
+  Element holder{areProperties ? "properties" : key};
   for (const Json& each : list) {
     if (key == "layers") {
       element.children.push_back(layerFrom(each));
-    } else if (key == "properties") {
+    } else if (areProperties) {
       holder.children.push_back(
           propertyFrom(each.value("name", ""), each.value("type", "string"), each.at("value")));
+      // Maps spell it one way, and projects the other.
+      holder.children.back().attributes["propertytype"] =
+          each.value("propertytype", each.value("propertyType", ""));
     } else if (key == "animation") {
       holder.children.push_back(fromJson("frame", each));
     } else if (key.starts_with("poly")) {
@@ -110,8 +114,8 @@ void addList(Element& element, const std::string& key, const Json& list) {
 }
 
 Element fromJson(std::string tag, const Json& object) {
-  constexpr std::array lists{"layers",     "tilesets",  "tiles",   "objects",
-                             "properties", "animation", "polygon", "polyline"};
+  constexpr std::array lists{"layers",    "tilesets", "tiles",    "objects",       "properties",
+                             "animation", "polygon",  "polyline", "propertyTypes", "members"};
   Element element{std::move(tag)};
   for (const auto& [key, value] : object.items()) {
     if (std::ranges::find(lists, key) != lists.end()) {

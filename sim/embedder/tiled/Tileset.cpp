@@ -122,8 +122,7 @@ Cutout Tileset::cutout(int id) const {
           margin + id / columns * (height + spacing), width, height};
 }
 
-TileTraits Tileset::traits(int id) const {
-  const TiledProperties properties = tile(id).properties("the tile");
+TileTraits Tileset::traits(int id, const TiledProperties& properties) const {
   const Element* group = tile(id).child("objectgroup");
   const auto shapes = group != nullptr ? group->all("object") : std::vector<const Element*>{};
   const bool oneWay = properties.get<bool>("oneWay", false);

@@ -39,7 +39,7 @@ class Tileset {
   /// Empty, if the tileset says nothing of it.
   const Element& tile(int id) const;
   /// All but its animation. Throws for a collision shape that an outline cannot be.
-  TileTraits traits(int id) const;
+  TileTraits traits(int id, const TiledProperties& properties) const;
 
  private:
   Sources* sources_;
