@@ -83,6 +83,7 @@ void snapshots(benchmark::State& state, Match match, unsigned lossPercent = 0) {
     double encoding = 0;
     double decoding = 0;
   } totals;
+  feed.publish(match.draw(), match.world());
 
   const auto tick = [&] {
     match.step();

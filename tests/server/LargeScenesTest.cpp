@@ -106,5 +106,17 @@ TEST(LargeScenes, ASpectatorThatStopsReadingCostsNextToNothing) {
   EXPECT_EQ(network.server().sessions(), 1U);
 }
 
+TEST(LargeScenes, ASwarmThatReplacesItsSpritesInTheOpenIsNotNumberedAnew) {
+  ServerOptions options = serving(games::swarm(), {"sprites=50", "churn=5"});
+  options.record = noRecording;
+  SimulatedNetwork network{options};
+  SimulatedNetwork::Peer& viewer = network.join({.spectate = true});
+  network.run(1s);
+  // Under ids of a viewer's own, the layers would carry the order of painting.
+  const std::vector<DrawItem> items = viewer->frame()->items();
+  EXPECT_EQ(items.size(), 50U);
+  for (const DrawItem& item : items) EXPECT_EQ(item.layer, 0);
+}
+
 }  // namespace
 }  // namespace tickwire::test

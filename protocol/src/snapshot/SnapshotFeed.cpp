@@ -6,6 +6,7 @@
 #include <tickwire/sim/World.hpp>
 #include <tickwire/sim/detail/Vectorised.hpp>
 
+#include "snapshot/Census.hpp"
 #include "snapshot/History.hpp"
 #include "snapshot/Viewpoint.hpp"
 
@@ -75,10 +76,10 @@ struct SnapshotFeed::Histories {
     return {snapshot::History{kind}, conceals ? std::make_unique<snapshot::Viewpoint>() : nullptr};
   }
 
-  void conceal(std::uint32_t nextGeneration) {
+  void conceal() {
     if (std::exchange(conceals, true) || !common) return;
     common->viewpoint = std::make_unique<snapshot::Viewpoint>(
-        newestOf(common->history), common->history.tick() ? nextGeneration : 1);
+        newestOf(common->history), common->history.tick() ? census.nextGeneration() : 1);
   }
 
   void split() {
@@ -96,7 +97,7 @@ struct SnapshotFeed::Histories {
     if (takesFrames && table.columns.width() != Frame::columnCount)
       throw Error("a feed of frames got a state");
     if (takesFrames && !isSplit && hasSecrets(table.columns[Frame::audience])) {
-      conceal(1);
+      conceal();
       split();
     }
     const auto needsIt = [&](const auto& each) { return each.second.need(table.tick); };
@@ -114,6 +115,8 @@ struct SnapshotFeed::Histories {
   // Neither ends, as rows and generations go on telling of what was hidden.
   bool conceals = false;
   bool isSplit = false;
+  /// Of the last frame that went as it is.
+  snapshot::Census census{};
   std::map<Audience, Watchers> watchers{};
   std::optional<Stream> common{};
 };
@@ -146,8 +149,10 @@ void SnapshotFeed::publish(const Frame& frame, const World& world) const {
   Histories& all = *histories_;
   const detail::Owners owners{world};
   const bool viewsDiffer = world.declares<CameraComponent>() || owners.areKept();
-  if (!all.conceals && (viewsDiffer || hidesAnything(world, frame)))
-    all.conceal(world.store().nextGeneration);
+  if (!all.conceals &&
+      (viewsDiffer || hidesAnything(world, frame) || all.census.hasMissedAny(world)))
+    all.conceal();
+  if (!all.conceals) all.census.take(world);
   // It spares a large world the search for secrets.
   if (viewsDiffer && !all.isSplit) all.split();
   all.publish(frame.table, owners.areKept() ? &owners : nullptr);

@@ -264,6 +264,8 @@ TickProducts Room::play(const TickInputs& inputs) {
   announce(inputs);
   const bool keepsStates = recorder_ && recorder_->keepsStates();
   const Frame* frame = inProgress_.run(inputs, [&] {
+    // Else the feed would take the sprites that the first tick removes for hidden ones.
+    if (match_.tick() == Tick{} && frames_.hasSenders()) match_.draw();
     match_.step(inputs);
     guardSecrets();
     return keepsStates || frames_.hasSenders() ? &match_.draw() : nullptr;

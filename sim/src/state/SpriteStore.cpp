@@ -65,6 +65,7 @@ void SpriteStore::erase(std::size_t row) {
   const SpriteId id = idAt(row);
   // Generation 0 is kept for the id that names no sprite.
   if (id.generation == nextGeneration) nextGeneration = std::max(nextGeneration + 1, 1U);
+  ++erasures;
   columns.write(std::array<Word, savedWords>{}, row);
   changeMask(row, 0, ~Mask{});
   if (row + 1 < rows()) {

@@ -69,6 +69,80 @@ TEST(Concealment, ADeckWithoutGraphicsChangesNoByteWhateverItsSizeAndWheneverItI
   }
 }
 
+/// Makes and removes so many sprites around a label, which is all that can be seen of it.
+void shuffleUnseen(World& world, int cards) {
+  std::vector<SpriteId> deck;
+  for (; cards > 0; --cards) deck.push_back(world.spawn({}));
+  addLabel(world, {world.tick().count, 3});
+  for (const SpriteId card : deck) world.remove(card);
+}
+
+TEST(Concealment, SpritesThatComeAndGoBetweenTwoFramesChangeNoByte) {
+  const auto packetsWith = [](int cards, Tick made, Tick watchedFrom) {
+    const Deed play = [=](World& world) {
+      addLabel(world, {world.tick().count, 3});
+      for (int left = world.tick() == made ? cards : 0; left > 0; --left)
+        world.remove(world.spawn({}));
+    };
+    FirstSeat seat{play, play};
+    while (seat.match.tick() < watchedFrom) seat.match.step();
+    while (seat.match.tick() < Tick{20}) seat.tick();
+    return seat.packets;
+  };
+  for (const Tick watchedFrom : {Tick{0}, Tick{9}}) {
+    const std::vector<Snapshot> plain = packetsWith(0, Tick{0}, watchedFrom);
+    EXPECT_GE(plain.size(), 11U);
+    for (const Tick made : {Tick{0}, Tick{5}, Tick{12}}) {
+      for (const int cards : {1, 52}) {
+        EXPECT_TRUE(packetsWith(cards, made, watchedFrom) == plain)
+            << cards << " at tick " << made.count << ", watched from " << watchedFrom.count;
+      }
+    }
+  }
+}
+
+TEST(Concealment, ARestoredWorldTellsNothingOfTheSpritesThatItLostBefore) {
+  const auto frameAfter = [](int cards) {
+    const Deed nothing = [](World&) {};
+    const FirstSeat earlier{[=](World& world) { shuffleUnseen(world, cards); }, nothing};
+    FirstSeat resumed{[](World& world) { shuffleUnseen(world, 0); }, nothing};
+    resumed.match.restore(earlier.match.world().save());
+    return resumed.tick();
+  };
+  EXPECT_EQ(frameAfter(0).items().size(), 1U);
+  EXPECT_TRUE(frameAfter(52) == frameAfter(0));
+}
+
+TEST(Concealment, ALateViewerCannotCountTheSoundsThatOthersHeard) {
+  const auto frameAfter = [](int whispers) {
+    FirstSeat seat{[](World&) {},
+                   [=](World& world) {
+                     const SoundId beep = world.sound("beep");
+                     for (int left = world.tick() == Tick{1} ? whispers : 0; left > 0; --left)
+                       world.emit(Sound{.id = beep, .audience = audienceOf(Seat{1})});
+                     if (world.tick() == Tick{15}) world.emit(Sound{beep});
+                   }};
+    while (seat.match.tick() < Tick{28}) seat.match.step();
+    return seat.tick();
+  };
+  EXPECT_EQ(frameAfter(0).echoes().size(), 1U);
+  EXPECT_TRUE(frameAfter(3) == frameAfter(0));
+}
+
+TEST(Concealment, FramesGoAsTheyAreUntilASpriteIsMissedEvenAmongOthersThatGo) {
+  FirstSeat seat{[](World& world) { addLabel(world, {1, 1}); },
+                 [](World& world) {
+                   world.remove(world.all<>().front());
+                   shuffleUnseen(world, world.tick() == Tick{10} ? 52 : 0);
+                 }};
+  seat.match.draw();
+  while (seat.match.tick() < Tick{9}) {
+    const Frame received = seat.tick();
+    ASSERT_TRUE(received.items() == seat.match.draw().items());
+  }
+  EXPECT_LE(seat.tick().items().at(0).id.index, 1U);
+}
+
 /// In each tick it adds or removes one label, and may make a sound.
 Deed openPlay(std::uint64_t seed) {
   return [random = Random{Seed{seed}}, labels = std::vector<SpriteId>{}](World& world) mutable {

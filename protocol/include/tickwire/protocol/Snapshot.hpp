@@ -58,6 +58,7 @@ class SnapshotFeed {
   /// It is free while there are no senders. Throws if the tick falls or the table is past a limit.
   void publish(const Table& table) const;
   /// The same for a frame of `world`, whose sprites that are not drawn then leave no trace either.
+  /// A sprite that is gone before any frame has shown it counts as hidden, so begin with tick 0.
   void publish(const Frame& frame, const World& world) const;
   bool hasSenders() const;
   /// The size of the slices that are held, now or as some viewer's baseline.

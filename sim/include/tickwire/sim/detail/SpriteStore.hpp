@@ -97,6 +97,8 @@ class SpriteStore {
 
   /// What the next sprite gets. It differs from that of every sprite that has been removed.
   std::uint32_t nextGeneration = 1;
+  /// How many sprites this store has removed. It is no part of the state.
+  std::uint64_t erasures = 0;
   Columns columns{columnCount};
   /// Queries, which change no state, keep it.
   mutable Moves moves;
