@@ -473,5 +473,20 @@ TEST(Soundtrack, CuesASoundOnceAndFromTheSideOfTheScreenWhereItWasMade) {
   EXPECT_THAT(cues, ElementsAre(::testing::FieldsAre(0, -0.25F, Voicing{})));
 }
 
+TEST(SupplyGame, AReplayThatGaveUpFullDetailPlaysThatPartWithoutItsGame) {
+  Match match{whispers()};
+  Bytes file;
+  Recorder recorder{match, replayBytes(file), {.isCongested = [] { return true; }}};
+  while (match.tick() < Tick{310}) recorder.step();
+  recorder.finish();
+  const auto lastTickWith = [&](const std::vector<Game>& games) {
+    ReplayReader replay{ByteSpan{file}};
+    supplyGame(replay, "a.twr", games);
+    return replay.frameAt(replay.lastTick()).table.tick;
+  };
+  EXPECT_EQ(lastTickWith({whispers()}), Tick{310});
+  EXPECT_EQ(lastTickWith({}), Tick{300});
+}
+
 }  // namespace
 }  // namespace tickwire::viewer

@@ -59,7 +59,7 @@ const Table& TableCursor::at(Tick tick) {
   const auto now = [&] { return trail_.latest().tick; };
   try {
     if (!chunk_ || tick < now() || tick > now() + 1) {
-      const Chunk keyframe = recording_.keyframeFor(tick);
+      const Chunk keyframe = recording_.fullKeyframeFor(tick);
       if (!chunk_ || tick < now() || keyframe.start > now()) enter(keyframe);
     }
     while (now() < tick) {

@@ -44,7 +44,10 @@ bool Recording::scan(std::uint64_t bytes) {
     if (chunk.kind == ChunkKind::ending) break;
     file_.packed(chunk);
     if (chunk.kind == ChunkKind::keyframe) remember(chunk);
-    if (chunk.kind == ChunkKind::lessDetail) stored_.header.detail = Detail::inputs;
+    if (chunk.kind == ChunkKind::lessDetail && header().detail == Detail::full) {
+      lessDetail_ = chunk;
+      stored_.header.detail = Detail::inputs;
+    }
     lastTick_ = chunk.last;
     end_ = chunk.end();
   }
@@ -66,6 +69,23 @@ void Recording::remember(const Chunk& keyframe) {
   index_.push_back(keyframe);
 }
 
+std::optional<Tick> Recording::lastFullTick() const {
+  if (header().detail == Detail::full) return lastTick_;
+  return lessDetail_ ? std::optional{lessDetail_->start} : std::nullopt;
+}
+
+void Recording::keepFullPart() {
+  if (!lessDetail_) return;
+  end_ = lessDetail_->offset;
+  lastTick_ = lessDetail_->start;
+  lessDetail_.reset();
+  std::erase_if(index_, [&](const Chunk& keyframe) { return keyframe.offset > end_; });
+  stored_.header.detail = Detail::full;
+  ending_ = {};
+  damage_ = {true, end_, lastTick_,
+             "the rest has only inputs, and needs the game that recorded it"};
+}
+
 std::optional<Chunk> Recording::after(const Chunk& chunk) {
   for (std::uint64_t offset = chunk.end(); offset < end_;) {
     const Chunk next = file_.headAt(offset);
@@ -82,6 +102,12 @@ Chunk Recording::keyframeFor(Tick tick) {
     if (next->kind == ChunkKind::keyframe) keyframe = *next;
   }
   return keyframe;
+}
+
+Chunk Recording::fullKeyframeFor(Tick tick) {
+  const Chunk keyframe = keyframeFor(tick);
+  if (!lessDetail_ || keyframe.offset < lessDetail_->offset) return keyframe;
+  return keyframeFor(std::max(tick - 1, firstTick()));
 }
 
 Chunk Recording::ticksFor(Tick tick) {

@@ -20,6 +20,11 @@ class Recording {
   const std::optional<FormatOne>& formatOne() const { return stored_.formatOne; }
   Tick firstTick() const { return index_.front().start; }
   Tick lastTick() const { return lastTick_; }
+  /// The last whose state and frame it holds, as it does of all before.
+  std::optional<Tick> lastFullTick() const;
+  bool isFullAt(Tick tick) const { return lastFullTick() >= tick; }
+  /// Takes the file to be cut short where it gave up full detail, if it did.
+  void keepFullPart();
   const std::optional<Damage>& damage() const { return damage_; }
   const ReplayEnding& ending() const { return ending_; }
   /// The offset of the ending, or of the damage.
@@ -27,6 +32,8 @@ class Recording {
 
   /// The last keyframe at or before `tick`.
   Chunk keyframeFor(Tick tick);
+  /// The same of those that have a frame, for a tick at full detail.
+  Chunk fullKeyframeFor(Tick tick);
   /// The chunk that leads to `tick`, which is after the first.
   Chunk ticksFor(Tick tick);
   /// The next keyframe or run of ticks.
@@ -60,6 +67,8 @@ class Recording {
   Tick lastTick_;
   /// Where the keyframes and runs of ticks end.
   std::uint64_t end_ = preambleBytes;
+  /// Where a file that began at full detail gives that up.
+  std::optional<Chunk> lessDetail_;
   std::optional<Damage> damage_;
   ReplayEnding ending_;
   /// Every `stride_`-th keyframe. The stride grows so that the index does not.

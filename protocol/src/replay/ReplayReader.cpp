@@ -55,8 +55,8 @@ struct ReplayReader::Cursors {
   /// Nothing if the match is not recorded at `tick`, or is better made by this engine.
   std::optional<Table> stateToRestore(Tick tick) {
     const bool canRerun = !changeOfEngine(recording.header());
-    if (canRerun && (tick == Tick{} || !isFull())) return {};
-    if (isFull()) return StateCursor{recording}.at(tick);
+    if (canRerun && (tick == Tick{} || !recording.isFullAt(tick))) return {};
+    if (recording.isFullAt(tick)) return StateCursor{recording}.at(tick);
     const Chunk chunk = recording.keyframeFor(tick);
     Table kept;
     if (chunk.start != tick || !decodeState(recording, chunk, recording.keyframe(chunk), kept))
@@ -74,6 +74,8 @@ struct ReplayReader::Cursors {
   std::optional<Game> game;
   std::optional<Match> playing;
   Schema schema;
+  /// The game's states are not of the recorded ones' shape.
+  bool hasOtherFields = false;
   Table state;
   Frame frame;
 };
@@ -106,7 +108,19 @@ void ReplayReader::useGame(const Game& game) {
   if (cursors_->isFull()) return;
   cursors_->playing.reset();
   cursors_->schema = cursors_->rerun(game, cursors_->playing, firstTick()).world().schema();
+  cursors_->hasOtherFields = cursors_->schema != header().schema;
   cursors_->game = game;
+}
+
+std::optional<Tick> ReplayReader::lastFullTick() const {
+  return cursors_->recording.lastFullTick();
+}
+
+void ReplayReader::keepFullPart() {
+  cursors_->recording.keepFullPart();
+  if (!cursors_->isFull()) return;
+  cursors_->game.reset();
+  cursors_->hasOtherFields = false;
 }
 
 const Schema& ReplayReader::schema() const {
@@ -115,14 +129,15 @@ const Schema& ReplayReader::schema() const {
 
 const Table& ReplayReader::stateAt(Tick tick) {
   cursors_->requireTick(tick, firstTick());
-  if (cursors_->isFull()) return cursors_->states.at(tick);
+  if (cursors_->recording.isFullAt(tick) && !cursors_->hasOtherFields)
+    return cursors_->states.at(tick);
   cursors_->rerun(tick).world().save(cursors_->state);
   return cursors_->state;
 }
 
 const Frame& ReplayReader::frameAt(Tick tick) {
   cursors_->requireTick(tick, firstTick());
-  if (cursors_->isFull()) return cursors_->frames.at(tick);
+  if (cursors_->recording.isFullAt(tick)) return cursors_->frames.at(tick);
   cursors_->frame = cursors_->rerun(tick).draw();
   return cursors_->frame;
 }

@@ -167,9 +167,8 @@ class Differ {
     std::optional<Divergence>& found = diff_.divergence;
     found = pictures.compare(a_.header().stage, b_.header().stage, from_);
     // What a file of inputs would show is drawn by this program, and was not recorded.
-    const bool haveFrames =
-        a_.header().detail == Detail::full && b_.header().detail == Detail::full;
-    for (Tick tick = from_; haveFrames && pictures.isWanted() && tick <= to_ && !found; ++tick) {
+    const std::optional<Tick> last = std::min(a_.lastFullTick(), b_.lastFullTick());
+    for (Tick tick = from_; pictures.isWanted() && tick <= last && !found; ++tick) {
       found = pictures.compare(a_.frameAt(tick).table, b_.frameAt(tick).table);
       if (found) addGroups(*found, b_.schema(), b_.stateAt(tick));
       options_.watch.onProgress(partDone(a_.recording(), tick));

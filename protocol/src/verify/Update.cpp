@@ -43,13 +43,20 @@ std::vector<ChangedResult> changesOf(ReplayReader& replay, const Results& now) {
   return changes;
 }
 
-Results recordAgain(ReplayReader& replay, const Game& game, Detail detail, ReplaySink sink,
-                    const Watch& watch) {
+Results recordAgain(ReplayReader& replay, const Game& game, std::optional<Detail> conversion,
+                    ReplaySink sink, const Watch& watch) {
   watch.beforeTick(replay.firstTick());
   Match match = replay::matchAtKeyframe(replay.recording(), game,
                                         replay.recording().keyframeFor(replay.firstTick()));
   match.checkInvariants();
-  Recorder recorder{match, std::move(sink), {detail}};
+  const std::optional<Tick> lastFull = replay.lastFullTick();
+  const auto shedsDetail = [&] {
+    return !conversion && replay.header().detail == Detail::inputs && match.tick() >= lastFull;
+  };
+  Recorder recorder{match,
+                    std::move(sink),
+                    {.detail = conversion.value_or(lastFull ? Detail::full : Detail::inputs),
+                     .isCongested = shedsDetail}};
   Results results{{match.tick(), ""}};
   const auto& failure = replay.ending().failure;
   const Tick last = replay.lastTick();
@@ -65,6 +72,7 @@ Results recordAgain(ReplayReader& replay, const Game& game, Detail detail, Repla
         match.checkInvariants();
       }
       recorder.record(inputs);
+      if (recorder.detail() == Detail::full && shedsDetail()) recorder.flush();
       for (const Result& result : match.results()) results[tick] = result.summary;
     } catch (const std::exception& error) {
       throw Error(fmt::format("tick {} fails: {}", tick.count, error.what()));
@@ -147,8 +155,7 @@ ReplayUpdate rewrite(const fs::path& file, std::span<const Game> games,
   }
 
   Draft draft;
-  const Results results =
-      recordAgain(replay, game, conversion.value_or(replay.header().detail), draft.sink(), watch);
+  const Results results = recordAgain(replay, game, conversion, draft.sink(), watch);
   if (draft.isSameAs(file)) return {};
   ReplayUpdate update{true, changesOf(replay, results)};
   if (isOfOtherEngine) update.original = originalOf(file, replay.header().engineVersion);

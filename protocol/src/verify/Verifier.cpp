@@ -28,7 +28,7 @@ class Verifier {
         schema_(match_.world().schema()),
         matcher_(recording.header().schema, schema_, ignoredInState(options.ignore)),
         pictures_(options.ignore),
-        byField_(isFull() && (method == Method::byField || !matcher_.isExact())),
+        byField_(method == Method::byField || !matcher_.isExact()),
         agreed_(start_.start - 1),
         report_{.notes = matcher_.notes("the recording", "the game")} {
     if (options.failsOnOverflow) match_.engine().setOverflows(Overflows::fail);
@@ -36,7 +36,7 @@ class Verifier {
 
   /// Whether Method::byField would say more of a fault that run() found.
   bool couldSayMore() const {
-    return isFull() && !byField_ && agreed_ < recording_.lastTick() && !report_.damage;
+    return !byField_ && recording_.isFullAt(agreed_ + 1) && !report_.damage;
   }
 
   Verification run() {
@@ -52,8 +52,6 @@ class Verifier {
   }
 
  private:
-  bool isFull() const { return recording_.header().detail == Detail::full; }
-
   void reportPicture(const Divergence& picture) {
     if (report_.divergence || report_.failedTick) {
       if (picture.to > agreed_) return;
@@ -99,6 +97,7 @@ class Verifier {
     const Ticks ticks = recording_.ticks(chunk);
     decodeInputs(recording_, chunk, ticks, inputs_);
     RunHash hash{chunk, ticks};
+    const bool byField = byField_ && recording_.isFullAt(chunk.last);
     Tick tick = chunk.start;
     for (const TickInputs& inputs : inputs_) {
       const auto step = [&] {
@@ -107,14 +106,14 @@ class Verifier {
       };
       if (!survives(++tick, step)) return false;
       // Looking at a large state costs far more than stepping it.
-      if (!hash.covers(tick) && !byField_) continue;
-      if (byField_) std::swap(before_, state_);
+      if (!hash.covers(tick) && !byField) continue;
+      if (byField) std::swap(before_, state_);
       match_.world().save(state_);
       hash.add(state_);
-      if (byField_ && !checkFields(inputs)) return false;
+      if (byField && !checkFields(inputs)) return false;
       if (!survives(tick, [&] { match_.checkInvariants(); })) return false;
       if (!checkPicture()) return false;
-      if (byField_) agreed_ = tick;
+      if (byField) agreed_ = tick;
     }
     if (hash.value() == ticks.hash) {
       skippedTicks_ = skippedTicks_ || agreed_ < chunk.start;
@@ -127,7 +126,7 @@ class Verifier {
   }
 
   bool checkPicture() {
-    if (!isFull() || otherPicture_ || !pictures_.isWanted()) return true;
+    if (!recording_.isFullAt(match_.tick()) || otherPicture_ || !pictures_.isWanted()) return true;
     const Frame* frame = nullptr;
     if (!survives(match_.tick(), [&] { frame = &match_.draw(); })) return false;
     otherPicture_ = pictures_.compare(frames_.at(match_.tick()).table, frame->table);

@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 
 namespace tickwire::viewer {
+namespace {
 
-void supplyGame(ReplayReader& replay, std::string_view name, std::span<const Game> games) {
-  if (!replay.needsGame()) return;
+void useOneOf(std::span<const Game> games, ReplayReader& replay, std::string_view name) {
   const auto game = std::ranges::find(games, replay.header().game, &Game::name);
   if (game == games.end()) {
     throw Error(
@@ -16,6 +16,20 @@ void supplyGame(ReplayReader& replay, std::string_view name, std::span<const Gam
                     name, replay.header().game));
   }
   replay.useGame(*game);
+}
+
+}  // namespace
+
+void supplyGame(ReplayReader& replay, std::string_view name, std::span<const Game> games) {
+  if (!replay.needsGame()) return;
+  try {
+    useOneOf(games, replay, name);
+    // Under other fields, the inspector could not read the recorded states.
+    if (replay.schema() == replay.header().schema) return;
+  } catch (const Error&) {
+    if (!replay.lastFullTick()) throw;
+  }
+  replay.keepFullPart();
 }
 
 }  // namespace tickwire::viewer

@@ -45,8 +45,8 @@ struct OpenReplay {
   AlbumMaker makeAlbum{};
 };
 
-/// Gives a replay its game, if it needs one. Throws, with the `name` of its file, if that is
-/// lacking.
+/// Gives a replay its game, if it needs one. Without a game that fits, it keeps to its part at full
+/// detail. If it has none, this throws, with the `name` of its file.
 void supplyGame(ReplayReader& replay, std::string_view name, std::span<const Game> games);
 
 /// A place that holds replays. Only the Host knows what a path means.

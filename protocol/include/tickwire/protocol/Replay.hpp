@@ -114,7 +114,13 @@ class ReplayReader {
   /// Those that led from `tick - 1` to `tick`, with one Input for each seat.
   const TickInputs& inputsOf(Tick tick);
 
-  /// Whether stateAt and frameAt must re-run the game, and have not been given it.
+  /// Up to this tick it holds states and frames. A recording that gave up full detail on its way
+  /// has one too, though its header says `inputs`.
+  std::optional<Tick> lastFullTick() const;
+  /// Ends such a recording there, as if it were cut short, so that it needs no game.
+  void keepFullPart();
+
+  /// Whether stateAt and frameAt must re-run the game for some tick, and have not been given it.
   bool needsGame() const;
   /// Changes nothing at full detail. Otherwise it throws if the engine's version is another, as the
   /// inputs would then play another match.

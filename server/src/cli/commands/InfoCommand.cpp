@@ -56,6 +56,10 @@ void describe(const fs::path& file, FileReports& reports) {
   line("ticks",
        fmt::format("{} to {}: {}:{:02} at {} a second", replay.firstTick().count,
                    replay.lastTick().count, seconds / 60, seconds % 60, header.stage.tickRate));
+  if (const auto lastFull = replay.lastFullTick(); lastFull && header.detail == Detail::inputs) {
+    line("detail", fmt::format("full up to tick {}", lastFull->count));
+    json["last_full_tick"] = lastFull->count;
+  }
   line("seed", std::to_string(static_cast<std::uint64_t>(header.seed)));
   line("settings", fmt::format("{}", fmt::join(header.settings, " ")));
   line("players", fmt::format("{:?}", fmt::join(players, ", ")));
