@@ -169,11 +169,11 @@ TEST_F(ReplayCommands, UpdateNamesEachResultThatChanges) {
   recordOlderPong("b.twr", Seed{1});
   EXPECT_EQ(shell("cp a.twr kept; tickwire replay update .").out,
             "./a.twr: updated\n"
-            "  the result by tick 1800 was \"Early\", and is now none\n"
-            "  the result by tick 2000 was \"Late\", and is now none\n"
+            "  the result by tick 100 was \"Early\", and is now none\n"
+            "  the result by tick 1900 was \"Late\", and is now none\n"
             "./b.twr: updated\n\n2 of 2 updated, 1 with another result\n");
   EXPECT_EQ(json::parse(shell("tickwire replay update kept --json").out)["changed_results"][1],
-            (json{{"tick", 2000}, {"recorded", "Late"}, {"now", ""}}));
+            (json{{"tick", 1900}, {"recorded", "Late"}, {"now", ""}}));
 }
 
 TEST_F(ReplayCommands, UpdateLeavesAReadOnlyFileAndKeepsOwnerModeAndLink) {

@@ -193,10 +193,18 @@ Bytes toBytes(const Ticks& ticks) {
   const auto inputs = write(builder, ticks.inputs);
   const auto states = write(builder, ticks.states);
   const auto frames = write(builder, ticks.frames);
+  std::vector<Offset<stored::Outcome>> outcomes;
+  for (const auto& [tick, result] : ticks.results) {
+    flatbuffers::Optional<std::uint32_t> winner;
+    if (result.winner) winner = result.winner->index;
+    outcomes.push_back(
+        stored::CreateOutcome(builder, tick.count, winner, builder.CreateString(result.summary)));
+  }
+  const auto results = outcomes.empty() ? 0 : builder.CreateVector(outcomes);
   flatbuffers::Optional<std::uint64_t> hash;
   if (ticks.hash) hash = static_cast<std::uint64_t>(*ticks.hash);
-  return finish(builder,
-                stored::CreateTicks(builder, inputs, hash, ticks.hashesEveryTick, states, frames));
+  return finish(builder, stored::CreateTicks(builder, inputs, hash, ticks.hashesEveryTick, states,
+                                             frames, results));
 }
 
 Ticks ticksIn(ByteView bytes) {
@@ -204,6 +212,15 @@ Ticks ticksIn(ByteView bytes) {
   Ticks ticks{
       read(root.inputs()), {}, root.hashes_every_tick(), read(root.states()), read(root.frames())};
   if (root.hash()) ticks.hash = Hash{*root.hash()};
+  if (root.results() == nullptr) return ticks;
+  // Summaries may share bytes of their buffer, but honest ones never add up to more.
+  std::size_t total = 0;
+  for (const stored::Outcome* each : *root.results()) {
+    total += each->summary()->size();
+    if (total > bytes.size()) throw Error("a chunk's results are larger than the chunk");
+    ticks.results.push_back({Tick{each->tick()}, {.summary = each->summary()->str()}});
+    if (const auto winner = each->winner()) ticks.results.back().result.winner = Seat{*winner};
+  }
   return ticks;
 }
 

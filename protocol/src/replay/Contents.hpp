@@ -20,12 +20,18 @@ struct Keyframe {
   std::string result{};
 };
 
+struct Outcome {
+  Tick tick{};
+  Result result{};
+};
+
 struct Ticks {
   Bytes inputs{};
   std::optional<Hash> hash{};
   bool hashesEveryTick = true;
   Bytes states{};
   Bytes frames{};
+  std::vector<Outcome> results{};
 };
 
 Bytes toBytes(const ReplayHeader& header);

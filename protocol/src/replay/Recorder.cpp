@@ -72,7 +72,10 @@ class Recorder::Writer {
   void add(const TickInputs& applied, const Frame* frame, const Table* state) {
     ++last_;
     inputs_->add(applied);
-    for (const Result& result : match_.results()) ending_.result = result.summary;
+    for (const Result& result : match_.results()) {
+      ticks_.results.push_back({last_, result});
+      ending_.result = result.summary;
+    }
     if (frame != nullptr) {
       if (state == nullptr) match_.world().save(saved_);
       encodeNext(state != nullptr ? *state : saved_, states_, ticks_.states);

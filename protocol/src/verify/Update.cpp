@@ -2,7 +2,6 @@
 #include <cstdio>
 #include <cstring>
 #include <fstream>
-#include <map>
 
 #include <fmt/format.h>
 
@@ -22,24 +21,58 @@ namespace fs = std::filesystem;
 using replay::Bytes;
 using replay::ByteView;
 
-/// Each summary by the tick that reported it, after an empty one for the first tick.
-using Results = std::map<Tick, std::string>;
+using Results = std::vector<replay::Outcome>;
 
-std::vector<ChangedResult> changesOf(ReplayReader& replay, const Results& now) {
+/// Format 1 has only the latest summary, at each keyframe and at its end.
+std::vector<ChangedResult> changesOfLatest(replay::Recording& recording, const Results& now) {
   std::vector<ChangedResult> changes;
-  const auto compare = [&](Tick tick, const std::string& was, const std::string& is) {
+  const auto compare = [&](Tick tick, const std::string& was, Results::const_iterator later) {
+    const std::string is = later == now.begin() ? "" : std::prev(later)->result.summary;
     const bool isTold =
         !changes.empty() && changes.back().recorded == was && changes.back().now == is;
     if (was != is && !isTold) changes.push_back({tick, was, is});
   };
-  replay::Recording& recording = replay.recording();
-  for (std::optional chunk = recording.keyframeFor(replay.firstTick()); chunk;
+  for (std::optional chunk = recording.keyframeFor(recording.firstTick()); chunk;
        chunk = recording.after(*chunk)) {
     if (chunk->kind != replay::ChunkKind::keyframe) continue;
     compare(chunk->start, recording.keyframe(*chunk).result,
-            std::prev(now.upper_bound(chunk->start))->second);
+            std::ranges::upper_bound(now, chunk->start, {}, &replay::Outcome::tick));
   }
-  compare(replay.lastTick(), replay.ending().result, now.rbegin()->second);
+  compare(recording.lastTick(), recording.ending().result, now.end());
+  return changes;
+}
+
+Results resultsIn(replay::Recording& recording) {
+  Results results;
+  for (std::optional chunk = recording.keyframeFor(recording.firstTick()); chunk;
+       chunk = recording.after(*chunk)) {
+    if (chunk->kind != replay::ChunkKind::ticks) continue;
+    std::ranges::move(recording.ticks(*chunk).results, std::back_inserter(results));
+  }
+  return results;
+}
+
+/// Its summary, and its winner too if the summary alone would not tell it from `other`.
+std::string wordsFor(const Result& result, const Result& other) {
+  if (result.summary != other.summary) return result.summary;
+  return result.summary +
+         (result.winner ? fmt::format(" (seat {} wins)", result.winner->index) : " (a draw)");
+}
+
+/// Results are paired by their order, as one that only comes sooner or later is the same.
+std::vector<ChangedResult> changesOf(replay::Recording& recording, const Results& now) {
+  if (recording.formatOne()) return changesOfLatest(recording, now);
+  const Results recorded = resultsIn(recording);
+  std::vector<ChangedResult> changes;
+  for (std::size_t index = 0; index < std::max(recorded.size(), now.size()); ++index) {
+    if (index >= recorded.size()) {
+      changes.push_back({now[index].tick, "", now[index].result.summary});
+    } else if (const auto& [tick, was] = recorded[index]; index >= now.size()) {
+      changes.push_back({tick, was.summary, ""});
+    } else if (const Result& is = now[index].result; was != is) {
+      changes.push_back({tick, wordsFor(was, is), wordsFor(is, was)});
+    }
+  }
   return changes;
 }
 
@@ -57,7 +90,7 @@ Results recordAgain(ReplayReader& replay, const Game& game, std::optional<Detail
                     std::move(sink),
                     {.detail = conversion.value_or(lastFull ? Detail::full : Detail::inputs),
                      .isCongested = shedsDetail}};
-  Results results{{match.tick(), ""}};
+  Results results;
   const auto& failure = replay.ending().failure;
   const Tick last = replay.lastTick();
   for (Tick tick = match.tick() + 1; tick <= (failure ? last + 1 : last) && !recorder.trouble();
@@ -73,7 +106,7 @@ Results recordAgain(ReplayReader& replay, const Game& game, std::optional<Detail
       }
       recorder.record(inputs);
       if (recorder.detail() == Detail::full && shedsDetail()) recorder.flush();
-      for (const Result& result : match.results()) results[tick] = result.summary;
+      for (const Result& result : match.results()) results.push_back({tick, result});
     } catch (const std::exception& error) {
       throw Error(fmt::format("tick {} fails: {}", tick.count, error.what()));
     }
@@ -157,7 +190,7 @@ ReplayUpdate rewrite(const fs::path& file, std::span<const Game> games,
   Draft draft;
   const Results results = recordAgain(replay, game, conversion, draft.sink(), watch);
   if (draft.isSameAs(file)) return {};
-  ReplayUpdate update{true, changesOf(replay, results)};
+  ReplayUpdate update{true, changesOf(replay.recording(), results)};
   if (isOfOtherEngine) update.original = originalOf(file, replay.header().engineVersion);
   replaceFile(file, [&](const ReplaySink& sink) { draft.copyTo(sink); }, update.original);
   return update;

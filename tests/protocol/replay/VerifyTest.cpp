@@ -325,5 +325,28 @@ TEST(Diff, IgnoresFieldsOnlyWhereItCanStillCompareTheRest) {
               throwsAbout("cannot be compared"));
 }
 
+TEST(Update, NamesEveryResultThatChangesHoweverCloseTheyLie) {
+  const auto scored = [](const std::map<int, Result>& results) {
+    Game game = rink();
+    game.step = [results](World& world) {
+      const auto due = results.find(static_cast<int>(world.tick().count));
+      if (due != results.end()) world.emit(due->second);
+    };
+    return game;
+  };
+  const Result win{Seat{0}, "Won"};
+  const Result draw{{}, "Drawn"};
+  const Game older = scored({{10, win}, {20, win}, {30, {Seat{0}, "Over"}}, {40, draw}});
+  const Game newer = scored({{11, win}, {20, draw}, {30, {{}, "Over"}}, {40, draw}, {50, draw}});
+  for (const Detail detail : {Detail::full, Detail::inputs}) {
+    const e2e::Scratch folder;
+    replayFile(folder / "a.twr")(record(Match{older}, 60, {detail}));
+    EXPECT_THAT(updateReplay(folder / "a.twr", std::vector{newer}).results,
+                ElementsAre(FieldsAre(Tick{20}, "Won", "Drawn"),
+                            FieldsAre(Tick{30}, "Over (seat 0 wins)", "Over (a draw)"),
+                            FieldsAre(Tick{50}, "", "Drawn")));
+  }
+}
+
 }  // namespace
 }  // namespace tickwire::recordings

@@ -133,7 +133,7 @@ struct ReplayDiff {
 ReplayDiff diffReplays(ReplayReader& first, ReplayReader& second, std::span<const Game> games,
                        const CompareOptions& options = {});
 
-/// The latest result as of a tick, before an update and after it. Empty if there was none.
+/// A result before an update and after it. Empty if there was none.
 struct ChangedResult {
   Tick tick{};
   std::string recorded{};
@@ -142,7 +142,7 @@ struct ChangedResult {
 
 struct ReplayUpdate {
   bool isChanged = false;
-  /// A file holds its latest result at each keyframe and at its end, so those are compared.
+  /// All are compared, in order. Format 1 has only the latest at each keyframe and at its end.
   std::vector<ChangedResult> results{};
   /// Where the file as it was is kept, if another version of the engine had recorded it.
   std::optional<std::filesystem::path> original{};
