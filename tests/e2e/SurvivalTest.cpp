@@ -73,7 +73,7 @@ TEST_F(Survival, MatchesOutliveAKillAndAnUpgradeAndEachLeavesOneRecordingThatVer
 
   EXPECT_EQ(crowd.stop(), 0) << crowd.err();
   EXPECT_EQ(nlohmann::json::parse(crowd.out())["connected"], 8);
-  EXPECT_THAT(server->err(), Not(HasSubstr("opens with")));
+  EXPECT_THAT(server->err(), Not(HasSubstr("\": opens")));
   EXPECT_EQ(server->stop(SIGINT), 0);
   EXPECT_THAT(run({"tickwire", "replay", "verify", matches}).out, HasSubstr("5 replays: 5 ok"));
   EXPECT_FALSE(std::filesystem::exists(matches + "/.open"));

@@ -465,5 +465,20 @@ TEST_F(Restart, WhatClaimsASeatIsNeitherInTheRecordingNorInTheNote) {
   EXPECT_EQ(fs::status(path / ".open").permissions(), fs::perms::owner_all);
 }
 
+TEST_F(Restart, NeitherTheLogNorAnotherUserHasTheSeedUntilTheMatchIsOver) {
+  start();
+  play("a");
+  network.run(1s);
+  EXPECT_EQ(fs::status(recordingOf("a")).permissions(),
+            fs::perms::owner_read | fs::perms::owner_write);
+  terminate();
+  EXPECT_THAT(network.log, ::testing::AllOf(HasSubstr("pauses at"), Not(HasSubstr("seed"))));
+  start();
+  ASSERT_NE(reopened("a"), nullptr);
+  EXPECT_THAT(network.log, Not(HasSubstr("seed")));
+  interrupt();
+  EXPECT_THAT(network.log, HasSubstr("; its seed was 1\n"));
+}
+
 }  // namespace
 }  // namespace tickwire::test

@@ -28,6 +28,7 @@ TEST(RoomFailures, AGameThatThrowsClosesOnlyItsOwnRoom) {
   network.run(1s);
   EXPECT_THAT(unlucky->status(), HasSubstr("the game failed"));
   EXPECT_THAT(network.log, HasSubstr("failed: planted"));
+  EXPECT_THAT(network.log, HasSubstr("closes as it failed; its seed was 1\n"));
   EXPECT_EQ(ReplayReader{network.recordings.at(0)}.ending().failure.value().cause, "planted");
   EXPECT_TRUE(controlsPaddle(network, other));
 }

@@ -6,7 +6,9 @@
 #include <fstream>
 #include <set>
 
+#include <fcntl.h>
 #include <fmt/chrono.h>
+#include <unistd.h>
 
 #include <tickwire/protocol/Recorder.hpp>
 
@@ -23,7 +25,13 @@ namespace fs = std::filesystem;
   throwSystemError(fmt::format("cannot {} {:?}", verb, path.string()), why);
 }
 
-ReplaySink sinkOn(std::FILE* opened, const fs::path& path) {
+ReplaySink sinkOn(int descriptor, const fs::path& path) {
+  std::FILE* opened = fdopen(descriptor, "wb");
+  if (opened == nullptr) {
+    const std::error_code why = lastError();
+    close(descriptor);
+    throwCannot("write", path, why);
+  }
   const std::shared_ptr<std::FILE> file{opened, [](std::FILE* each) { std::fclose(each); }};
   // Unbuffered, so that a chunk outlives the process as soon as it is written.
   if (std::setvbuf(opened, nullptr, _IONBF, 0) != 0) throwCannot("write", path, lastError());
@@ -34,14 +42,16 @@ ReplaySink sinkOn(std::FILE* opened, const fs::path& path) {
 }
 
 /// Empty if the file exists and may not be overwritten. The test and the creation are one step.
-ReplaySink tryCreate(const fs::path& path, IfExists ifExists) {
+ReplaySink tryCreate(const fs::path& path, IfExists ifExists, Readers readers) {
   std::error_code error;
   if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
   if (error) throwCannot("create the folder", path.parent_path(), error);
 
-  std::FILE* opened = std::fopen(path.c_str(), ifExists == IfExists::refuse ? "wbxe" : "wbe");
-  if (opened == nullptr && errno == EEXIST) return {};
-  if (opened == nullptr) throwCannot("create", path, lastError());
+  const int flags =
+      O_WRONLY | O_CREAT | O_CLOEXEC | (ifExists == IfExists::refuse ? O_EXCL : O_TRUNC);
+  const int opened = open(path.c_str(), flags, readers == Readers::onlyOwner ? 0600 : 0666);
+  if (opened < 0 && errno == EEXIST) return {};
+  if (opened < 0) throwCannot("create", path, lastError());
   return sinkOn(opened, path);
 }
 
@@ -111,16 +121,16 @@ IfExists permitWriting(const fs::path& file, bool force) {
 }
 
 ReplaySink replayFile(const fs::path& file, IfExists ifExists) {
-  if (ReplaySink sink = tryCreate(file, ifExists)) return sink;
+  if (ReplaySink sink = tryCreate(file, ifExists, Readers::asUmaskAllows)) return sink;
   throw Error(fmt::format("{:?} exists: choose another name, or remove it", file.string()));
 }
 
-FreshReplayFile freshReplayFile(const fs::path& folder, std::string_view label) {
+FreshReplayFile freshReplayFile(const fs::path& folder, std::string_view label, Readers readers) {
   const std::string stem =
       fmt::format("{}-{:%Y%m%d-%H%M%S}", safeName(label), fmt::gmtime(std::time(nullptr)));
   for (int number = 1;; ++number) {
     fs::path path = folder / (number == 1 ? stem + ".twr" : fmt::format("{}-{}.twr", stem, number));
-    if (ReplaySink sink = tryCreate(path, IfExists::refuse)) {
+    if (ReplaySink sink = tryCreate(path, IfExists::refuse, readers)) {
       return {std::move(path), std::move(sink)};
     }
   }

@@ -69,8 +69,7 @@ Room::Room(Setup setup, const ServerOptions& options, ServerStats& stats, Instan
                                     change.empty() ? "" : " in a new recording, as " + change));
   } else {
     seating_.standInForAll();
-    log(Severity::info,
-        fmt::format("opens with seed {}", static_cast<std::uint64_t>(match_.seed())));
+    log(Severity::info, "opens");
   }
   if (match_.game().predictable && !setup.note.hasEndedFeed) inputLog_.emplace(match_);
   guardSecrets();
@@ -378,7 +377,7 @@ void Room::pause() {
 
 bool Room::reportPause() const {
   if (isSaved()) {
-    logEnd("pauses");
+    log(Severity::info, "pauses " + standing());
     return true;
   }
   const bool resumes = journal_->canResume();
@@ -388,10 +387,16 @@ bool Room::reportPause() const {
   return resumes;
 }
 
-void Room::logEnd(std::string_view verb) const {
-  if (hasThrown_) return;
-  log(Severity::info, fmt::format("{} at tick {} with hash {}", verb, match_.tick().count,
-                                  toString(match_.world().hash())));
+/// Only now may the log have the seed, which tells all of a game's chance.
+void Room::logEnd() const {
+  log(Severity::info,
+      fmt::format("closes {}; its seed was {}", hasThrown_ ? "as it failed" : standing(),
+                  static_cast<std::uint64_t>(match_.seed())));
+}
+
+std::string Room::standing() const {
+  return fmt::format("at tick {} with hash {}", match_.tick().count,
+                     toString(match_.world().hash()));
 }
 
 void Room::log(Severity severity, std::string_view text) const {

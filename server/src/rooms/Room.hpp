@@ -69,8 +69,8 @@ class Room {
   bool isSaved() const { return journal_ != nullptr && journal_->holds(pauseMark_); }
   /// Logs what has come of pause(). False if the room cannot resume at all.
   bool reportPause() const;
-  /// Logs that it "closes" or "pauses".
-  void logEnd(std::string_view verb) const;
+  /// Logs that it closes for good.
+  void logEnd() const;
   void log(Severity severity, std::string_view text) const;
   /// Ends the recording with the tick in which its thread has crashed or hangs. Any thread may call
   /// it.
@@ -102,6 +102,7 @@ class Room {
   void tellAll(const wire::Notice& notice);
   void tendSessions(Instant now);
   void writeNote();
+  std::string standing() const;
 
   std::string name_;
   bool isNamed_;

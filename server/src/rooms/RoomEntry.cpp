@@ -10,7 +10,7 @@ const Inbox& RoomEntry::takeInbox() {
 }
 
 void RoomEntry::end() {
-  if (room) room->logEnd("closes");
+  if (room) room->logEnd();
   room.reset();
   if (journal) journal->forget();
 }

@@ -26,13 +26,16 @@ ReplaySink replayFile(const std::filesystem::path& file, IfExists ifExists = IfE
 /// Appends to `bytes`, which must outlive the sink.
 ReplaySink replayBytes(std::vector<std::uint8_t>& bytes);
 
+enum class Readers { asUmaskAllows, onlyOwner };
+
 struct FreshReplayFile {
   std::filesystem::path path;
   ReplaySink sink;
 };
 /// Creates a file directly in `folder`, named after `label`, which may be any text, and never one
 /// that exists, even if another process asks at the same time. Throws if it cannot.
-FreshReplayFile freshReplayFile(const std::filesystem::path& folder, std::string_view label);
+FreshReplayFile freshReplayFile(const std::filesystem::path& folder, std::string_view label,
+                                Readers readers = Readers::asUmaskAllows);
 
 struct RecorderOptions {
   /// By default `full` for a state of up to smallStateBytes, while that keeps to

@@ -29,7 +29,7 @@ namespace fs = std::filesystem;
 class OpenFile {
  public:
   OpenFile(const fs::path& path, int flags, std::string_view verb)
-      : descriptor_(open(path.c_str(), flags | O_CLOEXEC, 0666)) {
+      : descriptor_(open(path.c_str(), flags | O_CLOEXEC, 0600)) {
     if (descriptor_ < 0) throwFor(verb, path);
   }
   OpenFile(const OpenFile&) = delete;
@@ -98,7 +98,8 @@ std::unique_ptr<std::istream> RealDisk::read(const std::string& file) {
 
 std::string RealDisk::createRecording(const std::string& room) {
   areFoldersChanged_ = true;
-  return freshReplayFile(folder_, room).path.filename();
+  // It holds the seed and the secrets of a match that is still being played.
+  return freshReplayFile(folder_, room, Readers::onlyOwner).path.filename();
 }
 
 /// A clean-up of empty folders may have taken them.
