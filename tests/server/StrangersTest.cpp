@@ -185,6 +185,7 @@ TEST(Strangers, AViewerReconnectsToNoOtherServer) {
   server.now += 5s;
   server.channel.emplace(Channel::Setup{}, server.down, server.now);
   EXPECT_THAT(server.exchange(), HasSubstr("it is another server"));
+  EXPECT_THAT(server.exchange(), ::testing::ContainsRegex("joining server:7777#[0-9a-f]{32}$"));
 }
 
 TEST(Strangers, AViewerClosesOnAServerThatBreaksTheProtocol) {

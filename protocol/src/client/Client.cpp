@@ -194,8 +194,8 @@ class Client::Impl : ChannelEvents, public DatagramSink {
   void open(const Dialer::Connected& server, Instant now) {
     if (address_.fingerprint && server.fingerprint != *address_.fingerprint) {
       return close(fmt::format(
-          "the server at {} has the fingerprint {}, not {}: it is another server, or has a new "
-          "key; ask its host for the line to join",
+          "the server at {0} has the fingerprint {1}, not {2}: it is another server, or has a new "
+          "key; ask its host for the line to join, or trust it by joining {0}#{1}",
           place(), toString(server.fingerprint), toString(*address_.fingerprint)));
     }
     // Reconnections go to this server or none, as they carry the identity.

@@ -93,6 +93,33 @@ TEST(ChangedKeys, AreRememberedInTheNextRun) {
   EXPECT_TRUE(showsPaddles(later, {middle, top}));
 }
 
+TEST(Menu, RefusesAnotherKeyAtTheRememberedAddressUntilThatIsTypedAnew) {
+  const Scratch state;
+  const std::vector environment{"XDG_STATE_HOME=" + state.path().string()};
+  Server first{{"pong"}};
+  const std::string place = first.address.substr(0, first.address.find('#'));
+  {
+    const Seated person{{"bare-viewer", place}, {800, 600}, 1, environment};
+    ASSERT_TRUE(comesTo(person, "pong"));
+  }
+  EXPECT_EQ(contentsOf(state / "tickwire/last-visit"), first.address + '\n');
+  first.process.stop(SIGINT);
+  Process other{{"tickwire", "serve", "pong", "--port", place.substr(place.find(':') + 1)}};
+  const std::string otherLine = place + other.awaitOutput("(#[0-9a-f]{32})\n");
+  {
+    Seated person{{"bare-viewer", place}, {800, 600}, 1, environment};
+    person.viewer.awaitOutput("it is another server.* joining " + otherLine);
+  }
+
+  const Seated person{{"bare-viewer"}, {800, 600}, 1, environment};
+  person.desktop.xdotool("key Return Return");
+  ASSERT_TRUE(shows(person, warning, belowSixRows));
+  person.desktop.xdotool("key ctrl+a type " + place);
+  person.desktop.xdotool("key Return");
+  ASSERT_TRUE(comesTo(person, "pong"));
+  EXPECT_EQ(contentsOf(state / "tickwire/last-visit"), otherLine + '\n');
+}
+
 TEST(Menu, OpensARoomThatAnotherFindsAndJoinsByMouse) {
   Server server{{"pong"}};
   const Seated host{{"tickwire-viewer"}};

@@ -27,12 +27,16 @@ TickRange chosenTicks(const WatchReplay& command, const ReplayReader& replay) {
 
 /// Throws if the address is malformed.
 ServerChoice withLastVisit(ServerChoice server) {
-  const bool linkHasName =
-      !server.address.empty() && !Invitation::parse(server.address).name.empty();
+  Invitation given = server.address.empty() ? Invitation{} : Invitation::parse(server.address);
   if (std::optional<Invitation> last = lastVisit()) {
     const std::string name = std::exchange(last->name, {});
-    if (server.client.name.empty() && !linkHasName) server.client.name = name;
+    if (server.client.name.empty() && given.name.empty()) server.client.name = name;
     server.lastAddress = toString(*last);
+    // The same address with no fingerprint must be the same server.
+    if (given.address == Address{last->address.host, last->address.port}) {
+      given.address = last->address;
+      server.address = toString(given);
+    }
   }
   return server;
 }

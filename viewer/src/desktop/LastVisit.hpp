@@ -4,7 +4,8 @@
 
 #include <tickwire/protocol/Client.hpp>
 
-// The server that last let this user in, and under which name. It is kept between runs, as a link.
+// The server that last let this user in, with its fingerprint, and under which name. It is kept
+// between runs, as a link.
 namespace tickwire::viewer {
 
 /// Nothing if there was none, or its file is unreadable.

@@ -34,7 +34,8 @@ void UdpConnection::poll(AbstractInputWrapper& input) {
   client_->poll(input);
   wasJoined_ = client()->phase() == Client::Phase::joined;
   const bool isLetIn = wasJoined_ || client()->rooms();
-  if (isLetIn && !std::exchange(isNoted_, true)) noteVisit(address_, options_);
+  if (isLetIn && !std::exchange(isNoted_, true))
+    noteVisit({address_.host, address_.port, client()->serverFingerprint()}, options_);
 }
 
 }  // namespace tickwire::viewer

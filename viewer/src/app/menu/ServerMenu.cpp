@@ -7,7 +7,7 @@ namespace {
 class ServerMenu : public Menu {
  public:
   ServerMenu(Shell& shell, ServerChoice& server, ServerGoal goal)
-      : Menu(shell), server_(server), goal_(goal) {
+      : Menu(shell), server_(server), goal_(goal), remembered_(server.lastAddress) {
     address_.offer(server.address.empty() ? server.lastAddress : server.address);
     name_.offer(server.client.name);
     password_.setText(server.client.password);
@@ -28,7 +28,9 @@ class ServerMenu : public Menu {
                [this] { open(roomsMenu(shell(), read())); }};
     if (goal_ == ServerGoal::listRooms) std::swap(first, second);
     return {goal_ == ServerGoal::join ? "Join a server" : "Which server?",
-            "Type host or host:port, or paste the link or line that you were sent",
+            !remembered_.empty() && server_.address == remembered_
+                ? "To trust a new key of this server, type its address with no # part"
+                : "Type host or host:port, or paste the link or line that you were sent",
             {{.label = "Address", .action = first.action, .field = &address_},
              {.label = "Your name", .action = first.action, .field = &name_},
              {.label = "Password", .action = first.action, .field = &password_},
@@ -50,6 +52,8 @@ class ServerMenu : public Menu {
 
   ServerChoice& server_;
   ServerGoal goal_;
+  /// It has the fingerprint of an earlier run.
+  std::string remembered_;
   TextField address_{"localhost"};
   TextField name_{"What others see you as"};
   TextField password_{"Only if the server has one", true};
