@@ -96,7 +96,8 @@ bool use(const Bytes& file) {
   }
   if (!report.divergence || !report.divergence->isOfPicture) return plays && report.ok();
   // The seeds have small assets in place of the game's.
-  const CompareOptions butAssets{.ignore = {"picture.stage.textures", "picture.stage.tileMaps"}};
+  const CompareOptions butAssets{
+      .ignore = {"picture.stage.textures", "picture.stage.sounds", "picture.stage.tileMaps"}};
   return plays && verifyReplay(*replay, *game, butAssets).ok();
 }
 

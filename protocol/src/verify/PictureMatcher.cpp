@@ -1,6 +1,7 @@
 #include "verify/PictureMatcher.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include <fmt/format.h>
 
@@ -31,10 +32,33 @@ std::optional<Divergence> unlessEmpty(Divergence found) {
   return found;
 }
 
-bool looksAlike(const Texture& a, const Texture& b) { return a.looksLike(b); }
+bool areAlike(const Texture& a, const Texture& b) { return a.looksLike(b); }
 
-bool looksAlike(const TileMap& a, const TileMap& b) {
+bool areAlike(const TileMap& a, const TileMap& b) {
   return a.columns() == b.columns() && std::ranges::equal(a.tiles(), b.tiles());
+}
+
+/// Decoders of lossy files differ a little between machines, so a hundredth of the loudness may.
+bool areAlike(const Clip& a, const Clip& b) {
+  const auto sampleOf = [](const Clip& clip, std::size_t at) {
+    return at < clip.samples().size() ? int{clip.samples()[at]} : 0;
+  };
+  std::int64_t loudness = 0;
+  std::int64_t difference = 0;
+  for (std::size_t at = 0; at < std::max(a.samples().size(), b.samples().size()); ++at) {
+    loudness += std::abs(sampleOf(a, at));
+    // However quiet a sound is, its last bit is a matter of rounding.
+    difference += std::max(std::abs(sampleOf(a, at) - sampleOf(b, at)) - 1, 0);
+  }
+  return a.rate() == b.rate() && difference <= loudness / 100;
+}
+
+bool areAlike(const Typeface& a, const Typeface& b) {
+  return std::ranges::equal(a.bytes(), b.bytes());
+}
+
+bool areAlike(const MusicTrack& a, const MusicTrack& b) {
+  return std::ranges::equal(a.file(), b.file());
 }
 
 std::string outlineOf(const Texture& texture) {
@@ -46,11 +70,16 @@ std::string outlineOf(const TileMap& map) {
 }
 
 template <class Asset>
+std::string outlineOf(const Asset& asset) {
+  return fmt::format("{:?}", asset.name());
+}
+
+template <class Asset>
 void compareAssets(std::string_view name, const std::vector<Asset>& old,
                    const std::vector<Asset>& now, Divergence& found) {
   // One that only one side has shows in the frames, if it is ever drawn.
   for (std::size_t index = 0; index < std::min(old.size(), now.size()); ++index) {
-    if (looksAlike(old[index], now[index])) continue;
+    if (areAlike(old[index], now[index])) continue;
     list(found, {}, fmt::format("{}[{}]", name, index), outlineOf(old[index]),
          "another " + outlineOf(now[index]));
   }
@@ -110,6 +139,12 @@ std::optional<Divergence> PictureMatcher::compare(const Stage& old, const Stage&
   if (isCompared("stage.tileMaps", "look")) {
     compareAssets("stage.tileMaps", old.tileMaps, now.tileMaps, found);
   }
+  if (isCompared("stage.typefaces", "look")) {
+    compareAssets("stage.typefaces", old.typefaces, now.typefaces, found);
+  }
+  if (isCompared("stage.sounds", "echo"))
+    compareAssets("stage.sounds", old.sounds, now.sounds, found);
+  if (!isIgnored("stage.music")) compareAssets("stage.music", old.music, now.music, found);
   return unlessEmpty(std::move(found));
 }
 

@@ -15,7 +15,7 @@ class PictureMatcher {
 
   /// False if all of it is ignored.
   bool isWanted() const { return !isIgnored({}); }
-  /// The size, background, textures and tile maps. `tick` is the first of the runs.
+  /// The size, the background and the assets. `tick` is the first of the runs.
   std::optional<Divergence> compare(const Stage& old, const Stage& now, Tick tick) const;
   /// Of two frames.
   std::optional<Divergence> compare(const Table& old, const Table& now) const;

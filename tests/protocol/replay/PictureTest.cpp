@@ -112,6 +112,45 @@ TEST(Picture, OtherArtDivergesAtEitherDetail) {
   }
 }
 
+Game equipped(const std::function<void(GameEngine&)>& add) {
+  Game game = rink();
+  game.setup = [add, setup = game.setup](GameEngine& engine) {
+    setup(engine);
+    add(engine);
+  };
+  return game;
+}
+
+Game sounding(const std::vector<std::int16_t>& samples, std::uint32_t rate = Clip::leastRate) {
+  return equipped([=](GameEngine& engine) { engine.addSound({"tap", rate, samples}); });
+}
+
+TEST(Picture, AnotherSoundDivergesButAnotherDecoderOfItDoesNot) {
+  const Bytes bytes = filmed(sounding({9000, -9000, 40}), Detail::inputs);
+  EXPECT_TRUE(verify(bytes, sounding({9020, -8990, 41, 0, 1})).ok());
+  for (const Game& other : {sounding({8000, -8000, 40}), sounding({9000}),
+                            sounding({9000, -9000, 40}, 2 * Clip::leastRate)}) {
+    EXPECT_THAT(verify(bytes, other).text(),
+                HasSubstr(R"(picture.stage.sounds[0]: recorded "tap", now another "tap")"));
+    EXPECT_TRUE(verify(bytes, other, {"echo"}).ok());
+  }
+}
+
+TEST(Picture, AnotherTypefaceOrOtherMusicDiverges) {
+  const auto styled = [](std::int16_t advance, std::int16_t note) {
+    return equipped([=](GameEngine& engine) {
+      engine.addTypeface({"serif", Typeface::Letters{{U'a', {advance}}}});
+      engine.addMusic(MusicTrack::of({"theme", Clip::leastRate, {note, 0}}));
+    });
+  };
+  const Bytes bytes = filmed(styled(900, 5000), Detail::inputs);
+  EXPECT_TRUE(verify(bytes, styled(900, 5000)).ok());
+  EXPECT_THAT(verify(bytes, styled(901, 5000)).text(), HasSubstr("picture.stage.typefaces[0]"));
+  EXPECT_TRUE(verify(bytes, styled(901, 5000), {"look"}).ok());
+  EXPECT_THAT(verify(bytes, styled(900, 9000)).text(), HasSubstr("picture.stage.music[0]"));
+  EXPECT_TRUE(verify(bytes, styled(900, 9000), {"picture.stage.music"}).ok());
+}
+
 TEST(Picture, DiffComparesFramesUnlessTheyAreIgnored) {
   ReplayReader plain{filmed(rink())};
   ReplayReader red{filmed(retouched(reddened))};
