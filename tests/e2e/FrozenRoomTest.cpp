@@ -1,6 +1,7 @@
 // Rooms that released versions paused. They and these figures never change: every version resumes
 // them.
 
+#include <iostream>
 #include <list>
 
 #include <gmock/gmock.h>
@@ -107,8 +108,13 @@ TEST_P(FrozenRoom, ResumesAtItsTickWithItsScoresAndGivesEachPlayerTheirSeat) {
 
   const fs::path old = findReplays(std::vector{frozenFiles / room.folder}).at(0);
   const fs::path kept = scratch.path() / "matches" / old.filename();
-  EXPECT_EQ(contentsOf(kept), contentsOf(old)) << "the match goes on in a new file";
-  fs::remove(kept);
+  const bool hasNewFile = findReplays(std::vector{scratch.path() / "matches"}).size() > 1;
+  if (hasNewFile || ReplayReader{old}.header().engineVersion != engineVersion) {
+    EXPECT_EQ(contentsOf(kept), contentsOf(old)) << "the match goes on in a new file";
+    fs::remove(kept);
+  } else {
+    EXPECT_GT(ReplayReader{kept}.lastTick(), Tick{room.tick + 10}) << "it goes on in the same";
+  }
   const Outcome verified = run({"tickwire", "replay", "verify", scratch / "matches"});
   EXPECT_EQ(verified.status, 0) << verified.out;
 }
@@ -123,6 +129,32 @@ TEST(FrozenRoomWithNoState, IsKeptAndTheLogNamesTheRemedy) {
             contentsOf(frozenFiles / "rooms-0.1/swarm-large" / name));
   EXPECT_TRUE(fs::exists(scratch / "matches/.open/1.json"));
 }
+
+// It made the room of replay-2, and is run by hand for a new format. It prints the room's figures.
+TEST(FrozenRoomOfToday, DISABLED_Record) {
+  const fs::path folder = frozenFiles / "replay-2/room";
+  ASSERT_TRUE(fs::create_directory(folder)) << "it is frozen";
+  const Scratch scratch;
+  Served server{servingOf("pong", "replay-2/room", scratch) + Words{"--seed", "30"}};
+  const Address address = Address::parse(server.address);
+  Returner left{address, {.room = "Kept", .name = "Left"}, 1};
+  ASSERT_TRUE(eventually([&] { return left.poll().seat().has_value(); }));
+  Returner right{address, {.room = "Kept", .name = "Right"}, 2};
+  ASSERT_TRUE(eventually([&] {
+    right.poll();
+    return left.poll().stats().lastTick > Tick{600};
+  }));
+  ASSERT_EQ(server.process.stop(SIGTERM), 0);
+  fs::copy(scratch / "matches", folder, fs::copy_options::recursive);
+  ReplayReader replay{findReplays(std::vector{folder}).at(0)};
+  const Frame& last = replay.frameAt(replay.lastTick());
+  std::cout << "Tick " << replay.lastTick().count << ", " << last.items().size()
+            << " sprites, texts " << ::testing::PrintToString(textsOf(last)) << '\n';
+}
+
+INSTANTIATE_TEST_SUITE_P(Of02, FrozenRoom,
+                         ::testing::Values(PausedRoom{
+                             "replay-2/room", "pong", "Kept", 0, 2, 0, {}}));
 
 INSTANTIATE_TEST_SUITE_P(
     Of01, FrozenRoom,

@@ -7,7 +7,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include <tickwire/protocol/Replay.hpp>
+#include <tickwire/games/Games.hpp>
+#include <tickwire/protocol/Verify.hpp>
 
 #include "os/KeyFile.hpp"
 #include "replay/Cursors.hpp"
@@ -53,7 +54,14 @@ class Digest {
     for (std::size_t column = 0; column < table.columns.width(); ++column) {
       for (const Word word : table.columns[column]) add(word);
     }
+    for (const Columns& part : table.parts) add(Table{.columns = part});
     for (const auto& [id, text] : table.texts) add(text);
+  }
+
+  void add(const FieldLayout& layout) {
+    add(layout.name);
+    layout.forEachCell(
+        [&](FieldCell cell) { add(fmt::format("{} {}", cell.name(), cell.word())); });
   }
 
   std::string text() const { return fmt::format("{:08x}", hash_ >> 32); }
@@ -104,6 +112,74 @@ TEST(Frozen, EveryReplayOfFormatOneOpensWhole) {
     ReplayReader replay{frozen / "replay-1" / (name + ".twr")};
     EXPECT_FALSE(replay.damage()) << name;
     EXPECT_EQ(contentsOf(replay), contents) << name;
+  }
+}
+
+/// As contentsOf, with all that format 2 has besides.
+std::string contentsOfFormatTwo(ReplayReader& replay) {
+  const ReplayHeader& header = replay.header();
+  const Stage& stage = header.stage;
+  Digest digest;
+  for (const std::string& setting : header.settings) digest.add(setting);
+  digest.add(header.schema.globals);
+  for (const FieldLayout& part : header.schema.parts) digest.add(part);
+  for (const TileMap& map : stage.tileMaps) {
+    for (const auto tile : map.tiles()) digest.add(tile);
+  }
+  for (Tick tick = replay.firstTick(); tick <= replay.lastTick(); ++tick) {
+    if (tick > replay.firstTick()) {
+      digest.add(replay.inputsOf(tick), stage.controls);
+      for (const Input& input : replay.inputsOf(tick).inputs) {
+        for (const PadStick stick : padSticks) digest.add(input.sticks[stick]);
+        digest.add(input.line.text());
+        digest.add(input.lag);
+      }
+    }
+    if (replay.needsGame()) continue;
+    digest.add(replay.stateAt(tick));
+    digest.add(replay.frameAt(tick).table);
+  }
+  std::size_t results = 0;
+  replay::Recording& recording = replay.recording();
+  for (std::optional chunk = recording.keyframeFor(replay.firstTick()); chunk;
+       chunk = recording.after(*chunk)) {
+    if (chunk->kind != replay::ChunkKind::ticks) continue;
+    for (const auto& [tick, result] : recording.ticks(*chunk).results) {
+      ++results;
+      digest.add(fmt::format("{} {} {}", tick.count, result.winner.value_or(Seat{maxSeats}).index,
+                             result.summary));
+    }
+  }
+  return fmt::format("{} {}, seed {}, ticks {}-{}, {} results, assets {} {} {} {} {}, {}\n",
+                     header.game, nameOf(header.detail), static_cast<std::uint64_t>(header.seed),
+                     replay.firstTick().count, replay.lastTick().count, results,
+                     stage.textures.size(), stage.sounds.size(), stage.tileMaps.size(),
+                     stage.typefaces.size(), stage.music.size(), digest.text());
+}
+
+TEST(Frozen, EveryReplayOfFormatTwoOpensWhole) {
+  const std::string expected = R"(
+)";
+  std::string found = "\n";
+  for (const fs::path& file : findReplays(std::vector{frozen / "replay-2"})) {
+    ReplayReader replay{file};
+    EXPECT_EQ(replay.header().format, 2U) << file;
+    EXPECT_FALSE(replay.damage()) << file;
+    found += contentsOfFormatTwo(replay);
+  }
+  EXPECT_TRUE(found == expected) << "They hold:" << found;
+}
+
+TEST(Frozen, EveryReplayOfFormatTwoVerifiesWhileItsEngineAndItsRulesLast) {
+  for (const fs::path& file : findReplays(std::vector{frozen / "replay-2"})) {
+    ReplayReader replay{file};
+    const Game game = findGame(games::all(), replay.header().game);
+    const Verification report = verifyReplay(replay, game, {.ignore = {"picture"}});
+    if (replay.header().engineVersion != engineVersion) {
+      EXPECT_EQ(report.verdict, Verdict::outdated) << file;
+    } else if (replay.header().rulesVersion == game.rulesVersion) {
+      EXPECT_TRUE(report.ok()) << file << report.text();
+    }
   }
 }
 
