@@ -59,7 +59,7 @@ async function reply(child) {
 
 /** Microseconds a room-tick, with the packages of `folder` on the Node at `execPath`. */
 export async function colyseus(folder, execPath, rooms) {
-  const options = { execPath, env: { NODE_ENV: "production" } };
+  const options = { execPath, env: { NODE_ENV: "production" }, stdio: ["ignore", "ignore", "inherit", "ipc"] };
   const start = (script, ...args) =>
     adopt(fork(new URL(`${folder}/${script}`, import.meta.url), args, options));
   const server = start("pong-server.js");
