@@ -182,7 +182,8 @@ Moment JoinedRoom::makeInputs(Moment moment, InputQueue& pending) {
       ++last;
   }
   // After a pause, what is pending belongs to the present and not to the ticks that were missed.
-  const std::int64_t longestCatchUp = 1 + stage_->tickRate * 3 * frameInterval_ / 2s;
+  const bool isFirst = inputs_.lastTick() == Tick{};
+  const std::int64_t longestCatchUp = isFirst ? 1 : 1 + stage_->tickRate * 3 * frameInterval_ / 2s;
   for (Tick tick = std::max(inputs_.lastTick() + 1, last + 1 - longestCatchUp); tick <= last;
        ++tick) {
     Input input = linePace_.take(pending, tick);
