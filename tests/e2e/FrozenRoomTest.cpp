@@ -152,9 +152,10 @@ TEST(FrozenRoomOfToday, DISABLED_Record) {
             << " sprites, texts " << ::testing::PrintToString(textsOf(last)) << '\n';
 }
 
-INSTANTIATE_TEST_SUITE_P(Of02, FrozenRoom,
-                         ::testing::Values(PausedRoom{
-                             "replay-2/room", "pong", "Kept", 0, 2, 0, {}}));
+INSTANTIATE_TEST_SUITE_P(
+    Of02, FrozenRoom,
+    ::testing::Values(PausedRoom{
+        "replay-2/room", "pong", "Kept", 601, 2, 10, {"3", "Left", "0", "Right"}}));
 
 INSTANTIATE_TEST_SUITE_P(
     Of01, FrozenRoom,

@@ -159,6 +159,23 @@ std::string contentsOfFormatTwo(ReplayReader& replay) {
 
 TEST(Frozen, EveryReplayOfFormatTwoOpensWhole) {
   const std::string expected = R"(
+blast full, seed 26, ticks 0-1200, 0 results, assets 4 4 3 0 0, c464efd0
+blast inputs, seed 26, ticks 0-1200, 0 results, assets 4 4 3 0 0, 36106db0
+eights full, seed 28, ticks 0-500, 0 results, assets 3 7 0 0 0, f702a3be
+eights inputs, seed 28, ticks 0-500, 0 results, assets 3 7 0 0 0, f1204ee4
+football full, seed 27, ticks 0-900, 1 results, assets 7 5 1 0 1, 0a18e2b6
+football inputs, seed 27, ticks 0-900, 1 results, assets 7 5 1 0 1, 8fb155fe
+pong full, seed 21, ticks 0-2000, 2 results, assets 0 3 0 0 0, 722d4ff7
+pong inputs, seed 21, ticks 0-2000, 2 results, assets 0 3 0 0 0, 61e18f92
+quoridor full, seed 23, ticks 0-2000, 1 results, assets 0 0 0 0 0, 2b3ca4f7
+quoridor inputs, seed 23, ticks 0-2000, 1 results, assets 0 0 0 0 0, a58ff5b8
+pong full, seed 30, ticks 0-601, 0 results, assets 0 3 0 0 0, 64815c17
+swarm full, seed 25, ticks 0-120, 0 results, assets 0 0 0 0 0, 5b4b4425
+swarm inputs, seed 25, ticks 0-120, 0 results, assets 0 0 0 0 0, 8529d6ed
+tanks full, seed 24, ticks 0-400, 0 results, assets 6 4 1 0 0, 8bed0d9e
+tanks inputs, seed 24, ticks 0-400, 0 results, assets 6 4 1 0 0, 235a0d0d
+tictactoe full, seed 22, ticks 0-600, 3 results, assets 0 0 0 0 0, fba33b5f
+tictactoe inputs, seed 22, ticks 0-600, 3 results, assets 0 0 0 0 0, db850cef
 )";
   std::string found = "\n";
   for (const fs::path& file : findReplays(std::vector{frozen / "replay-2"})) {
