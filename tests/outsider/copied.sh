@@ -22,6 +22,7 @@ function(copy name)
   tickwire_add_game(${name} SOURCES ${sources} ${ARGN})
   target_link_libraries(${name}-game PRIVATE tickwire::games fmt::fmt)
   set_target_properties(${name}-game PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  set_property(TARGET ${name}-game PROPERTY PRECOMPILE_HEADERS)
   target_precompile_headers(${name}-game REUSE_FROM player)
   add_executable(${name} $<TARGET_OBJECTS:player>)
   # Without the stock games' library, so that a copy can borrow nothing from it.
