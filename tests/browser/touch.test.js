@@ -44,6 +44,21 @@ async function playLocally(page, game) {
   await button(page, "Start").tap();
 }
 
+test("a tap right after a quick swipe is not lost", async (t) => {
+  const page = await open(t, (await serve(t, ["pong"])).link(), tabs.sideways);
+  const touch = await hand(page);
+  for (const surface of [page.locator("canvas"), page.getByLabel("Move", { exact: true })]) {
+    await button(page, "Play against a bot").tap();
+    const start = await within(surface);
+    const leave = await within(button(page, "Leave"));
+    for (const distance of [0, 40, 80, 120]) await touch({ x: start.x + distance, y: start.y });
+    await touch();
+    await touch(leave);
+    await touch();
+    await sees(page, "No room is open");
+  }
+});
+
 for (const [held, phone] of Object.entries({ upright: tabs.upright, sideways: tabs.sideways })) {
   test(`Pong and the board games are played ${held}`, async (t) => {
     const page = await open(t, (await serve(t, ["pong"])).link(), phone);

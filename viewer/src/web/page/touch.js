@@ -154,6 +154,13 @@ export function offerTouch() {
     find("right-thumb", HTMLElement).replaceChildren(...right);
   });
 
+  // Or Chromium takes a swipe for a fling, which the next tap stops instead of clicking.
+  for (const id of ["picture", "left-thumb", "right-thumb"]) {
+    find(id, HTMLElement).addEventListener("touchmove", (event) => {
+      event.preventDefault();
+    });
+  }
+
   // They show for whoever last used a finger, as a laptop may have both.
   const { classList } = document.body;
   classList.toggle("touch", matchMedia("(pointer: coarse)").matches);
