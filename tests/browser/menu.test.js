@@ -17,6 +17,8 @@ test("the first load is at most 700 KB, and the next is cached", async (t) => {
   assert.ok(first > 100_000 && first <= 700_000, `${first} bytes`);
   await page.goto("about:blank");
   await page.goBack();
+  // The browser drops from its cache a file whose load is cut short.
+  await sees(page, "No room is open");
   await page.reload();
   await sees(page, "No room is open");
   assert.ok(link.bytesDown - first < 30_000, `${link.bytesDown - first} bytes`);
