@@ -112,7 +112,7 @@ Feel feelOf(const ClientOptions& options) {
   std::vector<Duration> delays;
   std::uint64_t onTime = 0;
   std::uint64_t late = 0;
-  for (const std::uint64_t seed : {1U, 2U, 3U, 4U}) {
+  for (std::uint64_t seed = 1; seed <= 12; ++seed) {
     SimulatedNetwork network{serving(games::pong(), {"points=99"}), Seed{seed}};
     Peer& player = network.connect(options, farAway);
     network.run(3s);

@@ -151,7 +151,9 @@ void JoinedRoom::advance(Instant now, InputQueue& pending, Channel& channel, Cli
   };
   if (!welcome_.seat) return watch(behind());
 
-  const Duration lead = leadFor(channel.path(), frameInterval_);
+  // Snapshots overtake each other, so their clock follows the quickest. The feed is too sparse to.
+  const Duration headStart = isFed_ ? inputClock_.jitter() / 2 : Duration{};
+  const Duration lead = leadFor(channel.path(), frameInterval_) + headStart;
   const double reach = toSeconds(std::min<Duration>(lead, 2s) + longestBlindRun);
   // A tick's input is made as the tick before it passes.
   const Moment due{std::min(inputClock_.follow(lead, now).ticks - 1,
