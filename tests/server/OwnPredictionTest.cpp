@@ -260,18 +260,21 @@ class Gunner {
       doubledBullets += follow(item, bullets_, bullets) ? 0U : 1U;
       if (isOwn(item.look.color)) ownBullets.insert(item.look.color);
     }
+    hulls_ = std::move(hulls);
     // One that has ended is last drawn a step before what it met.
     for (const auto& [color, last] : bullets_) {
-      if (!isOwn(color)) continue;
       const Vec2 place = bullets.contains(color) ? bullets[color].place : last.place + last.step;
-      for (const auto& [owner, hull] : hulls) {
-        if (hull.step != Vec2{} &&
-            Box::around(hull.place, {36, 36}).overlaps(Box::around(place, {7, 7})))
-          hits.insert(color);
-      }
+      if (isOwn(color) && meetsMovingHull(place)) hits.insert(color);
     }
-    hulls_ = std::move(hulls);
     bullets_ = std::move(bullets);
+  }
+
+  bool meetsMovingHull(Vec2 bullet) const {
+    return std::ranges::any_of(hulls_, [&](const auto& each) {
+      const Trail& hull = each.second;
+      return hull.step != Vec2{} &&
+             Box::around(hull.place, {36, 36}).overlaps(Box::around(bullet, {7, 7}));
+    });
   }
 
   bool isOwn(Color color) const { return static_cast<std::uint32_t>(color) >> 24 == seat.index; }
@@ -317,8 +320,8 @@ TEST(OwnPrediction, OfTenThousandShotsNoneIsDoubledOrLostAndWhatIsSeenToHitDoes)
   options.bots = 0;
   SimulatedNetwork network{options};
   network.games = {game};
-  std::vector<Viewer*> viewers;
-  for (int i = 0; i < 8; ++i) viewers.push_back(&network.join({.room = "range"}, farAway));
+  std::array<Viewer*, 8> viewers{};
+  for (Viewer*& viewer : viewers) viewer = &network.join({.room = "range"}, farAway);
   network.run(2s);
   std::deque<Gunner> gunners;
   for (Viewer* viewer : viewers) gunners.emplace_back(network, *viewer);

@@ -269,12 +269,13 @@ class Simulation {
     network_.run(healing);
   }
 
+  struct Sighting {
+    Peer* viewer;
+    Frame frame;
+    Tick inputTick;
+  };
+
   void checkPictures() {
-    struct Sighting {
-      Peer* viewer;
-      Frame frame;
-      Tick inputTick;
-    };
     std::vector<Sighting> sightings;
     std::map<std::string, std::map<Tick, World>> worlds;
     // A copy of a room's match would draw into its feed, so its worlds are drawn elsewhere.
@@ -298,35 +299,39 @@ class Simulation {
     network_.afterServer = {};
 
     Match painter{game_, {}, settings_};
-    for (const auto& [viewer, shown, inputTick] : sightings) {
-      const auto seat = (*viewer)->seat();
-      const auto frameAt = [&, room = (*viewer)->room()](Tick tick) {
-        painter.restore(worlds.at(room).at(tick).save());
-        return painter.draw().seenBy(seat ? audienceOf(*seat) : Audience::spectators);
-      };
-      const Tick tick = shown.table.tick;
-      std::optional<std::string> fault;
-      if (seat && predicts_.at(viewer) && !game_.predictable &&
-          painter.engine().predictionPlan().isOn) {
-        if ((*viewer)->stats().predicted != Predicted::ownSprites)
-          throw Broken(nameOf(*viewer) + " does not predict its own sprites");
-        std::vector<Frame> frames;
-        for (Tick each = tick - 2; each <= std::max(inputTick, tick + 2); ++each)
-          frames.push_back(frameAt(each));
-        const World& world = worlds.at((*viewer)->room()).at(tick);
-        const auto isOwn = [&](SpriteId id) {
-          return world.contains(id) && detail::Owners{world}.of(id.index) == seat;
-        };
-        // Its own are drawn ahead, as far as its newest input.
-        fault = faultAmong(shown, std::span{frames}.first(5), std::not_fn(isOwn));
-        if (!fault) fault = faultAmong(shown, frames, isOwn);
-      } else {
-        fault = faultIn(shown, frameAt(tick), frameAt(tick + 1));
-      }
-      if (fault) {
-        throw Broken(fmt::format("{} shows tick {} with {}", nameOf(*viewer), tick.count, *fault));
+    for (const Sighting& each : sightings) {
+      if (const auto fault = faultOf(each, worlds.at((*each.viewer)->room()), painter)) {
+        throw Broken(fmt::format("{} shows tick {} with {}", nameOf(*each.viewer),
+                                 each.frame.table.tick.count, *fault));
       }
     }
+  }
+
+  std::optional<std::string> faultOf(const Sighting& sighting, const std::map<Tick, World>& worlds,
+                                     Match& painter) const {
+    const auto& [viewer, shown, inputTick] = sighting;
+    const auto seat = (*viewer)->seat();
+    const auto frameAt = [&](Tick tick) {
+      painter.restore(worlds.at(tick).save());
+      return painter.draw().seenBy(seat ? audienceOf(*seat) : Audience::spectators);
+    };
+    const Tick tick = shown.table.tick;
+    if (!seat || !predicts_.at(viewer) || game_.predictable ||
+        !painter.engine().predictionPlan().isOn)
+      return faultIn(shown, frameAt(tick), frameAt(tick + 1));
+
+    if ((*viewer)->stats().predicted != Predicted::ownSprites)
+      throw Broken(nameOf(*viewer) + " does not predict its own sprites");
+    std::vector<Frame> frames;
+    for (Tick each = tick - 2; each <= std::max(inputTick, tick + 2); ++each)
+      frames.push_back(frameAt(each));
+    const World& world = worlds.at(tick);
+    const auto isOwn = [&](SpriteId id) {
+      return world.contains(id) && detail::Owners{world}.of(id.index) == seat;
+    };
+    // Its own are drawn ahead, as far as its newest input.
+    const auto fault = faultAmong(shown, std::span{frames}.first(5), std::not_fn(isOwn));
+    return fault ? fault : faultAmong(shown, frames, isOwn);
   }
 
   Frame currentFrameOf(Peer& peer) const {

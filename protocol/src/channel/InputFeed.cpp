@@ -82,13 +82,14 @@ bool ChangeCodec::write(const TickInputs& applied, ByteWriter& writer) {
     writer.put(static_cast<std::uint8_t>(occupant)).putVarying(name.size()).put(bytesOf(name));
   }
   changedSeats_ = 0;
-  for (std::uint8_t seat = 0; seat < last_.inputs.size(); ++seat) {
+  for (std::size_t seat = 0; seat < last_.inputs.size(); ++seat) {
     const Input& input = applied.inputs[seat];
     Input& expected = last_.inputs[seat];
     if (input == expected) continue;
     expected = input.continued();
     changedSeats_ |= 1U << seat;
-    if (makeRoom(1 + InputCodec::roomFor(input))) inputs_.write(writer.put(seat), input);
+    if (makeRoom(1 + InputCodec::roomFor(input)))
+      inputs_.write(writer.put(static_cast<std::uint8_t>(seat)), input);
   }
   return fits;
 }
@@ -113,8 +114,8 @@ void ChangeCodec::read(ByteSpan bytes) {
 
 Bytes ChangeCodec::held() const {
   ByteWriter writer;
-  for (std::uint8_t seat = 0; seat < last_.inputs.size(); ++seat) {
-    inputs_.write(writer.put(seat), last_.inputs[seat].continued());
+  for (std::size_t seat = 0; seat < last_.inputs.size(); ++seat) {
+    inputs_.write(writer.put(static_cast<std::uint8_t>(seat)), last_.inputs[seat].continued());
   }
   return {writer.bytes().begin(), writer.bytes().end()};
 }

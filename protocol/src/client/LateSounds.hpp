@@ -12,7 +12,7 @@ namespace tickwire {
 class LateSounds {
  public:
   explicit LateSounds(const Stage& stage)
-      : life_(stage.tickRate / 3), memory_(4 * stage.tickRate) {}
+      : life_(stage.tickRate / 3), memory_(std::int64_t{4} * stage.tickRate) {}
 
   /// Whether the confirmed world's last tick made a sound that the predicted frames may lack, as
   /// they had got to `revisedThrough` on a wrong guess.
@@ -27,6 +27,7 @@ class LateSounds {
   void rollBack(Tick confirmed);
   /// Valid until the next call, and for as long as `predicted` is.
   const Frame& addTo(const Frame& predicted);
+  const Frame& addTo(Frame&&) = delete;
 
  private:
   struct Kept {

@@ -17,6 +17,7 @@ using detail::SeatTable;
 
 /// Bounds the work of one rollback. Past it, the own sprites wait for the server.
 constexpr int longestLeadSeconds = 1;
+constexpr int mostKeptInputs = 4 * longestLeadSeconds * Stage::maxTickRate;
 
 /// Of a seat's own, in one frame. More could not be told apart by ear.
 constexpr int mostSoundsAtOnce = 256;
@@ -60,7 +61,7 @@ Moment OwnPredictor::watch(Moment present, Moment natural) {
 
 void OwnPredictor::addInput(Tick tick, const Input& input) {
   inputs_.emplace_back(tick, input);
-  if (std::ssize(inputs_) > 4 * longestLeadSeconds * Stage::maxTickRate) inputs_.pop_front();
+  if (std::ssize(inputs_) > mostKeptInputs) inputs_.pop_front();
 }
 
 void OwnPredictor::rollBack(Table table) {
@@ -100,8 +101,8 @@ void OwnPredictor::runTo(Tick tick, Moment moment, Tick watched, ClientStats& st
   if (!confirmed_) return;
   moment_ = moment;
   const World& world = replica_.world();
-  const Tick last =
-      std::clamp(tick, *confirmed_, *confirmed_ + longestLeadSeconds * world.stage().tickRate);
+  const int longestLead = longestLeadSeconds * world.stage().tickRate;
+  const Tick last = std::clamp(tick, *confirmed_, *confirmed_ + longestLead);
   const auto drawIfNeeded = [&] {
     if (own_.wants(world.tick(), last) && own_.add(replica_.draw(), last)) ++stats.corrections;
   };

@@ -32,6 +32,7 @@ class OwnPredictor {
 
   /// `others` is the frame of the watched moment.
   const Frame& merge(const Frame& others);
+  const Frame& merge(Frame&&) = delete;
 
  private:
   /// A sprite of the frames that the seat owned, as it was last drawn.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 #include <span>
+#include <utility>
 
 #include <tickwire/sim/Check.hpp>
 
@@ -43,11 +44,12 @@ void cutTicks(Script& script, Tick first, std::int64_t count) {
 void dropSuperseded(Script& script) {
   std::array<Tick, maxSeats> laterChange{};
   std::vector<Action> kept;
-  for (auto action = script.actions.rbegin(); action != script.actions.rend(); ++action) {
+  std::ranges::reverse(script.actions);
+  for (Action& action : script.actions) {
     const bool isSuperseded =
-        action->kind == Kind::occupy &&
-        std::exchange(laterChange[action->seat.index], action->tick) == action->tick;
-    if (!isSuperseded) kept.push_back(std::move(*action));
+        action.kind == Kind::occupy &&
+        std::exchange(laterChange[action.seat.index], action.tick) == action.tick;
+    if (!isSuperseded) kept.push_back(std::move(action));
   }
   script.actions.assign(kept.rbegin(), kept.rend());
 }

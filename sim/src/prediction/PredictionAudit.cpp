@@ -146,6 +146,31 @@ void muteOthers(World& world, Seat seat) {
   for (const SpriteId id : world.all<AIInputComponent>()) world.unset<AIInputComponent>(id);
 }
 
+/// The first difference between the server's and the viewer's part, for the sprite of that key.
+std::optional<std::string> comparePart(const Schema& schema, std::size_t part, const Table& truth,
+                                       const Table& guess, std::size_t key,
+                                       const std::string& name) {
+  const Columns &a = truth.parts[part], &b = guess.parts[part];
+  const FieldLayout& layout = schema.parts[part];
+  const std::optional<std::size_t> inA = findRow(a, key), inB = findRow(b, key);
+  if (inA.has_value() != inB.has_value()) {
+    return fmt::format("{} {} only {}", name,
+                       part == Table::sprites ? "exists" : "has " + layout.name,
+                       inA ? "on the server" : "in the viewer");
+  }
+  for (std::size_t word = 0; inA && word < layout.words; ++word) {
+    const Word is = a[1 + word][*inA], guessed = b[1 + word][*inB];
+    if (is == guessed) continue;
+    const auto bits = static_cast<std::uint32_t>(is ^ guessed);
+    const auto byte = static_cast<std::size_t>(std::countr_zero(bits) / 8);
+    const FieldCell cell = layout.cellAt(word * sizeof(Word) + byte).value();
+    return fmt::format("{} of {} is {} on the server and {} in the viewer", cell.name(), name,
+                       toString(cell.read(is), cell.field->kind),
+                       toString(cell.read(guessed), cell.field->kind));
+  }
+  return {};
+}
+
 }  // namespace
 
 PredictionAudit::PredictionAudit(const Match& match)
@@ -225,25 +250,8 @@ std::optional<std::string> PredictionAudit::compare(const World& real, const Ali
     }
   }
   for (std::size_t part = 0; part < truth.parts.size(); ++part) {
-    const Columns &a = truth.parts[part], &b = guess.parts[part];
-    const FieldLayout& layout = schema_.parts[part];
     for (const auto& [key, name] : names) {
-      const std::optional<std::size_t> inA = findRow(a, key), inB = findRow(b, key);
-      if (inA.has_value() != inB.has_value()) {
-        return fmt::format("{} {} only {}", name,
-                           part == Table::sprites ? "exists" : "has " + layout.name,
-                           inA ? "on the server" : "in the viewer");
-      }
-      for (std::size_t word = 0; inA && inB && word < layout.words; ++word) {
-        const Word is = a[1 + word][*inA], guessed = b[1 + word][*inB];
-        if (is == guessed) continue;
-        const auto bits = static_cast<std::uint32_t>(is ^ guessed);
-        const auto byte = static_cast<std::size_t>(std::countr_zero(bits) / 8);
-        const FieldCell cell = layout.cellAt(word * sizeof(Word) + byte).value();
-        return fmt::format("{} of {} is {} on the server and {} in the viewer", cell.name(), name,
-                           toString(cell.read(is), cell.field->kind),
-                           toString(cell.read(guessed), cell.field->kind));
-      }
+      if (auto difference = comparePart(schema_, part, truth, guess, key, name)) return difference;
     }
   }
   return {};

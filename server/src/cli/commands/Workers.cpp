@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdio>
 #include <deque>
+#include <utility>
 #include <vector>
 
 #include <poll.h>
