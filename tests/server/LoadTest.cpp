@@ -71,7 +71,7 @@ TEST(Load, AnInputThatASlowFrameMadeTooLateIsKnownToBeLate) {
   network.join();
   // So that its frames fall at every phase of a tick.
   player.frameInterval = fromSeconds(1.0 / 59);
-  for (int i = 0; i < 160; ++i) {
+  for (int i = 0; i < 640; ++i) {
     network.run(507ms);
     player.isSuspended = true;
     network.run(50ms);
