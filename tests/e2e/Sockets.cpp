@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 #include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -113,6 +114,10 @@ HttpMessage Connection::readMessage() const {
 
 WebSocket::WebSocket(int port, const std::string& headers, const std::string& path)
     : connection(Connection::tcp(port)) {
+  // As a browser does. Otherwise an input waits until the one before it is acknowledged.
+  const int on = 1;
+  require(setsockopt(connection.descriptor(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) == 0,
+          "setsockopt");
   connection.write(fmt::format(
       "GET {} HTTP/1.1\r\n{}{}Upgrade: websocket\r\nConnection: keep-alive, Upgrade\r\n"
       "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n",
