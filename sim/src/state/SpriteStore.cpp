@@ -13,6 +13,14 @@
 #include <tickwire/sim/detail/Vectorised.hpp>
 
 namespace tickwire::detail {
+
+static_assert(
+    [] {
+      Words<Sprite> words{};
+      std::iota(words.begin(), words.end(), 0);
+      return toWords(std::bit_cast<Sprite>(words)) == words;
+    }(),
+    "writeBack takes a Sprite's memory for its words, so list its fields in their order.");
 namespace {
 
 template <class Visit>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -75,17 +76,16 @@ class Columns {
 #pragma GCC unroll 32
     for (std::size_t i = 0; i != wordCount<T>; ++i) words_[(first + i) * stride_ + row] = words[i];
   }
-  /// Writes the words that differ, and so keeps what others wrote since `before` was read. Gives
-  /// a column that both changed, or else wordCount<T>. In the columns that `mayAgree` has a bit
-  /// for, the same change by both does not count.
-  template <class T>
-  [[gnu::always_inline]] std::size_t writeChanges(const T& before, const T& after, std::size_t row,
-                                                  std::uint32_t mayAgree) {
-    const Words<T> old = toWords(before);
-    const Words<T> words = toWords(after);
-    std::size_t clash = wordCount<T>;
+  /// Writes the words that differ, and so keeps what others wrote since `old` was read. Gives
+  /// a column that both changed, or else `count`. In the columns that `mayAgree` has a bit for,
+  /// the same change by both does not count.
+  template <std::size_t count>
+  [[gnu::always_inline]] std::size_t writeChanges(const std::array<Word, count>& old,
+                                                  const std::array<Word, count>& words,
+                                                  std::size_t row, std::uint32_t mayAgree) {
+    std::size_t clash = count;
 #pragma GCC unroll 32
-    for (std::size_t i = 0; i != wordCount<T>; ++i) {
+    for (std::size_t i = 0; i != count; ++i) {
       if (words[i] == old[i]) continue;
       const Word found = std::exchange(words_[i * stride_ + row], words[i]);
       if (found != old[i] && (found != words[i] || (mayAgree >> i & 1) == 0)) clash = i;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -79,7 +80,11 @@ class SpriteStore {
     // Nothing is added to these, so two edits that set the same value lose nothing.
     constexpr std::uint32_t choices =
         1U << shape | 1U << color | 1U << texture | 1U << text | 1U << space;
-    const std::size_t clash = columns.writeChanges(before, after, id.index, choices);
+    // Not toWords: g++ leaves that as a call where an exception unwinds, and then keeps both
+    // sprites in memory on every path, at three times the cost.
+    const std::size_t clash =
+        columns.writeChanges(std::bit_cast<Words<Sprite>>(before),
+                             std::bit_cast<Words<Sprite>>(after), id.index, choices);
     if (before.position != after.position || before.size != after.size) moves.note(id.index);
     if (clash != wordCount<Sprite>) reportClash(id, clash);
   }
