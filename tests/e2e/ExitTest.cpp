@@ -29,8 +29,8 @@ class Exits : public ::testing::Test {
 TEST_F(Exits, EveryCommandFailsIfItsOutputIsLost) {
   const Served server{{"pong"}};
   run(
-      inFolder("tickwire run pong --ticks 9 --record a.twr; tickwire-planted check leaver; "
-               "mv leaver* leaver.twr"));
+      inFolder("tickwire run pong --ticks 9 --record a.twr; "
+               "tickwire-planted check leaver --seed 4 --runs 9; mv leaver* leaver.twr"));
   for (const std::string& command : Words{
            "tickwire --help", "tickwire --version", "tickwire games", "tickwire run pong --ticks 9",
            "tickwire check pong --runs 1 --ticks 9 --json", "tickwire replay verify a.twr a.twr",

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "tests/e2e/Served.hpp"
+#include "tests/e2e/Sockets.hpp"
 
 namespace tickwire::e2e {
 namespace {
@@ -52,7 +53,7 @@ bool reaches(const Process& bot, int tick) {
 }
 
 TEST_F(Survival, MatchesOutliveAKillAndAnUpgradeAndEachLeavesOneRecordingThatVerifies) {
-  const Words serve{"tickwire", "serve", "pong", "--threads", "3"};
+  const Words serve{"tickwire", "serve", "pong", "--threads", "3", "--http-port", "0"};
   start(serve);
   Process named{bot("final", {"--count", "2", "--dump", "--no-predict"})};
   Process crowd{{"tickwire", "bot", address, "--count", "8", "--json"}};
@@ -69,7 +70,12 @@ TEST_F(Survival, MatchesOutliveAKillAndAnUpgradeAndEachLeavesOneRecordingThatVer
   const std::string paused = server->awaitOutput(R"("final": pauses at tick (\d+))");
   EXPECT_EQ(run({"tickwire", "replay", "verify", matches}).status, 0);
   EXPECT_EQ(start(serve).awaitOutput(R"("final": resumes at tick (\d+))"), paused);
-  ASSERT_TRUE(reaches(named, std::stoi(paused) + 60));
+  // Each bot retries at times of its own.
+  const int httpPort = std::stoi(server->awaitOutput(R"(HTTP on 127\.0\.0\.1:(\d+))"));
+  ASSERT_TRUE(eventually([&] {
+    return countOf("\ntickwire_sessions 10\n", askHttp(httpPort, "GET", "/metrics").body) == 1;
+  }));
+  ASSERT_TRUE(reaches(named, std::max(lastTickOf(named), std::stoi(paused)) + 60));
 
   EXPECT_EQ(crowd.stop(), 0) << crowd.err();
   EXPECT_EQ(nlohmann::json::parse(crowd.out())["connected"], 8);
