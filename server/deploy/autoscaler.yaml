@@ -12,7 +12,7 @@ spec:
       # Ready servers, besides all that are Allocated.
       bufferSize: 2
       # In a rollout the retiring servers count too, so allow twice what the load needs.
-      maxReplicas: 626
+      maxReplicas: 314
   sync:
     type: FixedInterval
     fixedInterval:

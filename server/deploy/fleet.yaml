@@ -28,7 +28,7 @@ spec:
       counters:
         rooms:
           count: 0
-          capacity: 400
+          capacity: 800
       template:
         metadata:
           annotations:
