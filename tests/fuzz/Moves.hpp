@@ -77,11 +77,12 @@ void ignoringOwnErrors(Receive receive) {
   }
 }
 
-/// Seeds for Move::packet: an acknowledgement with a bitmap, and a chunk with a proof.
+/// Seeds for Move::packet: an acknowledgement with a bitmap, and a chunk with a proof. The chunk's
+/// number is past those of a seed's own notices, or it would take the place of one.
 inline std::vector<Part> samplePackets() {
   Bytes chunk{0x8a, 0, 0};
   chunk.resize(chunk.size() + sizeof(Cookie));
-  chunk.insert(chunk.end(), {4, 0, 'a', 'b'});
+  chunk.insert(chunk.end(), {20, 0, 'a', 'b'});
   return {partFor(Move::packet, Bytes{0x84, 0, 0, 1, 0, 5, 1, 0x55}), partFor(Move::packet, chunk)};
 }
 

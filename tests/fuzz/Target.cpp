@@ -57,9 +57,18 @@ const Match& openingOf(std::size_t choice) {
 }
 
 Stage withSmallAssets(Stage stage) {
-  stage.textures = {Texture::fromPixels("t", 2, std::array{Color::black, Color::white})};
-  stage.sounds = {Clip{"s", Clip::leastRate, {1, -1}}};
-  stage.tileMaps = {TileMap{2, {0, 1, 1, 0}, 1}};
+  if (stage.textures.empty())
+    stage.textures = {Texture::fromPixels("t", 1, std::array{Color::black})};
+  for (Texture& texture : stage.textures) {
+    const Sheet sheet = texture.sheet();
+    texture = Texture::fromPixels(texture.name(), sheet.columns,
+                                  std::vector(sheet.cells(), Color::white));
+    texture.setSheet(sheet);
+  }
+  if (stage.sounds.empty()) stage.sounds = {Clip{"s", Clip::leastRate, {0}}};
+  for (Clip& sound : stage.sounds) sound = Clip{sound.name(), Clip::leastRate, {1, -1}};
+  stage.tileMaps.assign(std::max<std::size_t>(stage.tileMaps.size(), 1),
+                        TileMap{2, {0, 1, 1, 0}, 1});
   return stage;
 }
 

@@ -28,7 +28,8 @@ void expectOneLine(std::string_view text);
 const std::vector<Game>& smallGames();
 /// One of them at tick 0, for any `choice`.
 const Match& openingOf(std::size_t choice);
-/// With one small asset of each kind in place of its own, so that few mutations are spent on them.
+/// With a small asset for each of its own, and at least one of a kind, so that few mutations are
+/// spent on them. Names and sheets stay, as a viewer that predicts runs the game on them.
 Stage withSmallAssets(Stage stage);
 
 /// Inputs are cut into parts at a marker, as lengths would not survive mutation. The first byte of
