@@ -39,6 +39,24 @@ TEST(KeyboardLayout, LeavesAGamesKeysInTheirPlacesAndChangesTheirHints) {
   }
 }
 
+TEST(KeyboardLayout, KeepsTheOrderOfKeysThatComeWithinOnePicture) {
+  const std::string altCommaF4EnterK = "64 59 70 36 45";
+  for (const char* layout : {"us", "ru"}) {
+    SCOPED_TRACE(layout);
+    const Scratch config;
+    Seated person{{"tickwire-viewer", "--local", "pong", "--players", "2", "--mute"},
+                  {800, 600},
+                  1,
+                  {"XDG_CONFIG_HOME=" + config.path().string()}};
+    setLayout(person.desktop, layout);
+    person.viewer.signal(SIGSTOP);
+    person.desktop.xdotool("key " + altCommaF4EnterK);
+    person.viewer.signal(SIGCONT);
+    EXPECT_TRUE(eventually(
+        [&] { return contentsOf(config / "tickwire/keys/pong.txt").starts_with("Up K W"); }));
+  }
+}
+
 TEST(KeyboardLayout, LeavesTheKeysOfAWindowOfOnesOwnInTheirPlaces) {
   const Desktop desktop{{800, 600}};
   setLayout(desktop, "ru");

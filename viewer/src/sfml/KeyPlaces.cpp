@@ -40,7 +40,8 @@ char32_t capOf(xkb_keysym_t plain, xkb_keysym_t shifted, char32_t usual) {
   return cap > U' ' && cap < 0x700 ? cap : usual;
 }
 
-bool mayBeMisplaced(KeyCode code) { return code <= KeyCode::Num9 || code == KeyCode::Other; }
+bool isPlace(KeyCode code) { return code <= KeyCode::Num9; }
+bool mayBeMisplaced(KeyCode code) { return isPlace(code) || code == KeyCode::Other; }
 
 }  // namespace
 
@@ -93,41 +94,58 @@ void KeyPlaces::listen() {
     XNextEvent(displayOf(connection_), &event);
     if (event.type != KeyPress && event.type != KeyRelease) {
       hasNewLayout = true;
-    } else if (const auto place = places_.find(event.xkey.keycode); place != places_.end()) {
-      const auto with = [&](unsigned mask) { return (event.xkey.state & mask) != 0; };
-      const KeyDown press{place->second, with(Mod1Mask), with(ControlMask), with(ShiftMask)};
-      strokes_.push_back(event.type == KeyPress ? Event{press} : KeyUp{press.code});
+      continue;
     }
+    const unsigned key = event.xkey.keycode;
+    const KeyCode place = places_.contains(key) ? places_.at(key) : KeyCode::Other;
+    const auto with = [&](unsigned mask) { return (event.xkey.state & mask) != 0; };
+    const KeyDown press{place, with(Mod1Mask), with(ControlMask), with(ShiftMask)};
+    strokes_.push_back({key, press, event.type == KeyPress});
   }
   if (hasNewLayout) readLayout();
 }
 
 // SFML's event marks the stroke's turn among the other events. SFML has one at least for each
-// stroke but a repeat, so none is left waiting; one for another key only brings a stroke forward.
-Event KeyPlaces::nextStroke(const Event& otherwise) {
+// stroke but a repeat, so none is left waiting. Keys with no place take their turn too, or they
+// would bring a letter forward, past an Enter.
+std::optional<Event> KeyPlaces::nextStroke(KeyCode reported) {
   // What the server has sent to SFML may still be on its way here.
   XSync(displayOf(connection_), False);
   listen();
-  Event stroke = otherwise;
-  for (bool isRepeat = true; isRepeat && !strokes_.empty(); strokes_.pop_front()) {
-    stroke = strokes_.front();
-    const auto* press = std::get_if<KeyDown>(&stroke);
-    const KeyCode before = std::exchange(held_, press != nullptr ? press->code : KeyCode::Other);
-    isRepeat = press != nullptr && held_ == before;
+  std::optional<Event> found;
+  while (!strokes_.empty()) {
+    const auto [key, press, isPress] = strokes_.front();
+    const bool hasPlace = press.code != KeyCode::Other;
+    const bool isRepeat = isPress && down_.contains(key);
+    if (hasPlace && !isRepeat && !mayBeMisplaced(reported)) break;
+    strokes_.pop_front();
+    if (isPress) {
+      down_.insert(key);
+    } else {
+      down_.erase(key);
+    }
+    if (!hasPlace && isPlace(reported)) continue;
+    if (hasPlace) held_ = isPress ? press.code : KeyCode::Other;
+    found = isPress ? Event{press} : KeyUp{press.code};
+    if (!isRepeat) break;
   }
-  return stroke;
+  return mayBeMisplaced(reported) ? found : std::nullopt;
 }
 
 Event KeyPlaces::place(const Event& event) {
   if (places_.empty()) return event;
-  if (isAny<FocusLost>(event)) held_ = KeyCode::Other;
-  if (const auto* key = std::get_if<KeyUp>(&event); key != nullptr && mayBeMisplaced(key->code)) {
-    return nextStroke(KeyUp{});
+  if (isAny<FocusLost>(event)) {
+    held_ = KeyCode::Other;
+    down_.clear();
+  }
+  if (const auto* key = std::get_if<KeyUp>(&event)) {
+    return nextStroke(key->code).value_or(mayBeMisplaced(key->code) ? KeyUp{} : event);
   }
   const auto* key = std::get_if<KeyDown>(&event);
-  if (key == nullptr || !mayBeMisplaced(key->code)) return event;
-  // With no stroke left, it is a repeat that was passed over, or a key that has no place.
-  Event stroke = nextStroke(KeyDown{held_, key->alt, key->control, key->shift});
+  if (key == nullptr) return event;
+  // With no stroke left, it is a repeat that was passed over, or a letter that has no place.
+  const KeyDown repeat{held_, key->alt, key->control, key->shift};
+  Event stroke = nextStroke(key->code).value_or(mayBeMisplaced(key->code) ? repeat : event);
   if (auto* press = std::get_if<KeyDown>(&stroke)) press->letter = key->letter;
   return stroke;
 }

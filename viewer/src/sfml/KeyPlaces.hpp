@@ -3,6 +3,8 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <optional>
+#include <set>
 
 #include "picture/Event.hpp"
 #include "picture/Keycaps.hpp"
@@ -24,18 +26,27 @@ class KeyPlaces {
   const Keycaps& caps();
 
  private:
+  struct Stroke {
+    unsigned key = 0;
+    /// Its code is Other unless the key is in a letter's or a digit's place.
+    KeyDown press;
+    bool isPress = false;
+  };
+
   /// Takes in what the server has sent.
   void listen();
   void readLayout();
-  Event nextStroke(const Event& otherwise);
+  /// Takes the stroke for which SFML reported that code. Gives none if SFML cannot be wrong.
+  std::optional<Event> nextStroke(KeyCode reported);
 
   unsigned long window_;
   std::shared_ptr<void> connection_;
   /// By the server's numbers.
   std::map<unsigned, KeyCode> places_;
   Keycaps caps_;
-  /// Those of letter and digit keys that SFML has yet to report.
-  std::deque<Event> strokes_;
+  /// Those that SFML has yet to report.
+  std::deque<Stroke> strokes_;
+  std::set<unsigned> down_;
   /// The key that would repeat.
   KeyCode held_ = KeyCode::Other;
 };
