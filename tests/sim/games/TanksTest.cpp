@@ -133,6 +133,18 @@ TEST_F(TanksTest, AForeignStateWithNoStartsOrWithCountersThatWouldOverflowIsRefu
   expectRefused(".respawnIn", std::numeric_limits<Word>::min());
 }
 
+TEST_F(TanksTest, ATankThatHasNowhereToStartFailsItsTick) {
+  start();
+  const Schema schema = match.world().schema();
+  Table state = match.world().save();
+  for (std::size_t i = 0; i < schema.parts.size(); ++i) {
+    if (schema.parts[i].name == "Start") state.parts[i].resize(0);
+  }
+  match.restore(state);
+  match.fillWithBots(8);
+  EXPECT_THROW(run(200), BrokenInvariant);
+}
+
 TEST_F(TanksTest, NoBotGetsStuckOnACorner) {
   match = Match{tanks(), Seed{3}, {"points=99"}};
   match.fillWithBots(8);

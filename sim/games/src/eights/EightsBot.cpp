@@ -21,6 +21,7 @@ SpriteId choose(const Eights& game, const CardTable& table, const Cards& hand) {
         std::ranges::max(suits, {}, [&](Suit suit) { return countOf(suit, hand); });
     return table.suitButtons.at(static_cast<std::size_t>(longest));
   }
+  if (hand.empty()) return table.stock;
   const Card best = std::ranges::max(hand, {}, [&](Card card) {
     if (!game.allows(card)) return -1;
     return card.isWild() ? 0 : countOf(card.suit, hand);

@@ -146,6 +146,13 @@ void setup(GameEngine& engine) {
   engine.addVisitor(SimpleDrawingVisitor{});
 }
 
+/// Asked at each use, as a state from elsewhere can lose its last one in play.
+std::vector<SpriteId> startsOf(const World& world) {
+  std::vector<SpriteId> starts = world.all<Start>();
+  require(!starts.empty(), "tanks have somewhere to start");
+  return starts;
+}
+
 /// The start that is furthest from any tank.
 Vec2 safestStart(const World& world, const Tanks& tanks) {
   const auto room = [&](SpriteId start) {
@@ -157,7 +164,7 @@ Vec2 safestStart(const World& world, const Tanks& tanks) {
     }
     return least;
   };
-  return world.sprite(std::ranges::max(world.all<Start>(), {}, room)).position;
+  return world.sprite(std::ranges::max(startsOf(world), {}, room)).position;
 }
 
 void spawnTank(World& world, Tanks& tanks, Seat seat) {
@@ -270,7 +277,7 @@ void step(World& world) {
 }
 
 void invariants(const World& world) {
-  require(!world.all<Start>().empty(), "tanks have somewhere to start");
+  startsOf(world);
   for (const Tanks::Player& player : world.state<Tanks>().players.seat) {
     require(player.score >= 0 && player.score <= world.option(points), "scores stop at the target");
     require(player.respawnIn >= -1, "a tank is back when its time is up");
