@@ -21,6 +21,19 @@ class TanksTest : public ::testing::Test {
     match.join(second, "Second");
     match.step();
   }
+  /// Sets each global of that name to the value, and empties a component of that name.
+  void startAltered(const std::string& field, Word value) {
+    start();
+    const Schema schema = match.world().schema();
+    Table state = match.world().save();
+    schema.globals.forEachCell([&](FieldCell cell) {
+      if (cell.name().ends_with(field)) cell.write(state.globals[cell.word()], value);
+    });
+    for (std::size_t i = 0; i < schema.parts.size(); ++i) {
+      if (schema.parts[i].name == field) state.parts[i].resize(0);
+    }
+    match.restore(state);
+  }
 
   const Tanks::Player& player(Seat seat) const {
     return match.world().state<Tanks>().players[seat];
@@ -116,16 +129,7 @@ TEST_F(TanksTest, EightBotsFightARoundToItsEnd) {
 
 TEST_F(TanksTest, AForeignStateWithNoStartsOrWithCountersThatWouldOverflowIsRefused) {
   const auto expectRefused = [&](const std::string& field, Word value) {
-    start();
-    const Schema schema = match.world().schema();
-    Table state = match.world().save();
-    schema.globals.forEachCell([&](FieldCell cell) {
-      if (cell.name().ends_with(field)) cell.write(state.globals[cell.word()], value);
-    });
-    for (std::size_t i = 0; i < schema.parts.size(); ++i) {
-      if (schema.parts[i].name == field) state.parts[i].resize(0);
-    }
-    match.restore(state);
+    startAltered(field, value);
     EXPECT_THROW(match.checkInvariants(), BrokenInvariant) << field;
   };
   expectRefused("Start", 0);
@@ -134,13 +138,7 @@ TEST_F(TanksTest, AForeignStateWithNoStartsOrWithCountersThatWouldOverflowIsRefu
 }
 
 TEST_F(TanksTest, ATankThatHasNowhereToStartFailsItsTick) {
-  start();
-  const Schema schema = match.world().schema();
-  Table state = match.world().save();
-  for (std::size_t i = 0; i < schema.parts.size(); ++i) {
-    if (schema.parts[i].name == "Start") state.parts[i].resize(0);
-  }
-  match.restore(state);
+  startAltered("Start", 0);
   match.fillWithBots(8);
   EXPECT_THROW(run(200), BrokenInvariant);
 }
